@@ -1,0 +1,94 @@
+// Package param declares and parses the named parameters of algorithms and generators.
+package param
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Spec declares one parameter: a number within a range, or one of several words.
+type Spec struct {
+	Name     string
+	Usage    string
+	Default  float64 // with Choices, the index of the default word
+	Min, Max float64
+	Integer  bool
+	Choices  []string
+}
+
+// Range describes the values that the parameter takes.
+func (s Spec) Range() string {
+	switch {
+	case len(s.Choices) > 0:
+		return strings.Join(s.Choices, " or ")
+	case s.Integer:
+		return fmt.Sprintf("a whole number from %.0f to %.0f", s.Min, s.Max)
+	}
+	return fmt.Sprintf("a number from %g to %g", s.Min, s.Max)
+}
+
+// DefaultValue returns the default as Values holds it.
+func (s Spec) DefaultValue() any { return s.value(s.Default) }
+
+func (s Spec) value(number float64) any {
+	switch {
+	case len(s.Choices) > 0:
+		return s.Choices[int(number)]
+	case s.Integer:
+		return int(number)
+	}
+	return number
+}
+
+func (s Spec) parse(text string) (any, error) {
+	if slices.Contains(s.Choices, text) {
+		return text, nil
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	inRange := number >= s.Min && number <= s.Max && (!s.Integer || number == math.Trunc(number))
+	if err != nil || !inRange || len(s.Choices) > 0 {
+		return nil, fmt.Errorf("parameter %s must be %s, not %q", s.Name, s.Range(), text)
+	}
+	return s.value(number), nil
+}
+
+// Values holds an int, a float64 or a string for every declared parameter.
+// Asking it for an undeclared name, or for another kind, is a programming error and panics.
+type Values map[string]any
+
+// Parse applies settings, given as name → text, to the defaults of specs.
+func Parse(specs []Spec, settings map[string]string) (Values, error) {
+	values := make(Values, len(specs))
+	names := make([]string, len(specs))
+	for i, spec := range specs {
+		names[i], values[spec.Name] = spec.Name, spec.DefaultValue()
+	}
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		i := slices.Index(names, name)
+		if len(names) == 0 {
+			return nil, fmt.Errorf("unknown parameter %q; there are none to set", name)
+		}
+		if i < 0 {
+			return nil, fmt.Errorf("unknown parameter %q; the parameters are %s", name, strings.Join(names, ", "))
+		}
+		value, err := specs[i].parse(settings[name])
+		if err != nil {
+			return nil, err
+		}
+		values[name] = value
+	}
+	return values, nil
+}
+
+// Float returns a real parameter.
+func (v Values) Float(name string) float64 { return v[name].(float64) }
+
+// Int returns a whole-number parameter.
+func (v Values) Int(name string) int { return v[name].(int) }
+
+// Choice returns the chosen word.
+func (v Values) Choice(name string) string { return v[name].(string) }

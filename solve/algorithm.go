@@ -1,0 +1,20 @@
+package solve
+
+import "github.com/vmpack/vmpack/internal/param"
+
+// Algorithm is a way to place VMs, with what a user needs to know about it.
+type Algorithm struct {
+	Name       string
+	Summary    string // one line
+	Citation   string // the published source, if it has one
+	Iteration  string // what one iteration is; empty for an algorithm that makes a single pass
+	Parameters []Parameter
+	// Solve offers placements to the job until it is done or the job is stopped.
+	Solve func(*Job)
+}
+
+// Parameter declares a setting of an algorithm, with its range and its default.
+type Parameter = param.Spec
+
+// Parameters holds a value for each Parameter of an algorithm.
+type Parameters = param.Values

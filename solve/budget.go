@@ -1,0 +1,98 @@
+package solve
+
+import (
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// With neither a time nor an iteration limit, a run ends when it has gone without an improvement for
+// its patience, and for as long again as it took to find the last one.
+const (
+	longestOpenRun = 10 * time.Second
+	leastPatience  = 150 * time.Millisecond
+	mostPatience   = 3 * time.Second
+	patiencePerVM  = 3 * time.Millisecond
+)
+
+// budget decides when a run ends.
+type budget struct {
+	began      time.Time
+	iterations int64         // 0 for no limit
+	limit      time.Duration // since began; 0 for no limit
+	patience   time.Duration // 0 unless the run ends by stalling
+
+	iteration atomic.Int64
+	horizon   atomic.Int64 // the time.Duration since began at which the run ends, as things stand
+	stopped   atomic.Bool
+
+	mutex   sync.Mutex
+	timer   *time.Timer   // set once there is an answer
+	started time.Duration // when the search began
+}
+
+// newBudget takes the limits of a run, each 0 if not given, and the time to keep back for checking and writing.
+func newBudget(began time.Time, limit, reserve time.Duration, iterations, vms int) *budget {
+	b := &budget{began: began, iterations: int64(iterations), started: time.Since(began)}
+	if limit == 0 && iterations == 0 {
+		limit = longestOpenRun
+		b.patience = min(max(leastPatience, time.Duration(vms)*patiencePerVM), mostPatience)
+	}
+	if limit > 0 {
+		b.limit = max(limit-reserve, 1)
+	}
+	b.horizon.Store(int64(b.limit))
+	return b
+}
+
+func (b *budget) elapsed() time.Duration { return time.Since(b.began) }
+
+// answered starts the clock that stops the run, or puts it back after an improvement.
+func (b *budget) answered(improved bool) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if b.limit == 0 || (b.timer != nil && (!improved || b.patience == 0)) {
+		return
+	}
+	now, horizon := b.elapsed(), b.limit
+	if b.patience > 0 {
+		horizon = min(horizon, now+max(b.patience, now-b.started))
+	}
+	b.horizon.Store(int64(horizon))
+	if now >= horizon {
+		b.stopped.Store(true)
+	}
+	if b.timer == nil {
+		b.timer = time.AfterFunc(horizon-now, b.stop)
+	} else {
+		b.timer.Reset(horizon - now)
+	}
+}
+
+func (b *budget) stop() {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	b.stopped.Store(true)
+	if b.timer != nil {
+		b.timer.Stop()
+	}
+}
+
+func (b *budget) next() bool {
+	if b.stopped.Load() || (b.iterations > 0 && b.iteration.Load() >= b.iterations) {
+		return false
+	}
+	b.iteration.Add(1)
+	return true
+}
+
+func (b *budget) progress() float64 {
+	if b.iterations > 0 {
+		return float64(b.iteration.Load()) / float64(b.iterations)
+	}
+	span := time.Duration(b.horizon.Load()) - b.started
+	if span <= 0 {
+		return 1
+	}
+	return min(1, float64(b.elapsed()-b.started)/float64(span))
+}

@@ -1,0 +1,106 @@
+package solve
+
+import (
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+
+	"github.com/vmpack/vmpack/solve/placement"
+)
+
+// Job is one run as an algorithm sees it. The driver behind it keeps the budget and the best placement.
+//
+// A search has this shape, and repeats run after run if each task draws from its own stream:
+//
+//	for job.Next() {
+//		job.Parallel(tasks, func(worker, task int) { …; job.Offer(state) })
+//	}
+//
+// Next belongs to the goroutine that runs Algorithm.Solve. Workers may call every other method.
+type Job struct {
+	Problem    *placement.Problem
+	Parameters Parameters
+	Workers    int
+
+	seed      uint64
+	budget    *budget
+	incumbent *incumbent
+}
+
+// Next begins an iteration, or reports false if the budget is spent or the best placement is proved optimal.
+func (j *Job) Next() bool {
+	if j.incumbent.proved() {
+		j.budget.stop()
+	}
+	return j.budget.next()
+}
+
+// Stopped reports whether to return now. It is cheap enough for an inner loop.
+// The time limit never stops a job that has not yet made an Offer; an interrupt does.
+func (j *Job) Stopped() bool { return j.budget.stopped.Load() }
+
+// Progress returns the share of the budget that is spent, from 0 to 1: of the iterations if they are
+// limited, else of the time. With neither limit it falls back whenever an improvement extends the run.
+func (j *Job) Progress() float64 { return j.budget.progress() }
+
+// Repeatable reports whether the run is limited by iterations, so that no decision may depend on the clock.
+func (j *Job) Repeatable() bool { return j.budget.iterations > 0 }
+
+// Rand returns a generator that depends only on the run's seed and the stream's number.
+func (j *Job) Rand(stream int) *rand.Rand {
+	// PCG's first outputs are alike for alike seeds, so they pass through a generator of their own.
+	mixer := rand.NewPCG(j.seed, uint64(stream))
+	return rand.New(rand.NewPCG(mixer.Uint64(), mixer.Uint64()))
+}
+
+// Offer keeps a copy of the placement if it is the best so far, and reports whether it improved the score.
+// Of equal placements the one from the latest iteration is kept. A state that is not Settled is ignored.
+func (j *Job) Offer(s *placement.State) bool {
+	if !s.Settled() {
+		return false
+	}
+	improved := j.incumbent.offer(s, j.budget.iteration.Load(), j.budget.elapsed())
+	j.budget.answered(improved)
+	j.stopIfProved()
+	return improved
+}
+
+// Best returns the score of the best placement so far; at first that is the problem's Start.
+func (j *Job) Best() placement.Score { return j.incumbent.status().Score }
+
+// LoadBest changes a state to the best placement so far.
+func (j *Job) LoadBest(s *placement.State) { j.incumbent.load(s) }
+
+// RaiseBound states that no placement of all VMs has a total below bound.
+func (j *Job) RaiseBound(bound float64) {
+	j.incumbent.raise(bound)
+	j.stopIfProved()
+}
+
+// Bound returns the highest lower bound so far.
+func (j *Job) Bound() float64 { return j.incumbent.status().Bound }
+
+// stopIfProved leaves a repeatable run to end at Next, since where the other workers are now is a matter of chance.
+func (j *Job) stopIfProved() {
+	if !j.Repeatable() && j.incumbent.proved() {
+		j.budget.stop()
+	}
+}
+
+// Parallel runs do for every task from 0 to tasks−1 on the workers, and waits for them.
+// No two calls with the same worker overlap, so it can index scratch memory; but which worker gets
+// which task is a matter of chance, and must not shape the outcome.
+func (j *Job) Parallel(tasks int, do func(worker, task int)) {
+	var taken atomic.Int64
+	work := func(worker int) {
+		for task := int(taken.Add(1)) - 1; task < tasks; task = int(taken.Add(1)) - 1 {
+			do(worker, task)
+		}
+	}
+	var others sync.WaitGroup
+	for worker := 1; worker < min(j.Workers, tasks); worker++ {
+		others.Go(func() { work(worker) })
+	}
+	work(0)
+	others.Wait()
+}

@@ -1,0 +1,163 @@
+package placement
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/vmpack/vmpack/instance"
+)
+
+// Chooser is the rule of a one-pass algorithm.
+type Chooser struct {
+	// Pick returns a host on which VM v Fits, or None.
+	Pick func(v int32) int32
+	// Changed, if set, hears of every host whose load has changed.
+	Changed func(h int32)
+	// Stopped, if set, is asked before each VM and ends the pass early.
+	Stopped func() bool
+}
+
+const (
+	// fillPasses bounds the passes over VMs that may fit now that stranded VMs have left.
+	fillPasses = 8
+	// groupTries bounds the domains in which a group is tried as a whole.
+	groupTries = 32
+)
+
+// Fill places the unplaced VMs among vms, in that order, each on the host that the chooser picks.
+//
+// VMs that must be together are placed with the first of them, in a domain that takes them all;
+// only if none is found is a part of the group left unplaced.
+func (s *State) Fill(vms []int32, c Chooser) {
+	f := filler{State: s, Chooser: c}
+	if f.Changed == nil {
+		f.Changed = func(int32) {}
+	}
+	for range fillPasses {
+		f.freed, f.seen, f.rank = false, nil, nil
+		for _, v := range vms {
+			if f.Stopped != nil && f.Stopped() {
+				return
+			}
+			if s.Host(v) != None {
+				continue
+			}
+			if group := f.groupOf(v, vms); len(group) > 1 {
+				f.placeGroup(group)
+			} else if len(group) == 1 {
+				f.place(v)
+			}
+		}
+		if !f.freed || s.unplaced == 0 {
+			return
+		}
+	}
+}
+
+type filler struct {
+	*State
+	Chooser
+	freed bool            // whether a stranded VM has left its host in this pass
+	seen  map[int32]bool  // the together rules that this pass has dealt with
+	rank  map[int32]int32 // the place in the order of the VMs that have rules and are still to be grouped
+	group []int32
+}
+
+func (f *filler) place(v int32) bool {
+	h := f.Pick(v)
+	if h == None {
+		return false
+	}
+	from := f.host[v]
+	f.Move(v, h)
+	f.Changed(h)
+	if from != None {
+		f.freed = true
+		f.Changed(from)
+	}
+	return true
+}
+
+// groupOf returns the unplaced VMs of the order that together rules link to v, v included.
+// It returns each group once in a pass.
+func (f *filler) groupOf(v int32, order []int32) []int32 {
+	p := f.Problem
+	f.group = append(f.group[:0], v)
+	for i := 0; i < len(f.group); i++ {
+		for _, rule := range p.RulesOf(f.group[i]) {
+			if p.Rules[rule].Kind != instance.Together {
+				continue
+			}
+			if f.seen == nil {
+				f.rankVMs(order)
+			}
+			if !f.seen[rule] {
+				f.seen[rule] = true
+				f.addMembers(rule)
+			} else if i == 0 {
+				return nil
+			}
+		}
+	}
+	slices.SortFunc(f.group, func(a, b int32) int { return cmp.Compare(f.rank[a], f.rank[b]) })
+	f.group = slices.Compact(f.group)
+	return f.group
+}
+
+func (f *filler) addMembers(rule int32) {
+	for _, u := range f.Problem.Rules[rule].VMs {
+		if _, listed := f.rank[u]; listed && f.Host(u) == None && u != f.group[0] {
+			f.group = append(f.group, u)
+		}
+	}
+}
+
+func (f *filler) rankVMs(order []int32) {
+	f.seen, f.rank = map[int32]bool{}, map[int32]int32{}
+	for i, v := range order {
+		if len(f.Problem.RulesOf(v)) > 0 {
+			f.rank[v] = int32(i)
+		}
+	}
+}
+
+func (f *filler) placeGroup(group []int32) {
+	f.lookahead = newLookahead()
+	for range groupTries {
+		if placed, retry := f.tryGroup(group); placed || !retry {
+			break
+		}
+	}
+	f.lookahead = nil
+	for _, v := range group {
+		if f.Host(v) == None {
+			f.place(v)
+		}
+	}
+}
+
+// tryGroup places all of a group or none of it. After a failure it reports whether another try can differ.
+func (f *filler) tryGroup(group []int32) (placed, retry bool) {
+	mark, freed := f.Mark(), f.freed
+	for i, v := range group {
+		if f.place(v) {
+			continue
+		}
+		retry = f.lookahead.learn(f.State, v, group[0])
+		var touched []int32
+		for _, u := range group[:i] {
+			touched = append(touched, f.host[u])
+			if current := f.Problem.VMs[u].Current; current != None {
+				touched = append(touched, current)
+			}
+		}
+		f.Undo(mark)
+		f.freed = freed
+		for _, h := range touched {
+			f.Changed(h)
+		}
+		return false, retry
+	}
+	f.Keep(mark)
+	return true, false
+}

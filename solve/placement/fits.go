@@ -1,0 +1,123 @@
+package placement
+
+import "github.com/vmpack/vmpack/instance"
+
+// Within reports whether no amount exceeds its room.
+func Within(amounts, room []int64) bool {
+	room = room[:len(amounts)]
+	for r, amount := range amounts {
+		if amount > room[r] {
+			return false
+		}
+	}
+	return true
+}
+
+// Allows reports whether VM v could run on host h if it were the only VM.
+func (p *Problem) Allows(v, h int32) bool {
+	vm, host := &p.VMs[v], &p.Hosts[h]
+	if host.State == instance.Drain || (vm.Current != h && (vm.Pinned || host.State == instance.Cordon)) {
+		return false
+	}
+	if !Within(p.Demand(v), p.models[host.Type].largest) || (vm.Filter != None && !p.passes(h, &p.Filters[vm.Filter])) {
+		return false
+	}
+	for _, rule := range p.rulesOf.at(v) {
+		if p.DomainOf(rule, h) == None {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *Problem) passes(h int32, filter *instance.Filter) bool {
+	for _, match := range filter.Requires {
+		if !p.Meets(h, match) {
+			return false
+		}
+	}
+	for _, match := range filter.Avoids {
+		if p.Meets(h, match) {
+			return false
+		}
+	}
+	return true
+}
+
+// Fits reports whether VM v, taken from wherever it is, may be placed on host h.
+func (s *State) Fits(v, h int32) bool {
+	if s.host[v] == h && !s.stranded[v] {
+		return true
+	}
+	return s.hasRoom(v, h) && s.Problem.Allows(v, h) && s.keepsRules(v, h)
+}
+
+// hasRoom is the capacity test. Stranded VMs keep their room from arrivals, but not from VMs that stay.
+func (s *State) hasRoom(v, h int32) bool {
+	demand := s.Problem.Demand(v)
+	if s.host[v] != h && Within(demand, s.Free(h)) {
+		return true
+	}
+	if s.running == 0 || s.Problem.VMs[v].Current != h {
+		return false
+	}
+	if s.arrivals[h] > 0 {
+		// A host with arrivals is within its limits, so there is room for a VM that is already on it.
+		return s.host[v] == h
+	}
+	limit := s.Problem.TypeOf(h).Limit
+	for r, placed := range s.row(s.placedLoad, h) {
+		if placed+demand[r] > limit[r] {
+			return false
+		}
+	}
+	return true
+}
+
+// CanStrand reports whether the absent VM v may be left unplaced: whether arrivals have left it
+// its room and its distance on its current host.
+func (s *State) CanStrand(v int32) bool {
+	p := s.Problem
+	h := p.VMs[v].Current
+	if h == None {
+		return true
+	}
+	if s.arrivals[h] > 0 && !Within(p.Demand(v), s.Free(h)) {
+		return false
+	}
+	for _, rule := range p.rulesOf.at(v) {
+		if t := s.apart[domainKey(rule, p.DomainOf(rule, h))]; t.arrivals > 0 && t.placed+t.stranded >= p.Rules[rule].Max {
+			return false
+		}
+	}
+	return true
+}
+
+// Candidates returns a list of hosts outside which VM v fits nowhere at present.
+// It reports false if no pin, rule or label narrows the choice.
+func (s *State) Candidates(v int32) (hosts []int32, narrowed bool) {
+	p, vm := s.Problem, &s.Problem.VMs[v]
+	consider := func(list []int32) {
+		if !narrowed || len(list) < len(hosts) {
+			hosts, narrowed = list, true
+		}
+	}
+	if vm.Pinned {
+		return p.HostsIn(instance.HostLabel, vm.Current), true
+	}
+	for _, rule := range p.rulesOf.at(v) {
+		if domain := s.tiedDomain(rule, v); domain != None {
+			consider(p.HostsIn(p.Rules[rule].Label, domain))
+		}
+	}
+	if vm.Filter != None {
+		for _, match := range p.Filters[vm.Filter].Requires {
+			if match.Label == instance.HostLabel || len(match.Domains) == 0 {
+				consider(match.Domains)
+			} else if len(match.Domains) == 1 {
+				consider(p.HostsIn(match.Label, match.Domains[0]))
+			}
+		}
+	}
+	return hosts, narrowed
+}

@@ -1,0 +1,125 @@
+// Package placement is the one mutable state and the one cost model that every algorithm works on.
+//
+// A Problem is an instance with its weights and look-up tables; workers share it.
+// A State is one placement of it, owned by one goroutine. Ask Fits whether a VM may go to a host
+// and Delta what that costs, then Move it; Mark and Undo take moves back.
+// An algorithm that only moves VMs where they fit obeys every rule without knowing of any.
+package placement
+
+import (
+	"fmt"
+	"maps"
+	"math"
+
+	"github.com/vmpack/vmpack/instance"
+)
+
+// None is the host of a VM that has none.
+const None = instance.None
+
+// defaultMoveShare is the price of a migration, as a share of the total per active host,
+// where the user gives none.
+const defaultMoveShare = 0.005
+
+// Problem is an instance with a weight for every term. It does not change after NewProblem.
+type Problem struct {
+	*instance.Instance
+	Weights instance.Terms
+	// PerMeanHost turns an amount of each resource into a share of the mean host's.
+	PerMeanHost []float64
+
+	resources int
+	models    []hostModel // per host type
+	variance  []float64   // per resource: the weight of imbalance ÷ (resources × the fleet's room)
+	room      []float64   // per resource: the full load of all hosts that are not draining
+	rulesOf   lists[int32]
+	peers     lists[Peer]
+	domains   []lists[int32] // per label: the hosts of each domain
+	vmCosts   bool           // whether a VM's cost can depend on which host it is on
+	start     *State
+}
+
+// NewProblem prices an instance. The overrides replace single weights of its objective.
+func NewProblem(in *instance.Instance, overrides map[instance.Term]float64) (*Problem, error) {
+	p := &Problem{Instance: in, resources: len(in.Resources)}
+	stated := statedWeights(in)
+	maps.Copy(stated, overrides)
+	for term := range instance.TermCount {
+		weight := stated[term]
+		if !(weight >= 0) || math.IsInf(weight, 0) {
+			return nil, fmt.Errorf("the weight of %s must be a finite number of at least 0, not %g", term, weight)
+		}
+		if weight > 0 && !in.CanPrice(term) {
+			return nil, fmt.Errorf("the instance cannot price %s: %s", term, needs[term])
+		}
+		p.Weights[term] = weight
+	}
+	p.measureFleet()
+	p.buildModels()
+	p.indexRules()
+	p.indexPeers()
+	p.vmCosts = true
+	p.start = p.settle()
+	if _, given := stated[instance.Migrations]; !given && p.start.running > 0 {
+		p.Weights[instance.Migrations] = defaultMoveShare * p.start.total / float64(len(p.start.Active()))
+	}
+	p.vmCosts = p.Weights[instance.Migrations]+p.Weights[instance.Remote]+p.Weights[instance.Traffic] > 0
+	return p, nil
+}
+
+var needs = [instance.TermCount]string{
+	instance.Power:      "every host needs a power curve",
+	instance.Cost:       "hosts need a cost",
+	instance.Traffic:    "it lists no traffic",
+	instance.Remote:     "it needs sites, and VMs with an ip",
+	instance.Migrations: "no VM has a current host",
+}
+
+// statedWeights returns the instance's own objective, or the default one.
+func statedWeights(in *instance.Instance) map[instance.Term]float64 {
+	if len(in.Objective) > 0 {
+		return maps.Clone(in.Objective)
+	}
+	curves, costs := true, true
+	for _, t := range in.HostTypes {
+		curves, costs = curves && t.Curve != nil, costs && t.HasCost
+	}
+	term := instance.Hosts
+	if curves && in.CanPrice(instance.Power) {
+		term = instance.Power
+	} else if costs && in.CanPrice(instance.Cost) {
+		term = instance.Cost
+	}
+	return map[instance.Term]float64{term: 1}
+}
+
+func (p *Problem) measureFleet() {
+	p.room = make([]float64, p.resources)
+	p.PerMeanHost = make([]float64, p.resources)
+	for _, host := range p.Hosts {
+		for r, full := range p.HostTypes[host.Type].Full {
+			p.PerMeanHost[r] += full
+			if host.State != instance.Drain {
+				p.room[r] += full
+			}
+		}
+	}
+	for r, sum := range p.PerMeanHost {
+		if sum > 0 {
+			p.PerMeanHost[r] = float64(len(p.Hosts)) / sum
+		}
+	}
+}
+
+// Size returns the sum of a VM's demands, each as a share of the mean host's capacity.
+func (p *Problem) Size(v int32) float64 {
+	size := 0.0
+	for r, amount := range p.Demand(v) {
+		size += float64(amount) * p.PerMeanHost[r]
+	}
+	return size
+}
+
+// Start returns a new state in which every VM that may stay on its current host does,
+// and every other VM is unplaced.
+func (p *Problem) Start() *State { return p.start.Clone() }

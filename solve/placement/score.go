@@ -1,0 +1,20 @@
+package placement
+
+import "math"
+
+// Score orders placements: fewest unplaced VMs first, then the lowest weighted total.
+type Score struct {
+	Unplaced int
+	Total    float64
+}
+
+// roundoff is the share by which totals that were summed in different orders may differ.
+const roundoff = 1e-10
+
+// Better reports whether s beats o by more than rounding.
+func (s Score) Better(o Score) bool {
+	if s.Unplaced != o.Unplaced {
+		return s.Unplaced < o.Unplaced
+	}
+	return s.Total < o.Total-roundoff*math.Abs(s.Total)-roundoff*roundoff
+}
