@@ -1,0 +1,24 @@
+package instance
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/vmpack/vmpack/internal/suggest"
+)
+
+func enumName[E ~uint8](names []string, value E) string {
+	if int(value) < len(names) {
+		return names[value]
+	}
+	return strconv.Itoa(int(value))
+}
+
+func parseEnum[E ~uint8](names []string, name, noun string) (E, error) {
+	i := slices.Index(names, name)
+	if i < 0 {
+		return 0, fmt.Errorf("unknown %s %.80q%s", noun, name, suggest.Hint(name, names))
+	}
+	return E(i), nil
+}

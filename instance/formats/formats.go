@@ -1,0 +1,88 @@
+// Package formats reads instances from files: vmpack's own JSON, and the benchmark formats
+// .vbp, .vmp and cloud balancing, each plain or compressed.
+package formats
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/vmpack/vmpack/instance"
+)
+
+// Load reads the instance in a file, as Read does.
+func Load(path string) (*instance.Instance, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return Read(file, path)
+}
+
+// Read reads an instance from the content of the file with the given name. The ending .vbp or
+// .vmp selects that format, also before .gz or .zst; all else is JSON, vmpack's or cloud
+// balancing. An instance that has no name of its own is called after the file.
+func Read(r io.Reader, name string) (*instance.Instance, error) {
+	text, err := Decode(r)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	defer text.Close()
+
+	stem, ending := splitName(name)
+	read := readJSON
+	switch ending {
+	case ".vbp":
+		read = readVBP
+	case ".vmp":
+		read = readVMP
+	}
+	in, err := read(text, name)
+	if err == nil && in.Name == "" {
+		in.Name = stem
+	}
+	return in, err
+}
+
+// splitName returns "a" and ".vbp" for "data/a.VBP.gz".
+func splitName(name string) (stem, ending string) {
+	for stem = filepath.Base(name); ; {
+		ending = filepath.Ext(stem)
+		stem = strings.TrimSuffix(stem, ending)
+		if ending = strings.ToLower(ending); ending != ".gz" && ending != ".zst" {
+			return stem, ending
+		}
+	}
+}
+
+func readJSON(r io.Reader, name string) (*instance.Instance, error) {
+	buffered := bufio.NewReader(r)
+	head, _ := buffered.Peek(buffered.Size()) // an error comes again when the reader gets there
+	if isCloudBalancing(head) {
+		return readCloudBalancing(buffered, name)
+	}
+	return instance.Read(buffered, name)
+}
+
+// build finishes the instance of a benchmark file.
+func build(b *instance.Builder, name string) (*instance.Instance, error) {
+	in, err := b.Build()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return in, nil
+}
+
+// numbered hands out the ids prefix-1, prefix-2, and so on.
+func numbered(prefix string) func() string {
+	n := 0
+	return func() string {
+		n++
+		return prefix + "-" + strconv.Itoa(n)
+	}
+}

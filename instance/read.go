@@ -1,0 +1,125 @@
+package instance
+
+import (
+	"io"
+
+	"github.com/vmpack/vmpack/internal/jsonstream"
+)
+
+// version is that of the JSON format.
+const version = 1
+
+var (
+	instanceShape = &jsonstream.Shape{Required: 2, Fields: []string{
+		"hosts", "vms", "version", "name", "power_curves", "overcommit", "rules", "sites",
+		"graph", "traffic", "objective", "max_migrations", "failover", "meta", "$schema",
+	}}
+	hostShape = &jsonstream.Shape{Required: 2, Fields: []string{
+		"id", "capacity", "count", "power", "cost", "labels", "overcommit", "state", "always_on", "meta",
+	}}
+	vmShape = &jsonstream.Shape{Required: 2, Fields: []string{
+		"id", "demand", "count", "host", "pinned", "ip", "requires", "avoids", "meta",
+	}}
+	curveShape = &jsonstream.Shape{Fields: []string{"watts", "idle", "max", "exponent"}}
+	ruleShape  = &jsonstream.Shape{Required: 2, Fields: []string{"kind", "vms", "by", "max"}}
+	siteShape  = &jsonstream.Shape{Required: 2, Fields: []string{"id", "networks"}}
+	graphShape = &jsonstream.Shape{Required: 1, Fields: []string{"links", "switches"}}
+	linkShape  = &jsonstream.Shape{Required: 2, Fields: []string{"a", "b", "bandwidth"}}
+	flowShape  = &jsonstream.Shape{Required: 3, Fields: []string{"a", "b", "rate"}}
+)
+
+// Read reads an instance in vmpack's JSON format from UTF-8 text, which errors call name.
+// Package formats also reads compressed files, other encodings and other formats.
+func Read(r io.Reader, name string) (*Instance, error) {
+	doc := document{Decoder: jsonstream.NewDecoder(r, name)}
+	doc.instance()
+	if err := doc.End(); err != nil {
+		return nil, err
+	}
+	in, err := doc.builder.Build()
+	return in, at(name, err)
+}
+
+// document passes each entry of a JSON instance to a Builder as soon as it is read.
+type document struct {
+	*jsonstream.Decoder
+	builder Builder
+	scratch Amounts // the capacity or demand of the entry at hand
+}
+
+func (d *document) instance() {
+	b := &d.builder
+	for o := d.Object(instanceShape); o.Next(); {
+		switch o.Field {
+		case "version":
+			if v := d.Float(); v != version {
+				d.Failf("this vmpack reads version %d, not %g", version, v)
+			}
+		case "name":
+			b.Name = d.ID()
+		case "power_curves":
+			for name := range d.Keys() {
+				b.Curves = append(b.Curves, d.curve(name))
+			}
+		case "overcommit":
+			b.Overcommit = d.amounts(nil)
+		case "hosts":
+			addEach(d, d.host, b.AddHost)
+		case "vms":
+			addEach(d, d.vm, b.AddVM)
+		case "rules":
+			addEach(d, d.rule, b.AddRule)
+		case "sites":
+			b.Sites = jsonstream.List(d.Decoder, d.site)
+		case "graph":
+			d.graph()
+		case "traffic":
+			b.traffic.present = true
+			addEach(d, d.flow, b.AddFlow)
+		case "objective":
+			b.Objective = d.objective()
+		case "max_migrations":
+			d.Failf(`a limit on moves is not supported; weigh "migrations" in the objective instead`)
+		case "failover":
+			if d.Int() != 0 {
+				d.Failf("failover is not supported; leave it out or set it to 0")
+			}
+		default:
+			d.Skip()
+		}
+	}
+}
+
+func addEach[T any](d *document, read func() T, add func(T) error) {
+	for range d.Items() {
+		if entry := read(); d.Err() == nil {
+			d.Check(add(entry))
+		}
+	}
+}
+
+func (d *document) graph() {
+	d.builder.network.present = true
+	for o := d.Object(graphShape); o.Next(); {
+		if o.Field == "links" {
+			addEach(d, d.link, d.builder.AddLink)
+		} else {
+			addEach(d, d.ID, d.builder.AddSwitch)
+		}
+	}
+}
+
+func (d *document) objective() map[Term]float64 {
+	weights := map[Term]float64{}
+	for name := range d.Keys() {
+		term, err := ParseTerm(name)
+		if err != nil {
+			d.Failf("%w", err)
+		}
+		if _, repeated := weights[term]; repeated {
+			d.Failf("field %q is repeated", name)
+		}
+		weights[term] = d.Float()
+	}
+	return weights
+}

@@ -1,0 +1,124 @@
+package instance
+
+import (
+	"errors"
+	"iter"
+	"net/netip"
+	"slices"
+)
+
+// Spec describes an instance as its JSON file does: by names, with counted entries, unchecked.
+// Its long lists are sequences, so that millions of VMs can be built or written as they are made;
+// slices.Values turns a slice into one, and nil stands for a list that is left out.
+// A sequence may reuse the slices and maps of one entry for the next.
+type Spec struct {
+	Header
+	Hosts   iter.Seq[HostSpec]
+	VMs     iter.Seq[VMSpec]
+	Rules   iter.Seq[RuleSpec]
+	Graph   *GraphSpec
+	Traffic iter.Seq[FlowSpec]
+}
+
+// Header holds the parts of an instance that stay small however large it is.
+type Header struct {
+	Name       string
+	Curves     []Curve // an Exponent of 0 stands for 1
+	Overcommit Amounts
+	Sites      []SiteSpec
+	Objective  map[Term]float64
+}
+
+// Amount is a quantity, or a ratio, of one resource.
+type Amount struct {
+	Resource string
+	Value    float64
+}
+
+// Amounts names each resource at most once.
+type Amounts []Amount
+
+// HostSpec describes one host or, with a Count, the hosts ID-1 to ID-Count.
+type HostSpec struct {
+	ID         string
+	Count      *int
+	Capacity   Amounts
+	Overcommit Amounts
+	Power      string // the name of a curve, or empty
+	Cost       *float64
+	State      HostState
+	AlwaysOn   bool
+	Labels     map[string]string
+}
+
+// VMSpec describes one VM or, with a Count, the VMs ID-1 to ID-Count.
+type VMSpec struct {
+	ID       string
+	Count    *int
+	Demand   Amounts
+	Host     string // where it runs now, or empty
+	Pinned   bool
+	IP       netip.Addr
+	Requires map[string][]string // label → values
+	Avoids   map[string][]string
+}
+
+// RuleSpec describes a rule. The id of a counted entry stands for all of its VMs.
+type RuleSpec struct {
+	Kind RuleKind
+	VMs  []string
+	By   string // a label; empty stands for "host"
+	Max  int    // of an Apart rule; 0 stands for 1
+}
+
+// SiteSpec describes a site by the networks of the users near it.
+type SiteSpec struct {
+	ID       string
+	Networks []netip.Prefix
+}
+
+// GraphSpec describes the network.
+type GraphSpec struct {
+	Switches []string
+	Links    iter.Seq[LinkSpec]
+}
+
+// LinkSpec joins two hosts or switches. The id of a counted entry stands for all of its hosts.
+type LinkSpec struct {
+	A, B      string
+	Bandwidth float64 // 0 stands for 1
+}
+
+// FlowSpec is undirected traffic between two single VMs.
+type FlowSpec struct {
+	A, B string
+	Rate float64
+}
+
+// Build validates s and returns the instance that it describes.
+func (s *Spec) Build() (*Instance, error) {
+	b := Builder{Header: s.Header}
+	b.traffic.present = s.Traffic != nil
+	err := errors.Join(addAll(s.Hosts, b.AddHost), addAll(s.VMs, b.AddVM),
+		addAll(s.Rules, b.AddRule), addAll(s.Traffic, b.AddFlow))
+	if s.Graph != nil {
+		b.network.present = true
+		err = errors.Join(err, addAll(slices.Values(s.Graph.Switches), b.AddSwitch), addAll(s.Graph.Links, b.AddLink))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return b.Build()
+}
+
+func addAll[T any](entries iter.Seq[T], add func(T) error) error {
+	if entries == nil {
+		return nil
+	}
+	for entry := range entries {
+		if err := add(entry); err != nil {
+			return err
+		}
+	}
+	return nil
+}
