@@ -1,4 +1,4 @@
-// Package jsonstream reads a JSON document of known shape value by value, in bounded memory.
+// Package jsonstream reads and writes JSON documents of known shape value by value, in bounded memory.
 //
 // The first error sticks: after it, every read returns a zero value and every loop ends, so a
 // caller describes its document without checking each step and asks End for the outcome.
