@@ -1,0 +1,37 @@
+// Package algorithms is the registry of placement algorithms.
+//
+// An algorithm that is listed here can be chosen by name in every command, and is held to the
+// conformance tests of this package. See docs/extending.md.
+package algorithms
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/vmpack/vmpack/algorithms/greedy"
+	"github.com/vmpack/vmpack/solve"
+)
+
+// Default is the name of the algorithm to use when the user names none.
+const Default = "auto"
+
+// All returns every algorithm, in the order in which users see them.
+func All() []solve.Algorithm {
+	return []solve.Algorithm{
+		greedy.FirstFit,
+		greedy.FirstFitDecreasing,
+		greedy.BestFitDecreasing,
+	}
+}
+
+// Named returns the algorithm with the given name, or an error that lists the names.
+func Named(name string) (solve.Algorithm, error) {
+	var names []string
+	for _, algorithm := range All() {
+		if algorithm.Name == name {
+			return algorithm, nil
+		}
+		names = append(names, algorithm.Name)
+	}
+	return solve.Algorithm{}, fmt.Errorf("unknown algorithm %q; the algorithms are %s", name, strings.Join(names, ", "))
+}

@@ -1,0 +1,145 @@
+package placement
+
+import (
+	"slices"
+
+	"github.com/vmpack/vmpack/instance"
+)
+
+// shortList is the most candidates that are quicker to try one by one than to find in the tree.
+const shortList = 48
+
+// Index finds the first host, in some order, on which a VM fits, without trying every host.
+// It follows one State, and must hear through Update of every host whose load changes.
+type Index struct {
+	state    *State
+	hosts    []int32
+	position []int32 // per host of the problem: its index in hosts, or None
+	key      func(h int32) float64
+	sketcher sketcher
+	tree     *roomTree
+
+	shortages []shortage // per position; nil if sketches hold every resource
+	detours   []*detour
+	refusals  map[obstacle]int
+}
+
+// shortage is the resource for which a host last refused a VM. It is likely to refuse the next for the same.
+type shortage struct {
+	resource int
+	free     int64
+}
+
+// NewIndex orders distinct hosts by rising key, and equal ones as they are listed. A nil key keeps the
+// list's order. A host's key is read now and at every Update of it. The index keeps the list.
+func NewIndex(s *State, hosts []int32, key func(h int32) float64) *Index {
+	if key == nil {
+		key = func(int32) float64 { return 0 }
+	}
+	x := &Index{
+		state: s, hosts: hosts, key: key, sketcher: newSketcher(s.Problem),
+		position: slices.Repeat([]int32{None}, len(s.Problem.Hosts)),
+	}
+	if s.Problem.resources > lanes {
+		x.shortages = slices.Repeat([]shortage{noShortage}, len(hosts))
+	}
+	vacancies, keys := make([]vacancy, len(hosts)), make([]float64, len(hosts))
+	for i, h := range hosts {
+		x.position[h] = int32(i)
+		vacancies[i], keys[i] = x.vacancy(h), key(h)
+	}
+	x.tree = newRoomTree(vacancies, keys)
+	return x
+}
+
+var noShortage = shortage{free: 1<<63 - 1}
+
+// vacancy describes the room that host h has for VMs that do not run on it now.
+func (x *Index) vacancy(h int32) vacancy {
+	p, v := x.state.Problem, vacancy{position: x.position[h]}
+	if host := &p.Hosts[h]; host.State == instance.On {
+		v.room, v.tightest = x.sketcher.room(x.state.Free(h), p.models[host.Type].largest)
+	}
+	return v
+}
+
+// Update takes note that the load of host h has changed. It ignores hosts that are not in the index.
+func (x *Index) Update(h int32) {
+	if position := x.position[h]; position != None {
+		x.tree.set(x.vacancy(h), x.key(h))
+		if x.shortages != nil {
+			x.shortages[position] = noShortage
+		}
+	}
+	for _, d := range x.detours {
+		d.update(h)
+	}
+}
+
+// First returns the first host on which VM v Fits, or None.
+func (x *Index) First(v int32) int32 {
+	s, first := x.state, int32(None)
+	if candidates, narrowed := s.Candidates(v); narrowed && len(candidates) <= shortList {
+		for _, h := range candidates {
+			first = x.earlier(v, h, first)
+		}
+		return first
+	}
+	if position := x.search(v); position != None {
+		first = x.hosts[position]
+	}
+	// A VM can fit where it already is, although that host has no room for others.
+	return x.earlier(v, s.host[v], x.earlier(v, s.Problem.VMs[v].Current, first))
+}
+
+// earlier returns h if it comes before the host first and VM v fits on it, else first. Either may be None.
+func (x *Index) earlier(v, h, first int32) int32 {
+	if h == None || x.position[h] == None {
+		return first
+	}
+	if (first == None || x.tree.rank(x.position[h]).before(x.tree.rank(x.position[first]))) && x.state.Fits(v, h) {
+		return h
+	}
+	return first
+}
+
+// search returns the position of the first host that would take VM v as an arrival, or None.
+func (x *Index) search(v int32) int32 {
+	demand := x.state.Problem.Demand(v)
+	tree, detour := x.tree, x.detourFor(v)
+	if detour != nil {
+		tree = detour.tree
+	}
+	refusals, refuser := 0, int32(None)
+	position := tree.root.first(x.sketcher.need(demand), func(position int32) bool {
+		if x.shortages != nil && x.isShort(position, demand) {
+			return false
+		}
+		h := x.hosts[position]
+		if x.state.Fits(v, h) {
+			return true
+		}
+		if detour == nil || !detour.closes(h) {
+			refusals, refuser = refusals+1, h
+		}
+		return false
+	})
+	if refusals > fanout && detour == nil {
+		x.blame(v, refuser, refusals)
+	}
+	return position
+}
+
+// isShort reports whether a host lacks the room for a demand, mostly with a single comparison.
+func (x *Index) isShort(position int32, demand []int64) bool {
+	if last := x.shortages[position]; demand[last.resource] > last.free {
+		return true
+	}
+	for r, free := range x.state.Free(x.hosts[position]) {
+		if demand[r] > free {
+			x.shortages[position] = shortage{r, free}
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,146 @@
+package placement
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/vmpack/vmpack/instance"
+)
+
+const (
+	// maxDetours bounds the memory of an index, and the work of an Update.
+	maxDetours = 16
+	// detourCost is what building a detour costs per host, in refused VMs.
+	detourCost = 4
+)
+
+// An obstacle keeps many VMs off hosts that have room for them. Unused fields are None.
+type obstacle struct {
+	filter        int32 // hosts that do not pass it
+	apart         int32 // hosts in the domains where this rule is at its limit
+	label, domain int32 // hosts outside this domain, to which a together rule is tied
+}
+
+// obstaclesOf lists what stands in the way of VM v at present.
+func (s *State) obstaclesOf(v int32) iter.Seq[obstacle] {
+	return func(yield func(obstacle) bool) {
+		p := s.Problem
+		for _, rule := range p.RulesOf(v) {
+			o := obstacle{None, rule, None, None}
+			if p.Rules[rule].Kind == instance.Together {
+				o = obstacle{None, None, p.Rules[rule].Label, s.tiedDomain(rule, v)}
+			}
+			// A VM that is somewhere may be the very one that fills its domain.
+			holds := o.domain != None || (o.apart != None && s.Host(v) == None)
+			if holds && !yield(o) {
+				return
+			}
+		}
+		if filter := p.VMs[v].Filter; filter != None {
+			yield(obstacle{filter, None, None, None})
+		}
+	}
+}
+
+func (o obstacle) bars(s *State, h int32) bool {
+	p := s.Problem
+	switch {
+	case o.filter != None:
+		return !p.passes(h, &p.Filters[o.filter])
+	case o.apart != None:
+		domain := p.DomainOf(o.apart, h)
+		return domain == None || s.apart[domainKey(o.apart, domain)].placed >= p.Rules[o.apart].Max
+	}
+	return p.Labels[o.label].Domain[h] != o.domain
+}
+
+// A detour is a second tree, in which the hosts behind one obstacle have no room.
+// Without it, each VM of a giant apart rule would try the hosts of all those before it.
+type detour struct {
+	obstacle
+	index *Index
+	tree  *roomTree
+	full  map[int32]bool // the domains of an apart rule in which the tree has closed hosts
+}
+
+func (x *Index) detourFor(v int32) *detour {
+	if len(x.detours) == 0 {
+		return nil
+	}
+	for o := range x.state.obstaclesOf(v) {
+		if i := slices.IndexFunc(x.detours, func(d *detour) bool { return d.obstacle == o }); i >= 0 {
+			return x.detours[i]
+		}
+	}
+	return nil
+}
+
+// blame charges refusals of VM v to what bars it from host h, and builds a detour once that would have paid.
+func (x *Index) blame(v, h int32, refusals int) {
+	for o := range x.state.obstaclesOf(v) {
+		if !o.bars(x.state, h) {
+			continue
+		}
+		if x.refusals == nil {
+			x.refusals = map[obstacle]int{}
+		}
+		if x.refusals[o] += refusals; x.refusals[o] > detourCost*len(x.hosts) {
+			delete(x.refusals, o)
+			x.detours = append(x.detours[max(0, len(x.detours)+1-maxDetours):], x.newDetour(o))
+		}
+		return
+	}
+}
+
+func (x *Index) newDetour(o obstacle) *detour {
+	d := &detour{obstacle: o, index: x, full: map[int32]bool{}}
+	vacancies := make([]vacancy, len(x.hosts))
+	for i, h := range x.hosts {
+		vacancies[i] = d.vacancy(h)
+	}
+	d.tree = newRoomTree(vacancies, slices.Clone(x.tree.keys))
+	return d
+}
+
+func (d *detour) vacancy(h int32) vacancy {
+	if !d.bars(d.index.state, h) {
+		return d.index.vacancy(h)
+	}
+	if d.apart != None {
+		d.full[d.index.state.Problem.DomainOf(d.apart, h)] = true
+	}
+	return vacancy{position: d.index.position[h]}
+}
+
+// closes takes host h out of later searches if its domain has filled up. It leaves the order as it is,
+// so a search may call it.
+func (d *detour) closes(h int32) bool {
+	closed := d.bars(d.index.state, h)
+	if closed {
+		d.refresh(h)
+	}
+	return closed
+}
+
+func (d *detour) refresh(h int32) {
+	if position := d.index.position[h]; position != None {
+		d.tree.set(d.vacancy(h), d.index.tree.keys[position])
+	}
+}
+
+func (d *detour) update(h int32) {
+	s := d.index.state
+	if d.apart == None {
+		if !d.bars(s, h) {
+			d.refresh(h)
+		}
+		return
+	}
+	d.refresh(h)
+	if domain := s.Problem.DomainOf(d.apart, h); d.full[domain] && !d.bars(s, h) {
+		delete(d.full, domain)
+		for _, neighbor := range s.Problem.HostsIn(s.Problem.Rules[d.apart].Label, domain) {
+			d.refresh(neighbor)
+		}
+	}
+}

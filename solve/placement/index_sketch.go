@@ -1,0 +1,99 @@
+package placement
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// A sketch packs rounded amounts of four resources into one word, so that one subtraction compares them all.
+// Rounding keeps their order: if a demand is within some room, the room's sketch covers the demand's.
+// The zero sketch covers no demand.
+type sketch uint64
+
+const (
+	lanes     = 4
+	laneBits  = 16
+	guardBits = 0x8000_8000_8000_8000 // the top bit of each lane, which catches its borrow
+)
+
+func (s sketch) covers(need sketch) bool { return ((s|guardBits)-need)&guardBits == guardBits }
+
+// join returns the larger amount in every lane.
+func (s sketch) join(o sketch) sketch {
+	larger := ((s | guardBits) - o) & guardBits
+	keep := larger - larger>>(laneBits-1)
+	return s&keep | o&^keep
+}
+
+// level is a logarithm of an amount with nine bits after the point: 1 for 0, and 0 for less.
+func level(amount int64) sketch {
+	const mantissaBits, keptBits, exponentBias = 52, 9, 1023
+	if amount < 0 {
+		return 0
+	}
+	return sketch(math.Float64bits(float64(amount+1))>>(mantissaBits-keptBits) - exponentBias<<keptBits + 1)
+}
+
+// An envelope bounds the room of many hosts, with one sketch for those that are shortest of each resource.
+// A single maximum would join the CPU of one host to the memory of another, and rule out almost nothing.
+type envelope [lanes]sketch
+
+func (e *envelope) covers(need sketch) bool {
+	return e[0].covers(need) || e[1].covers(need) || e[2].covers(need) || e[3].covers(need)
+}
+
+func (e *envelope) join(o *envelope) {
+	for i := range e {
+		e[i] = e[i].join(o[i])
+	}
+}
+
+// sketcher draws the sketches of one problem.
+type sketcher struct {
+	resources []int      // per lane: the scarcest ones
+	typical   [lanes]int // per lane: the level of the mean demand
+}
+
+func newSketcher(p *Problem) sketcher {
+	const samples = 256
+	mean := make([]float64, p.resources)
+	taken := min(samples, len(p.VMs))
+	for i := range taken {
+		for r, amount := range p.Demand(int32(i * len(p.VMs) / taken)) {
+			mean[r] += float64(amount) / float64(taken)
+		}
+	}
+	resources := make([]int, p.resources)
+	for r := range resources {
+		resources[r] = r
+	}
+	slices.SortStableFunc(resources, func(a, b int) int {
+		return cmp.Compare(mean[b]*p.PerMeanHost[b], mean[a]*p.PerMeanHost[a])
+	})
+	k := sketcher{resources: resources[:min(lanes, len(resources))]}
+	for lane, r := range k.resources {
+		k.typical[lane] = int(level(int64(mean[r])))
+	}
+	return k
+}
+
+func (k *sketcher) need(demand []int64) (s sketch) {
+	for lane, r := range k.resources {
+		s |= level(demand[r]) << (lane * laneBits)
+	}
+	return s
+}
+
+// room sketches the largest VM that a host could take, and names the lane in which that is smallest.
+func (k *sketcher) room(free, largest []int64) (s sketch, tightest uint8) {
+	least := math.MaxInt
+	for lane, r := range k.resources {
+		amount := level(min(free[r], largest[r]))
+		s |= amount << (lane * laneBits)
+		if spare := int(amount) - k.typical[lane]; spare < least && largest[r] > 0 {
+			least, tightest = spare, uint8(lane)
+		}
+	}
+	return s, tightest
+}
