@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"slices"
 	"sort"
 )
 
@@ -18,7 +19,7 @@ func (b *Builder) buildSites(in *Instance) error {
 		if err := finder.add(int32(i), site.Networks); err != nil {
 			return entryFault("sites", i, site.ID, at("networks", err))
 		}
-		in.Sites = append(in.Sites, Site{ID: site.ID})
+		in.Sites = append(in.Sites, Site{ID: site.ID, Networks: slices.Clone(site.Networks)})
 	}
 	if b.labels.keys.find(siteKey) != None {
 		label, err := b.label(in, siteKey)

@@ -7,6 +7,7 @@ package instance
 
 import (
 	"cmp"
+	"net/netip"
 	"slices"
 
 	"github.com/vmpack/vmpack/instance/topology"
@@ -145,7 +146,8 @@ func (in *Instance) TypeOf(h int32) *HostType { return &in.HostTypes[in.Hosts[h]
 
 // Site is a location that VMs like to be near to.
 type Site struct {
-	ID string
+	ID       string
+	Networks []netip.Prefix // of the users near it
 }
 
 // Flow is undirected traffic between two different VMs.
