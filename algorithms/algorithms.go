@@ -21,6 +21,14 @@ func All() []solve.Algorithm {
 		greedy.FirstFit,
 		greedy.FirstFitDecreasing,
 		greedy.BestFitDecreasing,
+		greedy.DotProduct,
+		greedy.MBFD,
+		greedy.Random,
+		greedy.ECRWM,
+		greedy.RUV,
+		greedy.FCFS,
+		greedy.MostMemory,
+		greedy.GRD,
 	}
 }
 

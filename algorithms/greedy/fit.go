@@ -28,20 +28,24 @@ var BestFitDecreasing = solve.Algorithm{
 }
 
 func firstFit(_ *solve.Job, s *placement.State) placement.Chooser {
-	return byKey(s, func(h int32) float64 {
+	return byKey(s, activeFirst(s))
+}
+
+func activeFirst(s *placement.State) func(h int32) float64 {
+	return func(h int32) float64 {
 		if s.IsActive(h) {
 			return 0
 		}
 		return 1
-	})
+	}
 }
 
 func bestFit(_ *solve.Job, s *placement.State) placement.Chooser {
 	return byKey(s, func(h int32) float64 {
 		if s.IsActive(h) {
 			// This rises with the room as well, but stays below the key of every sleeping host.
-			return -1 / (1 + max(0, freeRoom(s, h)))
+			return -1 / (1 + max(0, s.FreeRoom(h)))
 		}
-		return freeRoom(s, h)
+		return s.FreeRoom(h)
 	})
 }

@@ -25,32 +25,22 @@ func onePass(sort order, pick rule) func(*solve.Job) {
 		s := job.Problem.Start()
 		vms := s.Unplaced()
 		sort(job.Problem, vms)
-		chooser := pick(job, s)
-		chooser.Stopped = job.Stopped
-		s.Fill(vms, chooser)
+		fill(job, s, vms, pick)
 		job.Offer(s)
 	}
 }
 
+func fill(job *solve.Job, s *placement.State, vms []int32, pick rule) {
+	if len(vms) == 0 {
+		return
+	}
+	chooser := pick(job, s)
+	chooser.Stopped = job.Stopped
+	s.Fill(vms, chooser)
+}
+
 // byKey picks the host with the least key among those that fit, and of equal ones the first listed.
 func byKey(s *placement.State, key func(h int32) float64) placement.Chooser {
-	index := placement.NewIndex(s, allHosts(s.Problem), key)
+	index := placement.NewIndex(s, s.Problem.AllHosts(), key)
 	return placement.Chooser{Pick: index.First, Changed: index.Update}
-}
-
-func allHosts(p *placement.Problem) []int32 {
-	hosts := make([]int32, len(p.Hosts))
-	for h := range hosts {
-		hosts[h] = int32(h)
-	}
-	return hosts
-}
-
-// freeRoom returns the sum of what host h has left of each resource, as shares of the mean host's capacity.
-func freeRoom(s *placement.State, h int32) float64 {
-	room := 0.0
-	for r, free := range s.Free(h) {
-		room += float64(free) * s.Problem.PerMeanHost[r]
-	}
-	return room
 }

@@ -1,6 +1,8 @@
 package placement
 
 import (
+	"iter"
+	"math"
 	"slices"
 
 	"github.com/vmpack/vmpack/instance"
@@ -52,7 +54,7 @@ func NewIndex(s *State, hosts []int32, key func(h int32) float64) *Index {
 	return x
 }
 
-var noShortage = shortage{free: 1<<63 - 1}
+var noShortage = shortage{free: math.MaxInt64}
 
 // vacancy describes the room that host h has for VMs that do not run on it now.
 func (x *Index) vacancy(h int32) vacancy {
@@ -78,46 +80,74 @@ func (x *Index) Update(h int32) {
 
 // First returns the first host on which VM v Fits, or None.
 func (x *Index) First(v int32) int32 {
-	s, first := x.state, int32(None)
-	if candidates, narrowed := s.Candidates(v); narrowed && len(candidates) <= shortList {
-		for _, h := range candidates {
-			first = x.earlier(v, h, first)
-		}
-		return first
-	}
-	if position := x.search(v); position != None {
-		first = x.hosts[position]
-	}
-	// A VM can fit where it already is, although that host has no room for others.
-	return x.earlier(v, s.host[v], x.earlier(v, s.Problem.VMs[v].Current, first))
-}
-
-// earlier returns h if it comes before the host first and VM v fits on it, else first. Either may be None.
-func (x *Index) earlier(v, h, first int32) int32 {
-	if h == None || x.position[h] == None {
-		return first
-	}
-	if (first == None || x.tree.rank(x.position[h]).before(x.tree.rank(x.position[first]))) && x.state.Fits(v, h) {
-		return h
-	}
+	first := int32(None)
+	x.walk(v, func(h int32) bool {
+		first = h
+		return false
+	})
 	return first
 }
 
-// search returns the position of the first host that would take VM v as an arrival, or None.
-func (x *Index) search(v int32) int32 {
+// Fitting returns all the hosts on which VM v Fits, in order. The state must not change meanwhile.
+func (x *Index) Fitting(v int32) iter.Seq[int32] {
+	return func(yield func(int32) bool) { x.walk(v, yield) }
+}
+
+func (x *Index) walk(v int32, yield func(h int32) bool) {
+	var buffer [shortList]int32
+	listed, more := buffer[:0], true
+	if candidates, narrowed := x.state.Candidates(v); narrowed && len(candidates) <= shortList {
+		listed = x.sift(v, append(listed, candidates...))
+	} else {
+		// The tree knows of room for arrivals only, but a VM may also fit where it already is.
+		listed = x.sift(v, append(listed, x.state.host[v], x.state.Problem.VMs[v].Current))
+		x.search(v, func(h int32) bool {
+			for ; more && len(listed) > 0 && x.compare(listed[0], h) <= 0; listed = listed[1:] {
+				more = listed[0] == h || yield(listed[0])
+			}
+			more = more && yield(h)
+			return more
+		})
+	}
+	for i := 0; more && i < len(listed); i++ {
+		more = yield(listed[i])
+	}
+}
+
+// sift keeps the hosts of the index on which VM v fits, in order.
+func (x *Index) sift(v int32, hosts []int32) []int32 {
+	kept := hosts[:0]
+	for _, h := range hosts {
+		if h != None && x.position[h] != None && x.state.Fits(v, h) {
+			kept = append(kept, h)
+		}
+	}
+	if len(kept) > 1 {
+		slices.SortFunc(kept, x.compare)
+		kept = slices.Compact(kept)
+	}
+	return kept
+}
+
+func (x *Index) compare(a, b int32) int {
+	return compareRanks(x.tree.rank(x.position[a]), x.tree.rank(x.position[b]))
+}
+
+// search visits the hosts that would take VM v as an arrival, in order, until visit returns false.
+func (x *Index) search(v int32, visit func(h int32) bool) {
 	demand := x.state.Problem.Demand(v)
 	tree, detour := x.tree, x.detourFor(v)
 	if detour != nil {
 		tree = detour.tree
 	}
 	refusals, refuser := 0, int32(None)
-	position := tree.root.first(x.sketcher.need(demand), func(position int32) bool {
+	tree.root.find(x.sketcher.need(demand), func(position int32) bool {
 		if x.shortages != nil && x.isShort(position, demand) {
 			return false
 		}
 		h := x.hosts[position]
 		if x.state.Fits(v, h) {
-			return true
+			return !visit(h)
 		}
 		if detour == nil || !detour.closes(h) {
 			refusals, refuser = refusals+1, h
@@ -127,7 +157,6 @@ func (x *Index) search(v int32) int32 {
 	if refusals > fanout && detour == nil {
 		x.blame(v, refuser, refusals)
 	}
-	return position
 }
 
 // isShort reports whether a host lacks the room for a demand, mostly with a single comparison.

@@ -53,6 +53,7 @@ func (e *envelope) join(o *envelope) {
 type sketcher struct {
 	resources []int      // per lane: the scarcest ones
 	typical   [lanes]int // per lane: the level of the mean demand
+	unused    sketch     // the level of 0 in the lanes that are left over
 }
 
 func newSketcher(p *Problem) sketcher {
@@ -75,10 +76,14 @@ func newSketcher(p *Problem) sketcher {
 	for lane, r := range k.resources {
 		k.typical[lane] = int(level(int64(mean[r])))
 	}
+	for lane := len(k.resources); lane < lanes; lane++ {
+		k.unused |= level(0) << (lane * laneBits)
+	}
 	return k
 }
 
-func (k *sketcher) need(demand []int64) (s sketch) {
+func (k *sketcher) need(demand []int64) sketch {
+	s := k.unused
 	for lane, r := range k.resources {
 		s |= level(demand[r]) << (lane * laneBits)
 	}
@@ -86,8 +91,8 @@ func (k *sketcher) need(demand []int64) (s sketch) {
 }
 
 // room sketches the largest VM that a host could take, and names the lane in which that is smallest.
-func (k *sketcher) room(free, largest []int64) (s sketch, tightest uint8) {
-	least := math.MaxInt
+func (k *sketcher) room(free, largest []int64) (_ sketch, tightest uint8) {
+	s, least := k.unused, math.MaxInt
 	for lane, r := range k.resources {
 		amount := level(min(free[r], largest[r]))
 		s |= amount << (lane * laneBits)

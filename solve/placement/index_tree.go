@@ -102,11 +102,11 @@ func (n *node) envelope() (e envelope) {
 	return e
 }
 
-// first returns the first position below n whose room covers the need and that is accepted, or None.
-func (n *node) first(need sketch, accept func(position int32) bool) int32 {
+// find offers the positions below n whose room covers the need, in order, and reports whether one was accepted.
+func (n *node) find(need sketch, accept func(position int32) bool) bool {
 	for _, v := range n.vacancies {
 		if v.room.covers(need) && accept(v.position) {
-			return v.position
+			return true
 		}
 	}
 	for i := range n.envelopes {
@@ -114,14 +114,14 @@ func (n *node) first(need sketch, accept func(position int32) bool) int32 {
 			continue
 		}
 		child := n.branches[i].child
-		if position := child.first(need, accept); position != None {
-			return position
+		if child.find(need, accept) {
+			return true
 		}
 		if child.loose {
 			n.envelopes[i], n.loose, child.loose = child.envelope(), true, false
 		}
 	}
-	return None
+	return false
 }
 
 // set records a host's present room and key.

@@ -111,6 +111,15 @@ func (p *Problem) measureFleet() {
 	}
 }
 
+// AllHosts returns a new list of every host, in the instance's order.
+func (p *Problem) AllHosts() []int32 {
+	hosts := make([]int32, len(p.Hosts))
+	for h := range hosts {
+		hosts[h] = int32(h)
+	}
+	return hosts
+}
+
 // Size returns the sum of a VM's demands, each as a share of the mean host's capacity.
 func (p *Problem) Size(v int32) float64 {
 	size := 0.0

@@ -141,6 +141,15 @@ func (s *State) Load(h int32) []int64 { return s.row(s.load, h) }
 // Free returns a view of what host h has left of each resource. Stranded VMs can make it negative.
 func (s *State) Free(h int32) []int64 { return s.row(s.free, h) }
 
+// FreeRoom returns the sum of what host h has left of each resource, each as a share of the mean host's capacity.
+func (s *State) FreeRoom(h int32) float64 {
+	room := 0.0
+	for r, free := range s.Free(h) {
+		room += float64(free) * s.Problem.PerMeanHost[r]
+	}
+	return room
+}
+
 func (s *State) row(table []int64, h int32) []int64 {
 	n := len(s.net)
 	return table[int(h)*n:][:n:n]
