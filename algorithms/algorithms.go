@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/vmpack/vmpack/algorithms/auto"
 	"github.com/vmpack/vmpack/algorithms/greedy"
 	"github.com/vmpack/vmpack/solve"
 )
@@ -18,6 +19,7 @@ const Default = "auto"
 // All returns every algorithm, in the order in which users see them.
 func All() []solve.Algorithm {
 	return []solve.Algorithm{
+		auto.Algorithm,
 		greedy.FirstFit,
 		greedy.FirstFitDecreasing,
 		greedy.BestFitDecreasing,

@@ -49,8 +49,12 @@ func (s *State) Fits(v, h int32) bool {
 	if s.host[v] == h && !s.stranded[v] {
 		return true
 	}
-	return s.hasRoom(v, h) && s.Problem.Allows(v, h) && s.keepsRules(v, h)
+	return s.hasRoom(v, h) && s.Admits(v, h)
 }
+
+// Admits is Fits without the test for room. A search may overload hosts with it on its way,
+// as long as it offers no state before every load is back within its limit.
+func (s *State) Admits(v, h int32) bool { return s.Problem.Allows(v, h) && s.keepsRules(v, h) }
 
 // hasRoom is the capacity test. Stranded VMs keep their room from arrivals, but not from VMs that stay.
 func (s *State) hasRoom(v, h int32) bool {

@@ -1,0 +1,98 @@
+package auto
+
+import (
+	"math"
+
+	"github.com/vmpack/vmpack/instance"
+)
+
+// annealer is simulated annealing within the limits, on the true total.
+type annealer struct {
+	*worker
+	temperature float64
+	give, take  []int32
+	pool        []int32
+}
+
+// batch is the number of moves between looks at the clock and the temperature.
+const batch = 128
+
+var hotShare, coldShare, hotSeat, coldSeat = tune("HOT", 0.02), tune("COLD", 0.0002), tune("HOTS", 0.5), tune("COLDS", 0.03)
+
+// temperatures returns where annealing starts and ends: at shares of what a VM costs on average, or
+// of what its seat does.
+func (s *search) temperatures() (hot, cold float64) {
+	p, w := s.Problem, s.Problem.Weights
+	perVM := math.Abs(s.best.Score().Total) / float64(max(1, len(p.VMs)))
+	seat := max(w[instance.Migrations], w[instance.Remote])
+	rates := 0.0
+	for _, flow := range p.Traffic {
+		rates += flow.Rate
+	}
+	if rates > 0 {
+		seat = max(seat, 4*w[instance.Traffic]*rates/float64(len(p.Traffic)))
+	}
+	hot, cold = hotShare*perVM, coldShare*perVM
+	if seat > 0 {
+		return max(hot, hotSeat*seat), min(10*cold, coldSeat*seat)
+	}
+	return hot, cold
+}
+
+// cool sets the temperature for a share, from 0 to 1, of the way down.
+func (a *annealer) cool(share float64) {
+	a.temperature = 0
+	if a.hot > 0 && share < 1 {
+		a.temperature = a.hot * math.Pow(a.cold/a.hot, share)
+	}
+}
+
+// anneal makes moves for as long as share, which says how far down the temperature is, stays at most 1.
+// It calls improved, if that is set, whenever a batch of moves ends lower than all before.
+func (a *annealer) anneal(share func() float64, improved func()) {
+	best := a.state.Score()
+	for done := share(); done <= 1 && len(a.scope.awake) > 0 && a.proceed(100); done = share() {
+		a.cool(done)
+		for range batch {
+			active := len(a.state.Active())
+			if a.move() || active != len(a.state.Active()) {
+				a.survey()
+			}
+			if improved != nil && a.state.Score().Better(best) {
+				best = a.state.Score()
+				improved()
+			}
+		}
+	}
+}
+
+// accepts is Metropolis's rule.
+func (a *annealer) accepts(delta float64) bool {
+	const hopeless = 15
+	return delta <= 0 || (delta < hopeless*a.temperature && delta < a.temperature*a.exponential())
+}
+
+// move tries one random move, and reports whether it may have woken one host and put another to sleep.
+func (a *annealer) move() bool {
+	from := a.oneOf(a.scope.awake)
+	vms := a.state.VMsOn(from)
+	if a.work += 15; len(vms) == 0 {
+		return false
+	}
+	v := a.oneOf(vms)
+	switch kind := a.below(1000); {
+	case kind < pTrade:
+		return a.trade(v, from)
+	case kind < pTrade+pPush:
+		return a.push(v, from)
+	case kind < pTrade+pPush+pAll:
+		return a.tradeAll(from, a.target(v))
+	case kind%2 == 0:
+		return a.vacate(from)
+	default:
+		return a.wake()
+	}
+}
+
+var pPush, pAll = int(tune("PUSH", 150)), int(tune("ALL", 10))
+var pTrade = 1000 - pPush - pAll - int(tune("BIG", 6))

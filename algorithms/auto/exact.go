@@ -1,0 +1,99 @@
+package auto
+
+import (
+	"slices"
+
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/placement"
+)
+
+const (
+	mostEnumeratedVMs   = 24
+	mostEnumeratedHosts = 64
+	enumerationWork     = 20 * millisecond
+)
+
+// enumerator tries every placement of a tiny instance, but for those that cannot beat the best.
+type enumerator struct {
+	*worker
+	vms    []int32
+	record placement.Score
+	inTime func() bool
+	// rising is true if placing a VM never lowers the total, so that a part prices the whole from below.
+	rising bool
+	twin   []int32 // per host: the host before it that nothing tells it from, or None
+}
+
+// enumerate reports whether it has seen every placement, and so proved the best one optimal.
+func (g *guide) enumerate() bool {
+	p := g.Problem
+	if len(p.VMs) > mostEnumeratedVMs || len(g.hosts) > mostEnumeratedHosts {
+		return false
+	}
+	e := enumerator{
+		worker: g.worker, record: g.best.Score(), inTime: g.lasting(enumerationWork), twin: g.twins(),
+		rising: p.Weights[instance.Wastage]+p.Weights[instance.Imbalance] == 0,
+	}
+	for v := range int32(len(p.VMs)) {
+		g.state.Remove(v)
+		e.vms = append(e.vms, v)
+	}
+	p.SortLargestFirst(e.vms)
+	complete := e.extend(0, 0)
+	g.state.CopyFrom(g.best)
+	if complete && e.record.Unplaced == 0 {
+		g.RaiseBound(e.record.Total)
+	}
+	return complete
+}
+
+func (s *search) twins() []int32 {
+	p := s.Problem
+	twin := slices.Repeat([]int32{placement.None}, len(p.Hosts))
+	if s.anchored || len(p.Filters) > 0 || slices.ContainsFunc(p.VMs, func(vm instance.VM) bool { return vm.Current != placement.None }) ||
+		slices.ContainsFunc(p.Rules, func(r instance.Rule) bool { return r.Label != instance.HostLabel }) {
+		return twin
+	}
+	for i := 1; i < len(s.hosts); i++ {
+		if a, b := &p.Hosts[s.hosts[i-1]], &p.Hosts[s.hosts[i]]; a.Type == b.Type && a.AlwaysOn == b.AlwaysOn {
+			twin[s.hosts[i]] = s.hosts[i-1]
+		}
+	}
+	return twin
+}
+
+// extend decides on the VMs from index next on, of which left were left unplaced before. It reports false if it ran out of time.
+func (e *enumerator) extend(next, left int) bool {
+	s := e.state
+	hope := placement.Score{Unplaced: left}
+	if e.rising || next == len(e.vms) {
+		hope.Total = s.Score().Total
+	}
+	if !hope.Better(e.record) {
+		return true
+	}
+	if next == len(e.vms) {
+		e.record = hope
+		e.Offer(s)
+		return true
+	}
+	if !e.proceed(100+10*len(e.hosts)) || !e.inTime() {
+		return false
+	}
+	v := e.vms[next]
+	try := func(left int, decide func()) bool {
+		mark := s.Mark()
+		defer s.Undo(mark)
+		decide()
+		return e.extend(next+1, left)
+	}
+	for _, h := range e.hosts {
+		if twin := e.twin[h]; twin != placement.None && len(s.VMsOn(twin)) == 0 {
+			continue
+		}
+		if s.Fits(v, h) && !try(left, func() { s.Move(v, h) }) {
+			return false
+		}
+	}
+	return !s.CanStrand(v) || try(left+1, func() { s.Strand(v) })
+}

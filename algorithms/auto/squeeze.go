@@ -1,0 +1,187 @@
+package auto
+
+import (
+	"math"
+	"slices"
+
+	"github.com/vmpack/vmpack/internal/lanes"
+	"github.com/vmpack/vmpack/solve/placement"
+)
+
+// squeezer fits VMs into a fixed set of hosts. It puts them there at once, over the limits, and then
+// moves and swaps VMs to lower the weighted overload. Where no move helps, the overloaded resources of
+// that host gain weight, until the overload is cheaper elsewhere: so it wanders until it meets room.
+type squeezer struct {
+	*worker
+	packer *lanes.Packer
+	scales []float32
+	toll   float32 // charged for any overload, beside its size, so that overloads gather in few places
+
+	bins       []bin
+	overloaded []int // indices into bins
+	weights    []float32
+	restsUntil []int32 // per VM: the step until which it stays where it just went
+	step       int32
+	stresses   int
+	nothing    []int64
+}
+
+// bin is the squeezer's view of a host.
+type bin struct {
+	host     int32
+	strain   lanes.Vector
+	vms      []int32        // the movable ones, after None, which stands for a move without a swap
+	packed   []lanes.Vector // their demands
+	weights  []float32      // per resource
+	lightest float32        // at most the least of the weights
+	penalty  float32
+}
+
+const (
+	weightStep  = 0.3
+	weightDecay = 0.1 // spread over the hosts: the share of its weight that one loses per step up
+	fadeEvery   = 16
+	mostRest    = 3
+	tollShare   = 0.12 // of the mean VM
+	// binVMs and the scan limits keep a step short however many VMs and hosts there are.
+	binVMs         = 48
+	contentedScan  = 3000
+	longestScan    = 30000
+	leastGainShare = 1e-5
+)
+
+func (q *squeezer) setUp() {
+	r := q.relaxation
+	q.packer, q.restsUntil, q.nothing = lanes.NewPacker(r.Limits), make([]int32, len(q.Problem.VMs)), make([]int64, len(r.Limits))
+	meanVM := 0.0
+	for k, demand := range r.Demand {
+		q.scales = append(q.scales, float32(q.packer.Scale(k)))
+		meanVM = max(meanVM, demand*q.packer.Scale(k)/float64(len(q.Problem.VMs)))
+	}
+	q.toll = float32(math.Floor(min(40, tollShare*meanVM)))
+}
+
+// squeeze places the pool, which is on none of the hosts, on them. It gives up, and leaves the state
+// overloaded for the caller to undo, when carryOn says so.
+func (q *squeezer) squeeze(hosts, pool []int32, carryOn func() bool) bool {
+	if q.packer == nil {
+		q.setUp()
+	}
+	q.open(hosts)
+	for _, v := range pool {
+		if !q.insert(v) {
+			return false
+		}
+	}
+	for len(q.overloaded) > 0 {
+		if q.step++; !q.proceed(0) || !carryOn() {
+			return false
+		}
+		a := q.overloaded[q.below(len(q.overloaded))]
+		if swap := q.bestSwap(a); swap.gain > 0 {
+			q.apply(a, swap)
+		} else {
+			q.stress(a)
+		}
+	}
+	return true
+}
+
+func (q *squeezer) open(hosts []int32) {
+	n := len(q.scales)
+	q.weights = slices.Grow(q.weights[:0], n*len(hosts))[:n*len(hosts)]
+	for i := range q.weights {
+		q.weights[i] = 1
+	}
+	q.bins, q.overloaded = slices.Grow(q.bins[:0], len(hosts)), q.overloaded[:0]
+	for _, h := range hosts {
+		// What stranded VMs overload is not the squeezer's to mend.
+		if placement.Within(q.nothing, q.state.Free(h)) {
+			i := len(q.bins)
+			q.bins = q.bins[:i+1]
+			b := &q.bins[i]
+			b.host, b.weights, b.penalty = h, q.weights[i*n:(i+1)*n], 0
+			q.refresh(i)
+		}
+	}
+}
+
+// refresh brings a bin up to date with the state.
+func (q *squeezer) refresh(i int) {
+	b := &q.bins[i]
+	b.vms, b.packed = append(b.vms[:0], placement.None), append(b.packed[:0], lanes.Vector{})
+	vms := q.state.VMsOn(b.host)
+	if len(vms) > binVMs {
+		vms = vms[q.below(len(vms)-binVMs+1):][:binVMs]
+	}
+	for _, v := range vms {
+		if q.movable(v) {
+			b.vms, b.packed = append(b.vms, v), append(b.packed, q.packer.Demand(q.Problem.Demand(v)))
+		}
+	}
+	b.strain, b.lightest = q.packer.Strain(q.state.Free(b.host)), slices.Min(b.weights)
+	was := b.penalty > 0
+	if b.penalty = q.penalty(b, q.nothing, q.nothing); b.penalty > 0 && !was {
+		q.overloaded = append(q.overloaded, i)
+	} else if b.penalty == 0 && was {
+		at := slices.Index(q.overloaded, i)
+		q.overloaded = slices.Delete(q.overloaded, at, at+1)
+	}
+	q.work += (len(vms) + 4) * (4 + 2*len(q.scales))
+}
+
+// penalty returns the weighted overload of a bin if one demand came and another went.
+func (q *squeezer) penalty(b *bin, comes, goes []int64) (penalty float32) {
+	for k, free := range q.state.Free(b.host) {
+		over := max(0, comes[k]-goes[k]-free)
+		penalty += b.weights[k] * (float32(over)*q.scales[k] + q.toll*float32(min(over, 1)))
+	}
+	return penalty
+}
+
+func (q *squeezer) demand(v int32) []int64 {
+	if v == placement.None {
+		return q.nothing
+	}
+	return q.Problem.Demand(v)
+}
+
+// insert puts VM v where it adds the least overload.
+func (q *squeezer) insert(v int32) bool {
+	best, least := -1, float32(math.MaxFloat32)
+	for n, i := 0, q.below(len(q.bins)); n < len(q.bins) && least > 0; n, i = n+1, (i+1)%len(q.bins) {
+		b := &q.bins[i]
+		if added := q.penalty(b, q.demand(v), q.nothing) - b.penalty; added < least && q.state.Admits(v, b.host) {
+			best, least = i, added
+		}
+		q.work += 4 + 2*len(q.scales)
+	}
+	if best >= 0 {
+		q.state.Move(v, q.bins[best].host)
+		q.refresh(best)
+	}
+	return best >= 0
+}
+
+// stress raises the weights of what is overloaded on a bin, and lets all others fade.
+func (q *squeezer) stress(a int) {
+	for k, free := range q.state.Free(q.bins[a].host) {
+		if free < 0 {
+			q.bins[a].weights[k] += weightStep
+		}
+	}
+	if q.stresses++; q.stresses%fadeEvery == 0 {
+		keep := float32(math.Pow(1-weightDecay/float64(len(q.bins)), fadeEvery))
+		for i, weight := range q.weights {
+			q.weights[i] = 1 + (weight-1)*keep
+		}
+		for i := range q.bins {
+			q.bins[i].lightest = 1 + (q.bins[i].lightest-1)*keep
+		}
+		for _, i := range q.overloaded {
+			q.bins[i].penalty = q.penalty(&q.bins[i], q.nothing, q.nothing)
+		}
+		q.work += len(q.weights) + len(q.bins)
+	}
+	q.refresh(a)
+}

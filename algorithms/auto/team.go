@@ -1,0 +1,171 @@
+package auto
+
+import (
+	"slices"
+
+	"github.com/vmpack/vmpack/solve/placement"
+)
+
+// team is a crew that anneals or squeezes one placement. In each round the hosts are dealt anew
+// among its members, each of whom keeps a copy of the state and afterwards takes over the others' moves.
+type team struct {
+	*search
+	members []*member
+	busy    []*member       // in this round
+	record  placement.Score // the best that the team has offered or started from
+	began   float64         // the run's progress when it started to cool
+	round   uint64
+	deck    []int32 // the hosts, in the order of dealing
+}
+
+type member struct {
+	*worker
+	moved []relocation
+}
+
+type relocation struct{ vm, host int32 }
+
+const (
+	// blockHosts is how many hosts a member works on at a time, so that their VMs stay in its cache.
+	blockHosts = 1024
+	// leastHosts is how many a member needs to have moves to choose from.
+	leastHosts = 32
+	// mostCopies bounds members × VMs, and so the team's memory.
+	mostCopies = 16 << 20
+	// blockWork is the work per VM that a block gets before the member goes on to the next.
+	blockWork = 10 * microsecond
+)
+
+func (t *team) turns(workers int) (turns []func()) {
+	workers = max(1, min(workers, len(t.best.Active())/leastHosts, mostCopies/len(t.Problem.VMs)))
+	if len(t.members) == 0 || t.best.Score().Better(t.record) {
+		t.record, t.began = t.best.Score(), t.Progress()
+		for _, m := range t.members {
+			m.state.CopyFrom(t.best)
+		}
+	}
+	for len(t.members) < workers {
+		m := &member{worker: t.newWorker()}
+		if len(t.members) > 0 {
+			m.state.CopyFrom(t.members[0].state)
+		}
+		t.members = append(t.members, m)
+	}
+	t.round++
+	t.shuffleDeck()
+	t.busy = t.members[:workers]
+	for i, m := range t.busy {
+		hand := t.deck[i*len(t.deck)/workers : (i+1)*len(t.deck)/workers]
+		// A rule that spans hosts belongs to one member a round, so that no two break it between them.
+		m.frozen = func(rule int32) bool { return int(mix(t.round, rule)%uint64(workers)) != i }
+		turns = append(turns, func() { t.play(m, hand) })
+	}
+	return turns
+}
+
+func mix(round uint64, rule int32) uint64 {
+	var d dice
+	d.source.Seed(round, uint64(rule))
+	return d.source.Uint64()
+}
+
+// shuffleDeck mixes the hosts. Where traffic counts it keeps short runs of neighbors together.
+func (t *team) shuffleDeck() {
+	dice := &t.members[0].dice
+	if t.proximity == nil {
+		if t.deck == nil {
+			t.deck = slices.Clone(t.hosts)
+		}
+		shuffle(dice, t.deck)
+		return
+	}
+	const longestRun = 64
+	var runs [][]int32
+	for rest := t.proximity; len(rest) > 0; {
+		n := min(len(rest), 1+dice.below(min(longestRun, len(t.proximity)/4+1)))
+		runs, rest = append(runs, rest[:n]), rest[n:]
+	}
+	shuffle(dice, runs)
+	t.deck = slices.Concat(runs...)
+}
+
+// play improves a member's hand of hosts, block by block, until its turn ends.
+func (t *team) play(m *member, hand []int32) {
+	m.beginTurn()
+	blocks := 1 + len(hand)*len(t.best.Active())/len(t.deck)/blockHosts
+	for i := 0; m.proceed(microsecond); i++ {
+		block := hand[i%blocks*len(hand)/blocks : (i%blocks+1)*len(hand)/blocks]
+		if i < blocks {
+			m.remember(block)
+		}
+		m.focus(block)
+		length := blockWork * (1 + m.scope.vms)
+		for t.relaxation.Flat && m.tighten(m.lasting(length)) {
+		}
+		if !t.onlySqueezes() {
+			inTime := m.lasting(length)
+			m.annealer.anneal(func() float64 {
+				if !inTime() {
+					return 2
+				}
+				return t.share()
+			}, nil)
+		}
+	}
+	m.moved = slices.DeleteFunc(m.moved, func(r relocation) bool { return m.state.Host(r.vm) == r.host })
+	for i, r := range m.moved {
+		m.moved[i].host = m.state.Host(r.vm)
+	}
+}
+
+func (t *team) share() float64 {
+	if t.began >= lastProgress {
+		return 1
+	}
+	return min(1, max(0, t.Progress()-t.began)/(lastProgress-t.began)*1.02)
+}
+
+// remember notes where the VMs of some hosts are, to find out later which have moved.
+func (m *member) remember(hosts []int32) {
+	for _, h := range hosts {
+		for _, v := range m.state.VMsOn(h) {
+			m.moved = append(m.moved, relocation{v, m.state.Host(v)})
+		}
+	}
+}
+
+func (t *team) endRound() {
+	if len(t.busy) == 0 {
+		return
+	}
+	t.Parallel(len(t.members), func(_, i int) {
+		for _, other := range t.busy {
+			if other != t.members[i] {
+				other.replayOn(t.members[i].state)
+			}
+		}
+	})
+	for _, m := range t.busy {
+		m.moved = m.moved[:0]
+	}
+	t.busy = nil
+	trace("team", t.members[0].state.Score(), len(t.members[0].state.Active()), t.members[0].annealer.temperature, t.members[0].work/millisecond)
+	if merged := t.members[0].state; merged.Score().Better(t.record) {
+		t.record = merged.Score()
+		t.Offer(merged)
+	}
+}
+
+// replayOn makes the member's moves on another state. All VMs leave before any arrives, so that no rule is broken on the way.
+func (m *member) replayOn(s *placement.State) {
+	for _, r := range m.moved {
+		s.Remove(r.vm)
+	}
+	for _, r := range m.moved {
+		if r.host != placement.None {
+			s.Move(r.vm, r.host)
+		}
+	}
+}
+
+func (t *team) stop() {}

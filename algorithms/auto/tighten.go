@@ -1,0 +1,110 @@
+package auto
+
+import (
+	"math"
+	"slices"
+)
+
+// change is a step to a cheaper set of active hosts.
+type change struct {
+	closes, opens []int32
+}
+
+// tighten tries to move the placement to a cheaper set of hosts within the scope, for as long as
+// carryOn allows. It reports whether it did; if not, the placement is as it was.
+func (w *worker) tighten(carryOn func() bool) bool {
+	c, found := w.cheaperHosts()
+	if !found {
+		return false
+	}
+	hosts := slices.DeleteFunc(slices.Concat(w.scope.awake, c.opens), func(h int32) bool { return slices.Contains(c.closes, h) })
+	var pool []int32
+	for _, h := range c.closes {
+		pool = append(pool, w.state.VMsOn(h)...)
+	}
+	return w.force(hosts, pool, carryOn)
+}
+
+// force squeezes VMs, from wherever they are, into hosts; or leaves everything as it was, and reports false.
+func (w *worker) force(hosts, pool []int32, carryOn func() bool) bool {
+	w.Problem.SortLargestFirst(pool)
+	mark := w.state.Mark()
+	for _, v := range pool {
+		w.state.Remove(v)
+	}
+	if !w.squeezer.squeeze(hosts, pool, carryOn) {
+		w.state.Undo(mark)
+		return false
+	}
+	w.state.Keep(mark)
+	w.survey()
+	return true
+}
+
+// cheaperHosts draws some changes that would save cost, and returns the one that displaces least
+// for the room that it leaves in the scarcest resource.
+func (w *worker) cheaperHosts() (best change, found bool) {
+	const draws = 24
+	p, awake := w.Problem, w.scope.awake
+	if len(awake) == 0 {
+		return change{}, false
+	}
+	slack := make([]float64, len(p.Resources))
+	for _, h := range awake {
+		for k, free := range w.state.Free(h) {
+			slack[k] += float64(free)
+		}
+	}
+	w.work += len(awake)*len(slack) + 200*draws
+	bestEase := 0.0
+	for range draws {
+		c := w.drawChange()
+		saved, displaced, left := 0.0, 1e-9, math.Inf(1)
+		for _, h := range c.closes {
+			saved += p.RunningCost(p.Hosts[h].Type, w.state.Load(h))
+			for k, load := range w.state.Load(h) {
+				displaced += float64(load) * p.PerMeanHost[k]
+			}
+		}
+		for _, h := range c.opens {
+			saved -= p.RunningCost(p.Hosts[h].Type, p.TypeOf(h).Limit)
+		}
+		for k, room := range slack {
+			if w.relaxation.Demand[k] > 0 {
+				left = min(left, (room+w.limits(c.opens, k)-w.limits(c.closes, k))*p.PerMeanHost[k])
+			}
+		}
+		if ease := (left + 0.01) / displaced; saved > 0 && left >= 0 && ease > bestEase {
+			best, bestEase, found = c, ease, true
+		}
+	}
+	return best, found
+}
+
+// drawChange closes one or two hosts and may open another.
+func (w *worker) drawChange() (c change) {
+	closes := 1
+	if len(w.relaxation.Classes) > 1 && len(w.scope.asleep) > 0 && w.below(3) > 0 {
+		closes, c.opens = 1+w.below(2), []int32{w.oneOf(w.scope.asleep)}
+	}
+	for range closes {
+		h := w.oneOf(w.scope.awake)
+		if !w.Problem.Hosts[h].AlwaysOn && w.allMovable(w.state.VMsOn(h)) && !slices.Contains(c.closes, h) {
+			c.closes = append(c.closes, h)
+		}
+	}
+	return c
+}
+
+func (w *worker) limits(hosts []int32, resource int) (sum float64) {
+	for _, h := range hosts {
+		sum += float64(w.Problem.TypeOf(h).Limit[resource])
+	}
+	return sum
+}
+
+// lasting returns a carryOn that holds for the given work from now.
+func (w *worker) lasting(work int) func() bool {
+	end := w.work + work
+	return func() bool { return w.work < end }
+}

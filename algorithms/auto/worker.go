@@ -1,0 +1,107 @@
+package auto
+
+import (
+	"math"
+	"math/bits"
+	"math/rand/v2"
+
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/placement"
+)
+
+// worker is a placement, the hosts on which it may change it, and the tools to do so.
+type worker struct {
+	pace
+	dice
+	state *placement.State
+	scope scope
+	// frozen, if set, names the rules whose VMs another worker may be moving.
+	frozen func(rule int32) bool
+
+	annealer annealer
+	squeezer squeezer
+}
+
+func (s *search) newWorker() *worker {
+	s.streams++
+	seeds := s.Rand(s.streams)
+	w := &worker{pace: pace{search: s}, state: s.best.Clone()}
+	w.source.Seed(seeds.Uint64(), seeds.Uint64())
+	w.scope.inside = make([]bool, len(s.Problem.Hosts))
+	w.annealer.worker, w.squeezer.worker = w, w
+	return w
+}
+
+// movable reports whether the worker may take VM v, which is placed or absent, to another host.
+func (w *worker) movable(v int32) bool {
+	if w.Problem.VMs[v].Pinned || w.state.Stranded(v) {
+		return false
+	}
+	if w.frozen != nil {
+		for _, rule := range w.Problem.RulesOf(v) {
+			if w.Problem.Rules[rule].Label != instance.HostLabel && w.frozen(rule) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+func (w *worker) allMovable(vms []int32) bool {
+	for _, v := range vms {
+		if !w.movable(v) {
+			return false
+		}
+	}
+	return true
+}
+
+// scope is a set of hosts, sorted into active and sleeping ones when last surveyed.
+type scope struct {
+	hosts, awake, asleep []int32
+	inside               []bool
+	vms                  int
+}
+
+// focus limits the worker to the given hosts.
+func (w *worker) focus(hosts []int32) {
+	for _, h := range w.scope.hosts {
+		w.scope.inside[h] = false
+	}
+	w.scope.hosts = append(w.scope.hosts[:0], hosts...)
+	for _, h := range hosts {
+		w.scope.inside[h] = true
+	}
+	w.survey()
+}
+
+func (w *worker) survey() {
+	s := &w.scope
+	s.awake, s.asleep, s.vms = s.awake[:0], s.asleep[:0], 0
+	for _, h := range s.hosts {
+		if s.vms += len(w.state.VMsOn(h)); w.state.IsActive(h) {
+			s.awake = append(s.awake, h)
+		} else if w.Problem.Hosts[h].State != instance.Drain {
+			s.asleep = append(s.asleep, h)
+		}
+	}
+	w.work += 3 * len(s.hosts)
+}
+
+// dice is a generator without the indirection of rand.Rand, which would double the cost of a move.
+type dice struct{ source rand.PCG }
+
+func (d *dice) below(n int) int {
+	high, _ := bits.Mul64(d.source.Uint64(), uint64(n))
+	return int(high)
+}
+
+func (d *dice) uniform() float64 { return (float64(d.source.Uint64()>>11) + 0.5) / (1 << 53) }
+
+func (d *dice) exponential() float64 { return -math.Log(d.uniform()) }
+
+func (d *dice) oneOf(list []int32) int32 { return list[d.below(len(list))] }
+
+func shuffle[T any](d *dice, list []T) {
+	rand.New(&d.source).Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
+}

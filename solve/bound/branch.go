@@ -1,0 +1,123 @@
+package bound
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/vmpack/vmpack/internal/lp"
+)
+
+// wholeTolerance is how far from a whole number a count of hosts may be and pass for one.
+const wholeTolerance = 1e-5
+
+// Planner branches on the numbers of active hosts in the divisible LP. That raises its bound where
+// single hosts matter, and yields plans.
+type Planner struct {
+	*divisible
+	open    []*node // by falling bound
+	next    *node   // the child that the search goes on with, or nil
+	settled float64 // the least bound of the nodes that need no more branching
+}
+
+// node is its parent with one count restricted.
+type node struct {
+	parent  *node
+	counter int
+	bounds  lp.Range
+	bound   float64
+}
+
+// NewPlanner returns nil if there are too many host types and resources for the LP.
+func (r *Relaxation) NewPlanner() *Planner {
+	d := r.newDivisible()
+	if d == nil {
+		return nil
+	}
+	return &Planner{divisible: d, next: &node{counter: -1}, settled: math.Inf(1)}
+}
+
+// Bound returns the least total that the nodes so far leave possible; +Inf if not all VMs can be placed.
+func (p *Planner) Bound() float64 {
+	bound := p.settled
+	if p.next != nil {
+		bound = min(bound, p.next.bound)
+	}
+	if len(p.open) > 0 {
+		bound = min(bound, p.open[len(p.open)-1].bound)
+	}
+	return bound
+}
+
+// Step solves one node, unless its bound reaches cutoff, and returns its plan if all counts are whole.
+// It reports false when no node is left. Nodes come depth first until one ends, then best first.
+func (p *Planner) Step(cutoff float64, proceed Proceed) (plan *Plan, more bool) {
+	n := p.next
+	if p.next = nil; n == nil {
+		if len(p.open) == 0 {
+			return nil, false
+		}
+		n, p.open = p.open[len(p.open)-1], p.open[:len(p.open)-1]
+	}
+	if n.bound < cutoff {
+		ranges := p.restrict(n)
+		switch p.program.Solve(proceed) {
+		case lp.Infeasible:
+			return nil, true
+		case lp.Optimal:
+			n.bound = max(n.bound, p.total(p.program.Bound()*p.costScale))
+			if n.bound < cutoff {
+				if p.branch(n, ranges) {
+					return nil, true
+				}
+				plan = p.plan()
+			}
+		default:
+		}
+	}
+	p.settled = min(p.settled, n.bound)
+	return plan, true
+}
+
+// restrict gives the program the bounds of a node, and returns them.
+func (p *Planner) restrict(n *node) []lp.Range {
+	ranges := make([]lp.Range, len(p.counters))
+	for i, c := range p.counters {
+		ranges[i].High = c.hosts
+	}
+	for ; n.parent != nil; n = n.parent {
+		r := &ranges[n.counter]
+		r.Low, r.High = max(r.Low, n.bounds.Low), min(r.High, n.bounds.High)
+	}
+	for i, c := range p.counters {
+		p.program.SetRow(c.row, ranges[i])
+	}
+	return ranges
+}
+
+// branch splits a node on the count whose rounding costs most, classes before groups. It reports false if all are whole.
+func (p *Planner) branch(n *node, ranges []lp.Range) bool {
+	chosen, worst := -1, -1.0
+	for i, c := range p.counters {
+		if i == len(p.Classes) && chosen >= 0 {
+			break
+		}
+		count := p.program.Activity(c.row)
+		if off := math.Abs(count - math.Round(count)); off > wholeTolerance && off*c.cost > worst &&
+			count > ranges[i].Low && count < ranges[i].High {
+			chosen, worst = i, off*c.cost
+		}
+	}
+	if chosen < 0 {
+		return false
+	}
+	count := p.program.Activity(p.counters[chosen].row)
+	near := &node{n, chosen, lp.AtLeast(math.Ceil(count)), n.bound}
+	far := &node{n, chosen, lp.AtMost(math.Floor(count)), n.bound}
+	if count-math.Floor(count) < 0.5 {
+		near, far = far, near
+	}
+	at, _ := slices.BinarySearchFunc(p.open, far, func(a, b *node) int { return cmp.Compare(b.bound, a.bound) })
+	p.next, p.open = near, slices.Insert(p.open, at, far)
+	return true
+}

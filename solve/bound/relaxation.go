@@ -1,0 +1,201 @@
+// Package bound proves how good a placement can be at best, and says what the best may look like.
+//
+// Every bound holds for placements of all VMs, whatever the shape of the power curves. All rest on
+// one Relaxation, which keeps the capacities, the running cost of hosts and the migrations that
+// closing a host forces, and drops what else could only add to the total.
+// From cheap to dear, they are Volume, the LP with divisible VMs (Plans) and the pattern LP (Patterns).
+package bound
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/placement"
+)
+
+// Proceed is told of work done, in roughly nanoseconds, and reports whether to go on.
+type Proceed = func(work int) bool
+
+// Relaxation is a problem in which hosts of one type are interchangeable.
+type Relaxation struct {
+	Problem *placement.Problem
+	Classes []Class
+	// Demand holds the sum over all VMs, per resource.
+	Demand []float64
+	// Limits holds the highest limit of each resource on any usable host.
+	Limits []int64
+	// Flat is true if no host's running cost depends on its load.
+	Flat bool
+	// Step divides the relaxed total of every placement, beyond the offset; 0 if nothing does.
+	Step float64
+
+	vms         []int32
+	offset      float64 // what every placement pays besides the cost of the classes
+	costScale   float64 // the mean cost of a full host, which the LPs count as 1
+	fewestHosts int
+}
+
+// Class is the usable hosts of one type.
+type Class struct {
+	Type int32
+	// Hosts come in the order in which to use them: by what closing them costs, highest first.
+	Hosts []int32
+	// Bands bound the running cost from below, over the whole range of CPU load.
+	Bands []Band
+
+	tiers []tier // the Hosts again, in runs
+}
+
+// tier is a run of hosts that cost the same to close; infinitely much if they must stay active.
+type tier struct {
+	hosts   int
+	closing float64
+}
+
+// Relax returns the relaxation of a problem. It leaves out the given VMs, which must be ascending.
+func Relax(p *placement.Problem, without []int32) *Relaxation {
+	r := &Relaxation{Problem: p, Flat: true, Demand: make([]float64, len(p.Resources)), Limits: make([]int64, len(p.Resources))}
+	r.vms = make([]int32, 0, len(p.VMs)-len(without))
+	for v := range int32(len(p.VMs)) {
+		if len(without) > 0 && without[0] == v {
+			without = without[1:]
+		} else {
+			r.vms = append(r.vms, v)
+		}
+	}
+	r.classify(r.surveyVMs())
+	maxBands := max(1, mostBands/max(1, len(r.Classes)))
+	for i := range r.Classes {
+		class := &r.Classes[i]
+		class.Bands = r.bands(class.Type, maxBands)
+		r.Flat = r.Flat && class.idle() == class.peak()
+		r.costScale += class.peak() / float64(len(r.Classes))
+		for k, limit := range p.HostTypes[class.Type].Limit {
+			r.Limits[k] = max(r.Limits[k], limit)
+		}
+	}
+	if r.costScale == 0 {
+		r.costScale = 1
+	}
+	r.Step = r.commonStep()
+	r.fewestHosts = r.conflictHosts()
+	return r
+}
+
+// surveyVMs sums demand and unavoidable costs, and returns what closing each host costs.
+func (r *Relaxation) surveyVMs() (closing []float64) {
+	p := r.Problem
+	closing = make([]float64, len(p.Hosts))
+	for _, v := range r.vms {
+		for k, amount := range p.Demand(v) {
+			r.Demand[k] += float64(amount)
+		}
+		switch vm := &p.VMs[v]; {
+		case vm.Current == placement.None:
+		case !p.Allows(v, vm.Current):
+			r.offset += p.Weights[instance.Migrations]
+		case vm.Pinned:
+			r.offset += p.SeatCost(v, vm.Current)
+			closing[vm.Current] = math.Inf(1)
+		default:
+			closing[vm.Current] += p.Weights[instance.Migrations]
+		}
+	}
+	return closing
+}
+
+func (r *Relaxation) classify(closing []float64) {
+	p := r.Problem
+	byType := make([][]int32, len(p.HostTypes))
+	occupied := make([]bool, len(p.Hosts))
+	for _, vm := range p.VMs {
+		if vm.Current != placement.None {
+			occupied[vm.Current] = true
+		}
+	}
+	for h, host := range p.Hosts {
+		usable := host.State == instance.On || (host.State == instance.Cordon && occupied[h])
+		if usable {
+			byType[host.Type] = append(byType[host.Type], int32(h))
+		}
+		if host.AlwaysOn {
+			closing[h] = math.Inf(1)
+			if !usable {
+				r.offset += p.RunningCost(host.Type, make([]int64, len(p.Resources)))
+			}
+		}
+	}
+	for t, hosts := range byType {
+		if len(hosts) == 0 {
+			continue
+		}
+		slices.SortStableFunc(hosts, func(a, b int32) int { return cmp.Compare(closing[b], closing[a]) })
+		class := Class{Type: int32(t), Hosts: hosts}
+		for i, h := range hosts {
+			if i == 0 || closing[h] != closing[hosts[i-1]] {
+				class.tiers = append(class.tiers, tier{closing: closing[h]})
+			}
+			class.tiers[len(class.tiers)-1].hosts++
+		}
+		r.Classes = append(r.Classes, class)
+	}
+}
+
+func (c *Class) idle() float64 { return c.Bands[0][0].Cost }
+
+func (c *Class) peak() float64 { return c.Bands[len(c.Bands)-1].Top().Cost }
+
+// cheapest returns the least that the hosts from index first on can cost, if each costs open when it is active.
+// It also returns how many of them are then active.
+func (c *Class) cheapest(open float64, first int) (cost float64, active int) {
+	for _, t := range c.tiers {
+		hosts := max(0, t.hosts-first)
+		first -= t.hosts - hosts
+		cost += float64(hosts) * min(open, t.closing)
+		if open < t.closing {
+			active += hosts
+		}
+	}
+	return cost, active
+}
+
+// commonStep returns the greatest common divisor of flat costs, where they are multiples of a thousandth
+// of the first weight that goes into them.
+func (r *Relaxation) commonStep() float64 {
+	w := r.Problem.Weights
+	grain := cmp.Or(w[instance.Hosts], w[instance.Cost], w[instance.Power]) / 1000
+	if !r.Flat || grain == 0 {
+		return 0
+	}
+	var divisor int64
+	for _, class := range r.Classes {
+		costs := []float64{class.idle()}
+		for _, t := range class.tiers {
+			if !math.IsInf(t.closing, 0) {
+				costs = append(costs, t.closing)
+			}
+		}
+		for _, cost := range costs {
+			grains := math.Round(cost / grain)
+			if grains > 1e12 || math.Abs(grains*grain-cost) > 1e-14*cost {
+				return 0
+			}
+			for other := int64(grains); other != 0; {
+				divisor, other = other, divisor%other
+			}
+		}
+	}
+	return float64(divisor) * grain
+}
+
+// total turns a bound on the cost of the classes into one on the problem's total.
+func (r *Relaxation) total(cost float64) float64 {
+	const rounding = 1e-9
+	cost -= rounding * math.Abs(cost)
+	if r.Step > 0 {
+		cost = math.Ceil(cost/r.Step-1e-6) * r.Step
+	}
+	return r.offset + max(0, cost)
+}

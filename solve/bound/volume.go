@@ -1,0 +1,125 @@
+package bound
+
+import (
+	"math"
+	"slices"
+
+	"github.com/vmpack/vmpack/instance"
+)
+
+// Volume returns the best bound that one resource alone gives, or the number of hosts that conflicts call for.
+// It takes time linear in the number of host types.
+func (r *Relaxation) Volume() float64 {
+	best := r.cover(float64(r.fewestHosts), func(*Class, Point) float64 { return 1 })
+	for k, demand := range r.Demand {
+		best = max(best, r.cover(demand, func(class *Class, point Point) float64 { return r.room(class, point, k) }))
+	}
+	return r.total(best)
+}
+
+// room returns what a host of a class holds of resource k when it runs at a point of its curve.
+func (r *Relaxation) room(class *Class, point Point, k int) float64 {
+	if k == r.Problem.CPU {
+		return point.Load
+	}
+	return float64(r.Problem.HostTypes[class.Type].Limit[k])
+}
+
+// cover bounds the cost of hosts that together hold a demand. It puts a price on a unit held, lets
+// every host do what pays best at that price, and bisects for the price at which they hold just enough.
+func (r *Relaxation) cover(demand float64, holds func(*Class, Point) float64) float64 {
+	value := func(price float64) (bound, held float64) {
+		bound = price * demand
+		for i := range r.Classes {
+			class := &r.Classes[i]
+			open, amount := math.Inf(1), 0.0
+			for _, band := range class.Bands {
+				for _, point := range band {
+					if room := holds(class, point); point.Cost-price*room < open {
+						open, amount = point.Cost-price*room, room
+					}
+				}
+			}
+			cost, active := class.cheapest(open, 0)
+			bound, held = bound+cost, held+float64(active)*amount
+		}
+		return bound, held
+	}
+	best, held := value(0)
+	if held >= demand {
+		return best
+	}
+	const octaves, steps = 30, 40
+	middle := r.costScale / demand * float64(len(r.Problem.Hosts))
+	low, high := math.Ldexp(middle, -octaves), math.Ldexp(middle, octaves/3)
+	for range steps {
+		price := math.Sqrt(low * high)
+		bound, held := value(price)
+		// At a high price the bound is a small difference of large sums.
+		if best = max(best, bound-1e-13*price*demand); held < demand {
+			low = price
+		} else {
+			high = price
+		}
+	}
+	return best
+}
+
+// conflictHosts returns a number of active hosts that apart rules and large VMs call for.
+func (r *Relaxation) conflictHosts() int {
+	hosts := max(r.largeVMHosts(), r.clashingVMs())
+	for _, rule := range r.Problem.Rules {
+		if rule.Kind == instance.Apart && rule.Max > 0 {
+			hosts = max(hosts, (len(rule.VMs)+int(rule.Max)-1)/int(rule.Max))
+		}
+	}
+	return hosts
+}
+
+// largeVMHosts counts places: a VM of over j/(n+1) of the largest limit takes j of a host's n.
+func (r *Relaxation) largeVMHosts() (hosts int) {
+	const mostPlaces = 4
+	p := r.Problem
+	for k, limit := range r.Limits {
+		var taken [mostPlaces + 1]int64
+		for _, v := range r.vms {
+			amount := p.Demand(v)[k]
+			for n := int64(mostPlaces); n > 0 && amount <= limit && amount*(n+1) > limit; n-- {
+				taken[n] += (amount*(n+1) - 1) / limit
+			}
+		}
+		for n := int64(1); n <= mostPlaces; n++ {
+			hosts = max(hosts, int((taken[n]+n-1)/n))
+		}
+	}
+	return hosts
+}
+
+// clashingVMs greedily gathers large VMs of which no two fit one host.
+func (r *Relaxation) clashingVMs() int {
+	const mostTried = 1000
+	p := r.Problem
+	var large, clique []int32
+	for _, v := range r.vms {
+		if len(large) < mostTried && r.clash(v, v) {
+			large = append(large, v)
+		}
+	}
+	p.SortLargestFirst(large)
+	for _, v := range large {
+		if !slices.ContainsFunc(clique, func(u int32) bool { return !r.clash(u, v) }) {
+			clique = append(clique, v)
+		}
+	}
+	return max(len(clique), min(1, len(r.vms)))
+}
+
+func (r *Relaxation) clash(u, v int32) bool {
+	other := r.Problem.Demand(u)
+	for k, amount := range r.Problem.Demand(v) {
+		if amount+other[k] > r.Limits[k] {
+			return true
+		}
+	}
+	return false
+}
