@@ -35,7 +35,7 @@ func (f *filterEntries) add(vmEntry int, requires, avoids map[string][]string) (
 		for _, value := range c.values {
 			f.key = appendText(f.key, value)
 		}
-		values += max(1, len(c.values))
+		values += 1 + len(c.values)
 	}
 	number, isNew := f.known.add(string(f.key))
 	if isNew {

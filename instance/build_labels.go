@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -42,7 +43,7 @@ func (l *labelEntries) add(entry int, labels map[string]string) error {
 		label.uses = push(label.uses, labelUse{int32(entry), label.values.number(labels[key])})
 	}
 	l.count += len(labels)
-	return checkLimit(l.count, maxListed, "labels on hosts")
+	return cmp.Or(checkLimit(l.count, maxListed, "labels on hosts"), checkLimit(len(l.labels), maxLabelKeys, "different labels"))
 }
 
 func buildHostLabel(in *Instance) error {

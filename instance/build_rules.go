@@ -21,7 +21,8 @@ type ruleEntry struct {
 // AddRule adds an apart rule or a together rule.
 func (b *Builder) AddRule(spec RuleSpec) error {
 	r := &b.rules
-	if err := cmp.Or(spec.check(), checkRuleMembers(max(len(r.rules), len(r.members))+max(1, len(spec.VMs)))); err != nil {
+	err := cmp.Or(spec.check(), checkLimit(len(r.rules)+1, maxRules, "rules"), checkRuleMembers(len(r.members)+len(spec.VMs)))
+	if err != nil {
 		return at(fmt.Sprintf("rules[%d]", len(r.rules)), err)
 	}
 	first := int32(len(r.members))

@@ -9,11 +9,13 @@ const (
 	MaxResources = 256
 	MaxCells     = 100_000_000 // (VMs + hosts) × resources, and hosts × labels in use
 
-	maxListed   = 20_000_000 // of each: flows, host labels, VMs in rules, values in filters
-	maxLinks    = 10_000_000 // and as many switches
-	maxNetworks = 10_000
-	maxIDBytes  = 512 << 20 // of all VMs together, and of all hosts
-	maxNumber   = 1e30      // so that no product or sum of an instance's numbers overflows
+	maxListed    = 20_000_000 // of each: flows, host labels, VMs in rules, values in filters
+	maxRules     = 10_000_000
+	maxLinks     = 10_000_000 // and as many switches
+	maxNetworks  = 10_000
+	maxLabelKeys = 100_000
+	maxIDBytes   = 512 << 20 // of all VMs together, and of all hosts
+	maxNumber    = 1e30      // so that no product or sum of an instance's numbers overflows
 )
 
 // checkLimit refuses n of something, if that is more than limit.

@@ -58,9 +58,7 @@ func (d *document) instance() {
 		case "name":
 			b.Name = d.ID()
 		case "power_curves":
-			for name := range d.Keys() {
-				b.Curves = append(b.Curves, d.curve(name))
-			}
+			b.Curves = d.curves()
 		case "overcommit":
 			b.Overcommit = d.amounts(nil)
 		case "hosts":
@@ -107,6 +105,16 @@ func (d *document) graph() {
 			addEach(d, d.ID, d.builder.AddSwitch)
 		}
 	}
+}
+
+func (d *document) curves() (curves []Curve) {
+	byName := jsonstream.Map(d.Decoder, d.curve)
+	for _, name := range sortedKeys(byName) {
+		curve := byName[name]
+		curve.Name = name
+		curves = append(curves, curve)
+	}
+	return curves
 }
 
 func (d *document) objective() map[Term]float64 {

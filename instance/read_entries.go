@@ -62,8 +62,7 @@ func (d *document) vm() (vm VMSpec) {
 	return vm
 }
 
-func (d *document) curve(name string) Curve {
-	curve := Curve{Name: name}
+func (d *document) curve() (curve Curve) {
 	var idle, peak *float64
 	for o := d.Object(curveShape); o.Next(); {
 		switch o.Field {
@@ -106,14 +105,15 @@ func (d *document) site() (site SiteSpec) {
 	for o := d.Object(siteShape); o.Next(); {
 		if o.Field == "id" {
 			site.ID = d.ID()
-			continue
-		}
-		for i := range d.Items() {
-			site.Networks = append(site.Networks, parseString(d, netip.ParsePrefix, "a network, such as 10.1.0.0/16"))
-			d.limit(i+1, maxNetworks, "networks")
+		} else {
+			site.Networks = jsonstream.List(d.Decoder, d.network)
 		}
 	}
 	return site
+}
+
+func (d *document) network() netip.Prefix {
+	return parseString(d, netip.ParsePrefix, "a network, such as 10.1.0.0/16")
 }
 
 func (d *document) link() (link LinkSpec) {
@@ -147,19 +147,14 @@ func (d *document) flow() (flow FlowSpec) {
 func (d *document) amounts(list Amounts) Amounts {
 	for resource := range d.Keys() {
 		list = append(list, Amount{resource, d.Float()})
-		d.limit(len(list), MaxResources, "resources")
+		if err := checkLimit(len(list), MaxResources, "resources"); err != nil {
+			d.Failf("%w", err) // the Builder would see the list only when it is whole
+		}
 	}
 	return list
 }
 
 func (d *document) ids() []string { return jsonstream.List(d.Decoder, d.ID) }
-
-// limit refuses a list while it is being read; the Builder would see it only when it is whole.
-func (d *document) limit(n, limit int, what string) {
-	if err := checkLimit(n, limit, what); err != nil {
-		d.Failf("%w", err)
-	}
-}
 
 // positive guards the fields whose 0 in a spec stands for "left out".
 func (d *document) positive(x float64) float64 {

@@ -8,8 +8,6 @@ import (
 	"github.com/vmpack/vmpack/internal/suggest"
 )
 
-const maxSharedKeys = 1024
-
 // Shape lists the fields of an object.
 type Shape struct {
 	Fields   []string // at most 64
@@ -82,8 +80,10 @@ func (s *Shape) index(name []byte) int {
 func (d *Decoder) Keys() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		d.open('{')
-		for n := 0; d.more('}') && d.allows(n) && yield(d.key()); {
-			n++
+		for d.more('}') {
+			if !yield(d.key()) {
+				return
+			}
 		}
 	}
 }
@@ -93,43 +93,25 @@ func (d *Decoder) Keys() iter.Seq[string] {
 func (d *Decoder) Items() iter.Seq[int] {
 	return func(yield func(int) bool) {
 		d.open('[')
-		for n := 0; d.more(']') && d.allows(n) && yield(n); {
-			n++
+		for i := 0; d.more(']'); i++ {
+			if !yield(i) {
+				return
+			}
 		}
 	}
 }
 
-// List reads an array of the values that read returns.
-func List[T any](d *Decoder, read func() T) []T {
-	list := []T{}
-	for range d.Items() {
-		list = append(list, read())
-	}
-	return list
-}
-
-// Map reads an object of the values that read returns.
-func Map[T any](d *Decoder, read func() T) map[string]T {
-	entries := map[string]T{}
-	for key := range d.Keys() {
-		if _, repeated := entries[key]; repeated {
-			d.Failf("field %q is repeated", key)
-		}
-		entries[key] = read()
-	}
-	return entries
-}
-
+// key allocates a key that recurs only once. A map would take as long as the allocation that it saves.
 func (d *Decoder) key() string {
 	text := d.text("a field name")
-	key, ok := d.keys[string(text)]
-	if !ok {
-		key = string(text)
-		if len(d.keys) < maxSharedKeys {
-			d.keys[key] = key
-		}
+	var hash byte
+	for _, c := range text {
+		hash = hash*31 + c
 	}
-	return key
+	if d.keys[hash] != string(text) {
+		d.keys[hash] = string(text)
+	}
+	return d.keys[hash]
 }
 
 func (d *Decoder) open(bracket jsontext.Kind) {
@@ -145,11 +127,4 @@ func (d *Decoder) more(closing jsontext.Kind) bool {
 	}
 	d.token()
 	return false
-}
-
-func (d *Decoder) allows(index int) bool {
-	if index >= MaxItems {
-		d.Failf("more than %d items", MaxItems)
-	}
-	return d.err == nil
 }

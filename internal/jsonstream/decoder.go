@@ -18,9 +18,8 @@ import (
 
 // Limits on any document.
 const (
-	MaxString = 64 << 10   // bytes
-	MaxDepth  = 64         // arrays and objects inside each other
-	MaxItems  = 20_000_000 // in one array or object
+	MaxString = 64 << 10 // bytes
+	MaxDepth  = 64       // arrays and objects inside each other
 )
 
 // Decoder reads one JSON document.
@@ -31,12 +30,13 @@ type Decoder struct {
 	err      error
 	start    int64 // offset of the token that was read last
 	unquoted []byte
-	keys     map[string]string // so that a key which recurs is allocated once
+	keys     [256]string // recent ones, by hash
+	held     holdings
 }
 
 // NewDecoder returns a decoder of the UTF-8 text r, which errors call file.
 func NewDecoder(r io.Reader, file string) *Decoder {
-	d := &Decoder{file: file, input: &window{r: r, line: 1, column: 1}, keys: map[string]string{}}
+	d := &Decoder{file: file, input: &window{r: r, line: 1, column: 1}}
 	// Object finds repeated names far more cheaply than the tokenizer does.
 	d.tokens = jsontext.NewDecoder(d.input, jsontext.AllowDuplicateNames(true))
 	d.input.consumed = d.tokens.InputOffset
