@@ -1,0 +1,55 @@
+package generate
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/param"
+)
+
+var ecrwm = Family{
+	Name:       "ecrwm",
+	Summary:    "an overcommitted OpenStack cluster: three host types, five VM sizes",
+	DefaultVMs: 600,
+	Params: []param.Spec{
+		hostsParam("30, or one for every 20 VMs"),
+		{Name: "spread", Usage: "standard deviation of the VM size, in steps", Default: 1, Min: 0, Max: 10},
+	},
+	spec: ecrwmSpec,
+}
+
+var (
+	// Cores, GB and Mb/s. Each idles at 70 % of its peak.
+	ecrwmServers = []server{
+		{"small", []float64{8, 64, 1000}, 175, 250},
+		{"medium", []float64{8, 128, 2000}, 210, 300},
+		{"large", []float64{12, 128, 2000}, 280, 400},
+	}
+	ecrwmSizes = [][]float64{{1, 0.5, 10}, {2, 2, 20}, {4, 4, 40}, {6, 8, 60}, {8, 16, 100}}
+)
+
+func ecrwmSpec(r recipe) *instance.Spec {
+	count, spread := cmp.Or(r.Int("hosts"), max(30, ceilDiv(r.vms, 20))), r.Float("spread")
+	var hosts []instance.HostSpec
+	for i, s := range ecrwmServers {
+		hosts = append(hosts, instance.HostSpec{
+			ID: s.name, Count: new(ceilDiv(count-i, len(ecrwmServers))), Capacity: amounts(cpuMemNet, s.capacity...), Power: s.name,
+		})
+	}
+	return &instance.Spec{
+		Header: instance.Header{
+			Curves:     curvesOf(ecrwmServers),
+			Overcommit: amounts(cpuMem, 16, 1.5),
+			// The paper's 0.8 × power ÷ largest peak + 0.2 × wastage, scaled to watts.
+			Objective: map[instance.Term]float64{instance.Power: 1, instance.Wastage: 100},
+		},
+		Hosts: slices.Values(hosts),
+		VMs: r.eachVM(cpuMemNet, func(rng *rand.Rand, _ int, demand []float64) {
+			size := len(ecrwmSizes)/2 + int(math.Round(rng.NormFloat64()*spread))
+			copy(demand, ecrwmSizes[min(max(size, 0), len(ecrwmSizes)-1)])
+		}),
+	}
+}
