@@ -27,7 +27,7 @@ func fillHostByHost(job *solve.Job) {
 	fitFirst(slices.DeleteFunc(s.Unplaced(), func(v int32) bool { return !inGroup(p, v) }))
 
 	waiting := newDemandTree(s, s.Unplaced())
-	for _, h := range slices.Concat(slices.Sorted(slices.Values(s.Active())), slices.Sorted(slices.Values(s.Asleep()))) {
+	for _, h := range activeThenAsleep(s) {
 		for p.Hosts[h].State == instance.On && !job.Stopped() {
 			v := waiting.takeBestFor(h)
 			if v == placement.None {

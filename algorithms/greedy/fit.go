@@ -5,7 +5,7 @@ import (
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
-// FirstFit gives each VM, as listed, the first active host that fits, or else the first sleeping one.
+// FirstFit gives each VM, as listed, the first host that fits. The hosts that are active at the start come first.
 var FirstFit = solve.Algorithm{
 	Name:    "ff",
 	Summary: "first fit: each VM, as listed, takes the first host with room",
@@ -28,16 +28,8 @@ var BestFitDecreasing = solve.Algorithm{
 }
 
 func firstFit(_ *solve.Job, s *placement.State) placement.Chooser {
-	return byKey(s, activeFirst(s))
-}
-
-func activeFirst(s *placement.State) func(h int32) float64 {
-	return func(h int32) float64 {
-		if s.IsActive(h) {
-			return 0
-		}
-		return 1
-	}
+	index := placement.NewIndex(s, activeThenAsleep(s), nil)
+	return placement.Chooser{Pick: index.First, Changed: index.Update}
 }
 
 func bestFit(_ *solve.Job, s *placement.State) placement.Chooser {

@@ -5,6 +5,8 @@
 package greedy
 
 import (
+	"slices"
+
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/placement"
 )
@@ -43,4 +45,12 @@ func fill(job *solve.Job, s *placement.State, vms []int32, pick rule) {
 func byKey(s *placement.State, key func(h int32) float64) placement.Chooser {
 	index := placement.NewIndex(s, s.Problem.AllHosts(), key)
 	return placement.Chooser{Pick: index.First, Changed: index.Update}
+}
+
+// activeThenAsleep lists the active hosts and then the others, both in the instance's order.
+func activeThenAsleep(s *placement.State) []int32 {
+	hosts := slices.Concat(s.Active(), s.Asleep())
+	slices.Sort(hosts[:len(s.Active())])
+	slices.Sort(hosts[len(s.Active()):])
+	return hosts
 }

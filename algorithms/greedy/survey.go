@@ -34,6 +34,15 @@ func newSurvey(s *placement.State) *survey {
 	return u
 }
 
+func activeFirst(s *placement.State) func(h int32) float64 {
+	return func(h int32) float64 {
+		if s.IsActive(h) {
+			return 0
+		}
+		return 1
+	}
+}
+
 func (u *survey) chooser(pick func(v int32) int32) placement.Chooser {
 	return placement.Chooser{Pick: pick, Changed: func(h int32) {
 		u.index.Update(h)

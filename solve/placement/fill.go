@@ -22,6 +22,8 @@ const (
 	fillPasses = 8
 	// groupTries bounds the domains in which a group is tried as a whole.
 	groupTries = 32
+	// prefetchRun is how many VMs are read ahead at once.
+	prefetchRun = 64
 )
 
 // Fill places the unplaced VMs among vms, in that order, each on the host that the chooser picks.
@@ -35,9 +37,12 @@ func (s *State) Fill(vms []int32, c Chooser) {
 	}
 	for range fillPasses {
 		f.freed, f.seen, f.rank = false, nil, nil
-		for _, v := range vms {
+		for i, v := range vms {
 			if f.Stopped != nil && f.Stopped() {
 				return
+			}
+			if i%prefetchRun == 0 {
+				f.prefetch(vms[i:min(i+prefetchRun, len(vms))])
 			}
 			if s.Host(v) != None {
 				continue
@@ -61,6 +66,19 @@ type filler struct {
 	seen  map[int32]bool  // the together rules that this pass has dealt with
 	rank  map[int32]int32 // the place in the order of the VMs that have rules and are still to be grouped
 	group []int32
+	sink  int64 // keeps the compiler from dropping the reads of prefetch
+}
+
+// prefetch reads what placing the VMs will need. In a sorted order of a million VMs each of these reads
+// misses the cache; here they wait for memory side by side, instead of one after the other.
+func (f *filler) prefetch(vms []int32) {
+	p := f.Problem
+	for _, v := range vms {
+		f.sink += int64(f.Host(v) + f.slot[v] + p.VMs[v].Filter)
+		for _, amount := range p.Demand(v)[:min(p.resources, lanes)] {
+			f.sink += amount
+		}
+	}
 }
 
 func (f *filler) place(v int32) bool {

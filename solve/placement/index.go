@@ -8,7 +8,7 @@ import (
 	"github.com/vmpack/vmpack/instance"
 )
 
-// shortList is the most candidates that are quicker to try one by one than to find in the tree.
+// shortList is the most candidates that are quicker to try one by one than to search for.
 const shortList = 48
 
 // Index finds the first host, in some order, on which a VM fits, without trying every host.
@@ -18,8 +18,9 @@ type Index struct {
 	hosts    []int32
 	position []int32 // per host of the problem: its index in hosts, or None
 	key      func(h int32) float64
+	keys     []float64 // per position
 	sketcher sketcher
-	tree     *roomTree
+	rooms    roomFinder
 
 	shortages []shortage // per position; nil if sketches hold every resource
 	detours   []*detour
@@ -33,25 +34,27 @@ type shortage struct {
 }
 
 // NewIndex orders distinct hosts by rising key, and equal ones as they are listed. A nil key keeps the
-// list's order. A host's key is read now and at every Update of it. The index keeps the list.
+// list's order, which is quickest. A host's key is read now and at every Update of it. The index keeps the list.
 func NewIndex(s *State, hosts []int32, key func(h int32) float64) *Index {
-	if key == nil {
-		key = func(int32) float64 { return 0 }
-	}
 	x := &Index{
-		state: s, hosts: hosts, key: key, sketcher: newSketcher(s.Problem),
+		state: s, hosts: hosts, key: key, keys: make([]float64, len(hosts)), sketcher: newSketcher(s.Problem),
 		position: slices.Repeat([]int32{None}, len(s.Problem.Hosts)),
 	}
 	if s.Problem.resources > lanes {
 		x.shortages = slices.Repeat([]shortage{noShortage}, len(hosts))
 	}
-	vacancies, keys := make([]vacancy, len(hosts)), make([]float64, len(hosts))
 	for i, h := range hosts {
 		x.position[h] = int32(i)
-		vacancies[i], keys[i] = x.vacancy(h), key(h)
+		x.rekey(h)
 	}
-	x.tree = newRoomTree(vacancies, keys)
+	x.rooms = x.newFinder(x.vacancy)
 	return x
+}
+
+func (x *Index) rekey(h int32) {
+	if x.key != nil {
+		x.keys[x.position[h]] = x.key(h)
+	}
 }
 
 var noShortage = shortage{free: math.MaxInt64}
@@ -60,7 +63,7 @@ var noShortage = shortage{free: math.MaxInt64}
 func (x *Index) vacancy(h int32) vacancy {
 	p, v := x.state.Problem, vacancy{position: x.position[h]}
 	if host := &p.Hosts[h]; host.State == instance.On {
-		v.room, v.tightest = x.sketcher.room(x.state.Free(h), p.models[host.Type].largest)
+		v.room, v.tightest = x.sketcher.draw(x.state.Free(h), p.models[host.Type].largest)
 	}
 	return v
 }
@@ -68,7 +71,8 @@ func (x *Index) vacancy(h int32) vacancy {
 // Update takes note that the load of host h has changed. It ignores hosts that are not in the index.
 func (x *Index) Update(h int32) {
 	if position := x.position[h]; position != None {
-		x.tree.set(x.vacancy(h), x.key(h))
+		x.rekey(h)
+		x.rooms.set(x.vacancy(h), x.keys[position])
 		if x.shortages != nil {
 			x.shortages[position] = noShortage
 		}
@@ -99,7 +103,7 @@ func (x *Index) walk(v int32, yield func(h int32) bool) {
 	if candidates, narrowed := x.state.Candidates(v); narrowed && len(candidates) <= shortList {
 		listed = x.sift(v, append(listed, candidates...))
 	} else {
-		// The tree knows of room for arrivals only, but a VM may also fit where it already is.
+		// The search knows of room for arrivals only, but a VM may also fit where it already is.
 		listed = x.sift(v, append(listed, x.state.host[v], x.state.Problem.VMs[v].Current))
 		x.search(v, func(h int32) bool {
 			for ; more && len(listed) > 0 && x.compare(listed[0], h) <= 0; listed = listed[1:] {
@@ -130,18 +134,20 @@ func (x *Index) sift(v int32, hosts []int32) []int32 {
 }
 
 func (x *Index) compare(a, b int32) int {
-	return compareRanks(x.tree.rank(x.position[a]), x.tree.rank(x.position[b]))
+	a, b = x.position[a], x.position[b]
+	return compareRanks(rank{x.keys[a], a}, rank{x.keys[b], b})
 }
 
 // search visits the hosts that would take VM v as an arrival, in order, until visit returns false.
 func (x *Index) search(v int32, visit func(h int32) bool) {
 	demand := x.state.Problem.Demand(v)
-	tree, detour := x.tree, x.detourFor(v)
+	rooms, detour := x.rooms, x.detourFor(v)
 	if detour != nil {
-		tree = detour.tree
+		rooms = detour.rooms
 	}
 	refusals, refuser := 0, int32(None)
-	tree.root.find(x.sketcher.need(demand), func(position int32) bool {
+	need, _ := x.sketcher.draw(demand, demand)
+	rooms.find(need, func(position int32) bool {
 		if x.shortages != nil && x.isShort(position, demand) {
 			return false
 		}

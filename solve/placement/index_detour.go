@@ -54,13 +54,13 @@ func (o obstacle) bars(s *State, h int32) bool {
 	return p.Labels[o.label].Domain[h] != o.domain
 }
 
-// A detour is a second tree, in which the hosts behind one obstacle have no room.
+// A detour is a second roomFinder, in which the hosts behind one obstacle have no room.
 // Without it, each VM of a giant apart rule would try the hosts of all those before it.
 type detour struct {
 	obstacle
 	index *Index
-	tree  *roomTree
-	full  map[int32]bool // the domains of an apart rule in which the tree has closed hosts
+	rooms roomFinder
+	full  map[int32]bool // the domains of an apart rule in which it has closed hosts
 }
 
 func (x *Index) detourFor(v int32) *detour {
@@ -94,11 +94,7 @@ func (x *Index) blame(v, h int32, refusals int) {
 
 func (x *Index) newDetour(o obstacle) *detour {
 	d := &detour{obstacle: o, index: x, full: map[int32]bool{}}
-	vacancies := make([]vacancy, len(x.hosts))
-	for i, h := range x.hosts {
-		vacancies[i] = d.vacancy(h)
-	}
-	d.tree = newRoomTree(vacancies, slices.Clone(x.tree.keys))
+	d.rooms = x.newFinder(d.vacancy)
 	return d
 }
 
@@ -124,7 +120,7 @@ func (d *detour) closes(h int32) bool {
 
 func (d *detour) refresh(h int32) {
 	if position := d.index.position[h]; position != None {
-		d.tree.set(d.vacancy(h), d.index.tree.keys[position])
+		d.rooms.set(d.vacancy(h), d.index.keys[position])
 	}
 }
 

@@ -49,15 +49,16 @@ func (e *envelope) join(o *envelope) {
 	}
 }
 
-// sketcher draws the sketches of one problem.
+// sketcher draws the sketches of one problem. The lanes hold its scarcest resources. If there are
+// fewer than four, the last lane holds their sum, which rules out hosts that are low on all of them.
 type sketcher struct {
-	resources []int      // per lane: the scarcest ones
-	typical   [lanes]int // per lane: the level of the mean demand
-	unused    sketch     // the level of 0 in the lanes that are left over
+	resources []int          // per lane
+	typical   [lanes]int     // per lane: the level of the mean demand
+	weights   [lanes]float64 // per lane: what a unit adds to the sum
 }
 
 func newSketcher(p *Problem) sketcher {
-	const samples = 256
+	const samples, meanHostSum = 256, 1 << 24
 	mean := make([]float64, p.resources)
 	taken := min(samples, len(p.VMs))
 	for i := range taken {
@@ -74,31 +75,24 @@ func newSketcher(p *Problem) sketcher {
 	})
 	k := sketcher{resources: resources[:min(lanes, len(resources))]}
 	for lane, r := range k.resources {
-		k.typical[lane] = int(level(int64(mean[r])))
-	}
-	for lane := len(k.resources); lane < lanes; lane++ {
-		k.unused |= level(0) << (lane * laneBits)
+		k.typical[lane], k.weights[lane] = int(level(int64(mean[r]))), meanHostSum*p.PerMeanHost[r]
 	}
 	return k
 }
 
-func (k *sketcher) need(demand []int64) sketch {
-	s := k.unused
+// draw sketches amounts, each cut off at its limit, and names the lane that is lowest for its typical demand.
+func (k *sketcher) draw(amounts, limits []int64) (s sketch, tightest uint8) {
+	least, sum := math.MaxInt, 0.0
 	for lane, r := range k.resources {
-		s |= level(demand[r]) << (lane * laneBits)
-	}
-	return s
-}
-
-// room sketches the largest VM that a host could take, and names the lane in which that is smallest.
-func (k *sketcher) room(free, largest []int64) (_ sketch, tightest uint8) {
-	s, least := k.unused, math.MaxInt
-	for lane, r := range k.resources {
-		amount := level(min(free[r], largest[r]))
-		s |= amount << (lane * laneBits)
-		if spare := int(amount) - k.typical[lane]; spare < least && largest[r] > 0 {
+		amount := min(amounts[r], limits[r])
+		sum += float64(amount) * k.weights[lane]
+		s |= level(amount) << (lane * laneBits)
+		if spare := int(level(amount)) - k.typical[lane]; spare < least && limits[r] > 0 {
 			least, tightest = spare, uint8(lane)
 		}
+	}
+	if len(k.resources) < lanes {
+		s |= level(int64(min(max(sum, 0), 1<<60))) << ((lanes - 1) * laneBits)
 	}
 	return s, tightest
 }

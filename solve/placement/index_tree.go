@@ -25,13 +25,6 @@ func compareRanks(a, b rank) int {
 	return 0
 }
 
-// vacancy is what a tree knows of one host, apart from its key.
-type vacancy struct {
-	room     sketch
-	position int32
-	tightest uint8
-}
-
 // roomTree is a B-tree of hosts by rank, in which each branch has an envelope of the room below it.
 // Envelopes grow at once but shrink only when a search has entered them in vain.
 type roomTree struct {
@@ -102,7 +95,6 @@ func (n *node) envelope() (e envelope) {
 	return e
 }
 
-// find offers the positions below n whose room covers the need, in order, and reports whether one was accepted.
 func (n *node) find(need sketch, accept func(position int32) bool) bool {
 	for _, v := range n.vacancies {
 		if v.room.covers(need) && accept(v.position) {
@@ -124,7 +116,6 @@ func (n *node) find(need sketch, accept func(position int32) bool) bool {
 	return false
 }
 
-// set records a host's present room and key.
 func (t *roomTree) set(v vacancy, key float64) {
 	leaf := t.leafOf[v.position]
 	i := slices.IndexFunc(leaf.vacancies, func(o vacancy) bool { return o.position == v.position })
