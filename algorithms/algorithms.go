@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/vmpack/vmpack/algorithms/auto"
+	"github.com/vmpack/vmpack/algorithms/bat"
 	"github.com/vmpack/vmpack/algorithms/greedy"
 	"github.com/vmpack/vmpack/solve"
 )
@@ -20,6 +21,7 @@ const Default = "auto"
 func All() []solve.Algorithm {
 	return []solve.Algorithm{
 		auto.Algorithm,
+		bat.Algorithm,
 		greedy.FirstFit,
 		greedy.FirstFitDecreasing,
 		greedy.BestFitDecreasing,

@@ -1,0 +1,119 @@
+package bat
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/vmpack/vmpack/algorithms/internal/rebuild"
+	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/placement"
+)
+
+// decoder turns positions into placements, and offers each to the job. Every worker has its own.
+type decoder struct {
+	*space
+	job    *solve.Job
+	state  *placement.State
+	index  *placement.Index
+	center []float64 // hosts × resources: the shape of each center
+	trial  point     // scratch for the bat that is in flight
+}
+
+func newDecoder(job *solve.Job, s *space) *decoder {
+	return &decoder{space: s, job: job, state: s.blank.Clone(), center: slices.Clone(s.capacity), trial: s.atHosts()}
+}
+
+// atHosts returns the position in which each center is its host's capacity.
+func (s *space) atHosts() point {
+	return point{centers: slices.Clone(s.capacity), means: slices.Clone(s.capacity)}
+}
+
+// repair places the VMs that have no valid host and no others, and returns the position of the outcome.
+func (d *decoder) repair() point {
+	at := d.atHosts()
+	d.state.CopyFrom(d.problem.Start())
+	d.assign(&at, d.state.Unplaced())
+	copy(at.centers, at.means)
+	return at
+}
+
+// cluster runs K-means from the hosts on the VMs in a random order, and returns the position that it ends in.
+func (d *decoder) cluster(rounds int, random *rand.Rand) point {
+	at, vms := d.atHosts(), slices.Clone(d.listed)
+	rebuild.Shuffle(vms, random)
+	for range rounds {
+		d.state.CopyFrom(d.blank)
+		d.assign(&at, vms)
+		copy(at.centers, at.means)
+	}
+	d.evaluate(&at)
+	return at
+}
+
+// evaluate decodes a position, and fills in its fitness and its means.
+func (d *decoder) evaluate(at *point) {
+	d.state.CopyFrom(d.blank)
+	d.assign(at, d.listed)
+}
+
+func (d *decoder) assign(at *point, vms []int32) {
+	s := d.state
+	at.fitness = unfit
+	if d.job.Stopped() {
+		return
+	}
+	copy(d.center, at.centers)
+	for _, h := range d.hosts {
+		toShape(d.row(d.center, h))
+	}
+	d.index = placement.NewIndex(s, d.hosts, func(h int32) float64 {
+		if s.IsActive(h) {
+			return -1
+		}
+		return s.FreeRoom(h)
+	})
+	if rebuild.Complete(s, vms, placement.Chooser{Pick: d.nearest, Changed: d.index.Update, Stopped: d.job.Stopped}) {
+		at.fitness = fitness{s.Score(), meanUtilization(s)}
+	}
+	d.job.Offer(s)
+	copy(at.means, at.centers)
+	for _, h := range s.Active() {
+		if members := len(s.VMsOn(h)); members > 0 {
+			d.normalize(d.row(at.means, h), s.Load(h), members)
+		}
+	}
+}
+
+// nearest returns the active host with the nearest center on which VM v fits, or else a sleeping one.
+// Of hosts that are equally far, as all sleeping ones are, it takes the one with the least room.
+func (d *decoder) nearest(v int32) int32 {
+	s, shape := d.state, d.row(d.shapes, v)
+	best, least := int32(placement.None), math.Inf(1)
+	for h := range d.index.Fitting(v) {
+		if !s.IsActive(h) {
+			if best == placement.None {
+				best = h
+			}
+			break
+		}
+		far := distance(shape, d.row(d.center, h))
+		if far < least || (far == least && s.FreeRoom(h) < s.FreeRoom(best)) {
+			best, least = h, far
+		}
+	}
+	return best
+}
+
+// meanUtilization returns the mean over the resources that the active hosts have.
+func meanUtilization(s *placement.State) float64 {
+	sum, count := 0.0, 0.0
+	for _, h := range s.Active() {
+		for r, full := range s.Problem.TypeOf(h).Full {
+			if full > 0 {
+				sum, count = sum+s.Utilization(h, r), count+1
+			}
+		}
+	}
+	return sum / max(count, 1)
+}
