@@ -4,6 +4,8 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/vmpack/vmpack/instance"
 )
 
 // With neither a time nor an iteration limit, a run ends when it has gone without an improvement for
@@ -18,9 +20,11 @@ const (
 // budget decides when a run ends.
 type budget struct {
 	began      time.Time
+	started    time.Duration // since began, when the search did
 	iterations int64         // 0 for no limit
 	limit      time.Duration // since began; 0 for no limit
 	patience   time.Duration // 0 unless the run ends by stalling
+	reserve    reserve
 
 	iteration atomic.Int64
 	horizon   atomic.Int64 // the time.Duration since began at which the run ends, as things stand
@@ -28,33 +32,31 @@ type budget struct {
 
 	mutex   sync.Mutex
 	timer   *time.Timer   // set once there is an answer
-	started time.Duration // when the search began
 }
 
-// newBudget takes the limits of a run, each 0 if not given, and the time to keep back for checking and writing.
-func newBudget(began time.Time, limit, reserve time.Duration, iterations, vms int) *budget {
-	b := &budget{began: began, iterations: int64(iterations), started: time.Since(began)}
-	if limit == 0 && iterations == 0 {
-		limit = longestOpenRun
-		b.patience = min(max(leastPatience, time.Duration(vms)*patiencePerVM), mostPatience)
+func newBudget(in *instance.Instance, opts Options) *budget {
+	b := &budget{
+		began: opts.Began, started: time.Since(opts.Began),
+		iterations: int64(opts.Iterations), limit: opts.Time, reserve: newReserve(in),
 	}
-	if limit > 0 {
-		b.limit = max(limit-reserve, 1)
+	if b.limit == 0 && b.iterations == 0 {
+		b.limit = longestOpenRun
+		b.patience = min(max(leastPatience, time.Duration(len(in.VMs))*patiencePerVM), mostPatience)
 	}
-	b.horizon.Store(int64(b.limit))
+	b.horizon.Store(int64(b.limit - b.reserve.with(0)))
 	return b
 }
 
 func (b *budget) elapsed() time.Duration { return time.Since(b.began) }
 
 // answered starts the clock that stops the run, or puts it back after an improvement.
-func (b *budget) answered(improved bool) {
+func (b *budget) answered(improved bool, unplaced int) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
-	if b.limit == 0 || (b.timer != nil && (!improved || b.patience == 0)) {
+	if b.limit == 0 || b.stopped.Load() || (b.timer != nil && !improved) {
 		return
 	}
-	now, horizon := b.elapsed(), b.limit
+	now, horizon := b.elapsed(), b.limit-b.reserve.with(unplaced)
 	if b.patience > 0 {
 		horizon = min(horizon, now+max(b.patience, now-b.started))
 	}

@@ -12,8 +12,8 @@ import (
 // It is under the millionth of the result format, to leave room for recomputing the total.
 const proofTolerance = 0.9e-6
 
-// Status is where a run stands.
-type Status struct {
+// Standing is where a run stands.
+type Standing struct {
 	placement.Score               // of the best placement so far
 	Bound           float64       // no placement of all VMs has a lower total
 	FoundAfter      time.Duration // when that score was first reached
@@ -22,14 +22,14 @@ type Status struct {
 // incumbent is the best placement and the best bound that any worker has found.
 type incumbent struct {
 	mutex      sync.Mutex
-	now        Status
+	now        Standing
 	assignment []int32
 	iteration  int64 // in which the assignment was offered; −1 for the start, which ties never replace
 	scratch    []int32
 }
 
 func newIncumbent(start *placement.State) *incumbent {
-	return &incumbent{now: Status{Score: start.Score()}, assignment: start.Assignment(nil), iteration: -1}
+	return &incumbent{now: Standing{Score: start.Score()}, assignment: start.Assignment(nil), iteration: -1}
 }
 
 func (b *incumbent) offer(s *placement.State, iteration int64, elapsed time.Duration) (improved bool) {
@@ -64,13 +64,13 @@ func (b *incumbent) raise(bound float64) {
 	}
 }
 
-func (b *incumbent) status() Status {
+func (b *incumbent) standing() Standing {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	return b.now
 }
 
 func (b *incumbent) proved() bool {
-	now := b.status()
+	now := b.standing()
 	return now.Unplaced == 0 && now.Total-now.Bound <= proofTolerance*now.Total
 }

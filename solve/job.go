@@ -22,7 +22,7 @@ type Job struct {
 	Parameters Parameters
 	Workers    int
 
-	seed      uint64
+	seed      int
 	budget    *budget
 	incumbent *incumbent
 }
@@ -49,7 +49,7 @@ func (j *Job) Repeatable() bool { return j.budget.iterations > 0 }
 // Rand returns a generator that depends only on the run's seed and the stream's number.
 func (j *Job) Rand(stream int) *rand.Rand {
 	// PCG's first outputs are alike for alike seeds, so they pass through a generator of their own.
-	mixer := rand.NewPCG(j.seed, uint64(stream))
+	mixer := rand.NewPCG(uint64(j.seed), uint64(stream))
 	return rand.New(rand.NewPCG(mixer.Uint64(), mixer.Uint64()))
 }
 
@@ -60,13 +60,13 @@ func (j *Job) Offer(s *placement.State) bool {
 		return false
 	}
 	improved := j.incumbent.offer(s, j.budget.iteration.Load(), j.budget.elapsed())
-	j.budget.answered(improved)
+	j.budget.answered(improved, s.Score().Unplaced)
 	j.stopIfProved()
 	return improved
 }
 
 // Best returns the score of the best placement so far; at first that is the problem's Start.
-func (j *Job) Best() placement.Score { return j.incumbent.status().Score }
+func (j *Job) Best() placement.Score { return j.incumbent.standing().Score }
 
 // LoadBest changes a state to the best placement so far.
 func (j *Job) LoadBest(s *placement.State) { j.incumbent.load(s) }
@@ -78,7 +78,7 @@ func (j *Job) RaiseBound(bound float64) {
 }
 
 // Bound returns the highest lower bound so far.
-func (j *Job) Bound() float64 { return j.incumbent.status().Bound }
+func (j *Job) Bound() float64 { return j.incumbent.standing().Bound }
 
 // stopIfProved leaves a repeatable run to end at Next, since where the other workers are now is a matter of chance.
 func (j *Job) stopIfProved() {

@@ -1,0 +1,119 @@
+package solve
+
+import (
+	"encoding/binary"
+	"slices"
+
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/placement"
+)
+
+// A census may look at so many hosts or groups in all. Only where both the VMs and the hosts
+// differ by the thousand does that run out; the remaining VMs are then not proved unable to fit.
+const (
+	censusSteps      = 2_000_000
+	censusStepsPerVM = 16
+)
+
+// census counts the hosts that each obstacle takes from a VM, without visiting VMs × hosts.
+type census struct {
+	*placement.Problem
+	groups  map[string][]hostGroup // by the filter of a VM and the labels of its rules
+	witness int32                  // a host that would take an earlier VM, and is likely to take the next
+	steps   int                    // that are left
+
+	key   []byte
+	tally []excluded
+}
+
+// excluded is a number of hosts with one obstacle.
+type excluded struct {
+	by    obstacle
+	hosts int
+}
+
+// hostGroup is hosts that share an obstacle other than their size, or have none and share their type.
+type hostGroup struct {
+	excluded
+	first int32
+}
+
+func newCensus(p *placement.Problem) *census {
+	return &census{Problem: p, groups: map[string][]hostGroup{}, steps: censusSteps + censusStepsPerVM*len(p.VMs)}
+}
+
+// exclusions accounts for every host, if none would take VM v as a newcomer; else it returns nothing.
+// The list lasts until the next call.
+func (c *census) exclusions(v int32) []excluded {
+	if c.steps < 0 || c.Allows(v, c.witness) {
+		return nil
+	}
+	c.tally = c.tally[:0]
+	for _, group := range c.groupsFor(v) {
+		c.steps--
+		by := group.by
+		if by.kind == noObstacle {
+			by = sizeObstacle(c.Demand(v), c.TypeOf(group.first).Largest)
+		}
+		if by.kind == noObstacle {
+			c.witness = group.first
+			return nil
+		}
+		i := slices.IndexFunc(c.tally, func(e excluded) bool { return e.by == by })
+		if i < 0 {
+			i, c.tally = len(c.tally), append(c.tally, excluded{by: by})
+		}
+		c.tally[i].hosts += group.hosts
+	}
+	return c.tally
+}
+
+func (c *census) groupsFor(v int32) []hostGroup {
+	c.key = binary.AppendVarint(c.key[:0], int64(c.VMs[v].Filter))
+	for _, rule := range c.RulesOf(v) {
+		c.key = binary.AppendVarint(c.key, int64(c.Rules[rule].Label))
+	}
+	groups, known := c.groups[string(c.key)]
+	if !known {
+		groups = c.group(v)
+		c.groups[string(c.key)] = groups
+	}
+	return groups
+}
+
+func (c *census) group(v int32) []hostGroup {
+	type kind struct {
+		by       obstacle
+		hostType int32
+	}
+	var groups []hostGroup
+	index := map[kind]int{}
+	newcomer := instance.VM{Current: instance.None, Filter: c.VMs[v].Filter}
+	for h := range int32(len(c.Hosts)) {
+		k := kind{by: policyObstacle(c.Instance, newcomer, h)}
+		if k.by.kind == noObstacle {
+			k.by = labelObstacle(c.Problem, v, h)
+		}
+		if k.by.kind == noObstacle {
+			k.hostType = c.Hosts[h].Type
+		}
+		i, known := index[k]
+		if !known {
+			i, groups = len(groups), append(groups, hostGroup{excluded{by: k.by}, h})
+			index[k] = i
+		}
+		groups[i].hosts++
+	}
+	c.steps -= len(c.Hosts) * (2 + len(c.RulesOf(v))) // a host takes longer than a group
+	return groups
+}
+
+// labelObstacle returns the first label that a rule of VM v goes by and host h lacks.
+func labelObstacle(p *placement.Problem, v, h int32) obstacle {
+	for _, rule := range p.RulesOf(v) {
+		if p.DomainOf(rule, h) == instance.None {
+			return obstacle{unlabeled, p.Rules[rule].Label}
+		}
+	}
+	return obstacle{}
+}

@@ -1,0 +1,10 @@
+// Package solve runs a placement algorithm on an instance and returns a verified result.
+//
+// To place VMs, load an instance with package formats, pick an algorithm from package algorithms,
+// and call [Run]. The [Result] holds the assignment and its figures, and writes itself as JSON.
+//
+// To judge an assignment from elsewhere, call [Check]; for a result file, [ReadClaim] and [Claim.Verify].
+//
+// To write an algorithm, fill in an [Algorithm]. Its [Job] brings the workers, the budget, the
+// random numbers and the best placement so far.
+package solve

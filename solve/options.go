@@ -1,0 +1,69 @@
+package solve
+
+import (
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/param"
+)
+
+// MaxWorkers limits Options.Workers, since each worker may hold a placement of its own.
+const MaxWorkers = 1024
+
+// Options are the limits and settings of a run. The zero value searches on every core until the
+// search stalls, for 10 s at most.
+type Options struct {
+	// Time limits the run, and leaves time to write the result. Only the first complete answer may overrun it.
+	Time time.Duration
+	// Began is when the clock started, so that Time can cover reading the instance. The default is the call of Run.
+	Began time.Time
+	// Iterations limits the rounds of the algorithm's main loop. A run that ends on this limit
+	// gives the same assignment whenever its Seed and Workers are the same.
+	Iterations int
+	// Workers is the number of goroutines that search. The default is runtime.GOMAXPROCS.
+	Workers int
+	Seed    int
+	// Settings replace defaults of the algorithm's parameters: name → value, as a user types it.
+	Settings map[string]string
+	// Weights replace single weights of the instance's objective.
+	Weights map[instance.Term]float64
+	// Progress, if set, is called ten times a second from one goroutine, and never after Run has returned.
+	Progress func(elapsed time.Duration, now Standing)
+}
+
+// Validate returns the error that Run would give for these options on any instance.
+func (o Options) Validate(alg Algorithm) error {
+	_, err := o.parameters(alg)
+	return err
+}
+
+// parameters validates the options and returns the values that they give to the algorithm's parameters.
+func (o Options) parameters(alg Algorithm) (Parameters, error) {
+	switch {
+	case alg.Solve == nil:
+		return nil, fmt.Errorf("algorithm %q has no Solve function", alg.Name)
+	case o.Time < 0:
+		return nil, fmt.Errorf("the time limit %v is negative", o.Time)
+	case o.Iterations < 0:
+		return nil, fmt.Errorf("the iteration limit %d is negative", o.Iterations)
+	case o.Workers < 0 || o.Workers > MaxWorkers:
+		return nil, fmt.Errorf("the number of workers must be from 1 to %d, not %d", MaxWorkers, o.Workers)
+	}
+	values, err := param.Parse(alg.Parameters, o.Settings)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", alg.Name, err)
+	}
+	return values, nil
+}
+
+func (o Options) withDefaults() Options {
+	if o.Began.IsZero() {
+		o.Began = time.Now()
+	}
+	if o.Workers == 0 {
+		o.Workers = runtime.GOMAXPROCS(0)
+	}
+	return o
+}

@@ -1,0 +1,160 @@
+package solve
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/placement"
+)
+
+const (
+	cannotFit = "cannot fit: "
+	notFound  = "no place was found"
+)
+
+// explain lists the unplaced VMs of an assignment, each with its reason.
+func explain(p *placement.Problem, assignment []int32, interrupted bool) []Unplaced {
+	count := 0
+	for _, h := range assignment {
+		if h == instance.None {
+			count++
+		}
+	}
+	if count == 0 {
+		return nil
+	}
+	e := newExplainer(p, interrupted)
+	list := make([]Unplaced, 0, count)
+	for v := range int32(len(assignment)) {
+		if assignment[v] != instance.None {
+			continue
+		}
+		var entry Unplaced
+		if last := len(list) - 1; last >= 0 && alike(p, list[last].VM, v) {
+			entry = list[last]
+		} else if entry.Reason = e.whyNoHost(v); entry.Reason != "" {
+			entry.CannotFit = true
+		} else {
+			entry.Reason = e.whyNotFound(v)
+		}
+		entry.VM = v
+		list = append(list, entry)
+	}
+	return list
+}
+
+// alike reports whether two VMs are sure to have the same reason, as those of a counted entry are.
+func alike(p *placement.Problem, v, w int32) bool {
+	a, b := p.VMs[v], p.VMs[w]
+	if a.Current != b.Current || a.Pinned != b.Pinned || a.Filter != b.Filter ||
+		!slices.Equal(p.Demand(v), p.Demand(w)) || !slices.Equal(p.RulesOf(v), p.RulesOf(w)) {
+		return false
+	}
+	for r := range p.Resources {
+		if p.Amount(v, r) != p.Amount(w, r) { // oversized demands are cut short
+			return false
+		}
+	}
+	return true
+}
+
+type explainer struct {
+	*placement.Problem
+	interrupted bool
+	capacity    []float64 // per resource: the most that any host has
+	largest     []int64   // and the most that any host gives to one VM
+	census      *census
+
+	lastTally  []excluded // with its text, since neighbors tend to have the same
+	lastReason string
+}
+
+func newExplainer(p *placement.Problem, interrupted bool) *explainer {
+	e := &explainer{
+		Problem: p, interrupted: interrupted, census: newCensus(p),
+		capacity: make([]float64, len(p.Resources)), largest: make([]int64, len(p.Resources)),
+	}
+	for _, t := range p.HostTypes {
+		for r := range p.Resources {
+			e.capacity[r], e.largest[r] = max(e.capacity[r], t.Capacity[r]), max(e.largest[r], t.Largest[r])
+		}
+	}
+	return e
+}
+
+// whyNoHost says what keeps VM v off every host even when it is alone, or nothing.
+func (e *explainer) whyNoHost(v int32) string {
+	vm := e.VMs[v]
+	if len(e.Hosts) == 0 {
+		return cannotFit + "there are no hosts"
+	}
+	if found := sizeObstacle(e.Demand(v), e.largest); found.kind != noObstacle {
+		return e.tooLarge(v, int(found.index))
+	}
+	if vm.Current != instance.None {
+		found := obstacleTo(e.Instance, v, vm.Current)
+		if found.kind == noObstacle {
+			found = labelObstacle(e.Problem, v, vm.Current)
+		}
+		if found.kind == noObstacle {
+			return ""
+		}
+		if vm.Pinned {
+			return fmt.Sprintf("%spinned to host %q, which is %s", cannotFit, e.Hosts[vm.Current].ID, found.describe(e.Instance))
+		}
+	}
+	tally := e.census.exclusions(v)
+	if len(tally) == 0 {
+		return ""
+	}
+	if !slices.Equal(tally, e.lastTally) {
+		e.lastTally, e.lastReason = append(e.lastTally[:0], tally...), e.describe(tally)
+	}
+	return e.lastReason
+}
+
+func (e *explainer) tooLarge(v int32, r int) string {
+	amount, remark := e.Amount(v, r), ""
+	if amount <= e.capacity[r] {
+		remark = ", less its headroom"
+	}
+	return cannotFit + "needs " + formatAmount(amount) + " " + e.Resources[r].Name +
+		"; the largest host has " + formatAmount(e.capacity[r]) + remark
+}
+
+// formatAmount shows a billionth too much, but not the rounding of a conversion from units.
+func formatAmount(amount float64) string { return strconv.FormatFloat(amount, 'g', 13, 64) }
+
+func (e *explainer) describe(tally []excluded) string {
+	if len(tally) == 1 {
+		return cannotFit + "every host is " + tally[0].by.describe(e.Instance)
+	}
+	parts := make([]string, len(tally))
+	for i, part := range tally {
+		verb := "are"
+		if part.hosts == 1 {
+			verb = "is"
+		}
+		parts[i] = fmt.Sprintf("%d %s %s", part.hosts, verb, part.by.describe(e.Instance))
+	}
+	return fmt.Sprintf("%sof %d hosts, %s", cannotFit, len(e.Hosts), strings.Join(parts, ", "))
+}
+
+// whyNotFound is the reason of a VM that another assignment might place.
+func (e *explainer) whyNotFound(v int32) string {
+	const beside = notFound + " beside the other VMs"
+	switch rules := e.RulesOf(v); {
+	case e.interrupted:
+		return notFound + " before the run was interrupted"
+	case e.VMs[v].Pinned:
+		return beside + " on the host that it is pinned to"
+	case len(rules) == 1:
+		return beside + " under rules[" + strconv.Itoa(int(rules[0])) + "] (" + e.Rules[rules[0]].Kind.String() + ")"
+	case len(rules) > 1:
+		return beside + " under its " + strconv.Itoa(len(rules)) + " rules"
+	}
+	return beside
+}

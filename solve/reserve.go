@@ -1,0 +1,39 @@
+package solve
+
+import (
+	"time"
+
+	"github.com/vmpack/vmpack/instance"
+)
+
+// What it takes to wind a search up, check its result and write it, compressed or not.
+// BenchmarkFinish measures the most of it; the rest is a margin.
+const (
+	reserveFixed       = 3 * time.Millisecond
+	reservePerVM       = 500 * time.Nanosecond
+	reservePerUnplaced = 700 * time.Nanosecond
+	reservePerDemand   = 20 * time.Nanosecond  // VMs × resources
+	reservePerLoad     = 600 * time.Nanosecond // hosts × resources
+	reservePerTie      = 100 * time.Nanosecond // flows, and VMs in rules
+)
+
+// reserve is the part of a time limit that the search does not get, if it places every VM.
+type reserve time.Duration
+
+func newReserve(in *instance.Instance) reserve {
+	ties := len(in.Traffic)
+	for _, rule := range in.Rules {
+		ties += len(rule.VMs)
+	}
+	loads := min(len(in.Hosts), len(in.VMs)) * len(in.Resources)
+	return reserve(reserveFixed +
+		time.Duration(len(in.VMs))*reservePerVM +
+		time.Duration(len(in.Demands))*reservePerDemand +
+		time.Duration(loads)*reservePerLoad +
+		time.Duration(ties)*reservePerTie)
+}
+
+// with adds the time to explain so many unplaced VMs.
+func (r reserve) with(unplaced int) time.Duration {
+	return time.Duration(r) + time.Duration(unplaced)*reservePerUnplaced
+}

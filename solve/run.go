@@ -1,0 +1,125 @@
+package solve
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"sync"
+	"time"
+
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/placement"
+)
+
+const progressInterval = 100 * time.Millisecond
+
+// Run places the VMs of an instance with an algorithm, and checks the placement from scratch.
+//
+// When ctx ends, Run returns the best result so far. Neither that nor unplaced VMs are an error:
+// errors come from wrong options, and from an algorithm that breaks a rule or misprices its placement.
+func Run(ctx context.Context, in *instance.Instance, alg Algorithm, opts Options) (*Result, error) {
+	opts = opts.withDefaults()
+	parameters, err := opts.parameters(alg)
+	if err != nil {
+		return nil, err
+	}
+	problem, err := price(in, opts.Weights)
+	if err != nil {
+		return nil, err
+	}
+	job := &Job{
+		Problem: problem, Parameters: parameters, Workers: opts.Workers,
+		seed: opts.Seed, budget: newBudget(in, opts), incumbent: newIncumbent(problem.Start()),
+	}
+	job.search(ctx, alg, opts.Progress)
+	result, err := job.result(ctx.Err() != nil)
+	if err != nil {
+		return nil, fmt.Errorf("algorithm %s is at fault: %w", alg.Name, err)
+	}
+	result.Algorithm = alg.Name
+	return result, nil
+}
+
+// price returns the problem of an instance with some of its weights replaced.
+func price(in *instance.Instance, weights map[instance.Term]float64) (*placement.Problem, error) {
+	for term, weight := range weights {
+		if err := in.CheckWeight(term, weight); err != nil {
+			return nil, err
+		}
+	}
+	return placement.NewProblem(in, weights)
+}
+
+// search runs the algorithm until it returns, and leaves no timer or goroutine behind.
+func (j *Job) search(ctx context.Context, alg Algorithm, progress func(time.Duration, Standing)) {
+	var reporter sync.WaitGroup
+	defer reporter.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	context.AfterFunc(ctx, j.budget.stop)
+	if progress != nil {
+		reporter.Go(func() { j.report(ctx, progress) })
+	}
+	if ctx.Err() == nil {
+		alg.Solve(j)
+	}
+}
+
+func (j *Job) report(ctx context.Context, progress func(time.Duration, Standing)) {
+	for ticks := time.Tick(progressInterval); ; {
+		select {
+		case <-ticks:
+			progress(j.budget.elapsed(), j.incumbent.standing())
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// result verifies the best placement of a finished search.
+func (j *Job) result(interrupted bool) (*Result, error) {
+	best := j.incumbent.standing()
+	verdict := check(j.Problem, j.incumbent.assignment, interrupted)
+	if err := verdict.Faults.Err(); err != nil {
+		return nil, err
+	}
+	total := verdict.Objective.Total
+	slack := tolerance*total + drift(j.Problem)
+	if !(math.Abs(total-best.Total) <= slack) {
+		return nil, fmt.Errorf("it priced its placement at %g, but the total is %g", best.Total, total)
+	}
+	result := &Result{
+		Evaluation: verdict.Evaluation, Status: Feasible,
+		Parameters: j.Parameters, Seed: j.seed, Workers: j.Workers, Interrupted: interrupted,
+		Iterations: int(j.budget.iteration.Load()), FoundAfter: best.FoundAfter, Elapsed: j.budget.elapsed(),
+	}
+	switch {
+	case len(result.Unplaced) > 0:
+		result.Status = Partial
+	case total == 0:
+		result.bound(0)
+	case best.Bound > 0 && best.Bound <= total+slack: // a bound that the placement itself refutes proves nothing
+		result.bound(min(best.Bound, total))
+	}
+	return result, nil
+}
+
+// drift returns how far a total that is kept up move by move may stray through rounding. That
+// depends on the largest amounts that have passed through it, however small it is in the end.
+func drift(p *placement.Problem) float64 {
+	const share = 1e-9
+	var largest instance.Terms
+	for term := range largest {
+		largest[term] = 1
+	}
+	for _, t := range p.HostTypes {
+		largest[instance.Cost] = max(largest[instance.Cost], t.Cost)
+		if t.Curve != nil {
+			largest[instance.Power] = max(largest[instance.Power], t.Curve.Watts(1))
+		}
+	}
+	for _, flow := range p.Traffic {
+		largest[instance.Traffic] += flow.Rate
+	}
+	return share * largest.Dot(p.Weights)
+}
