@@ -59,7 +59,7 @@ var malformed = [][2]string{
 	{with(`"power_curves": {"p": {"watts": [1, 2], "exponent": 2}}`), `a curve has either`},
 	{with(`"power_curves": {"p": {"idle": 1, "max": 2, "exponent": 0}}`), "power_curves.p.exponent: must be above 0"},
 	{with(`"power_curves": {"p": {"idle": -1, "max": 2}}`), "power_curves.p: -1 is negative"},
-	{with(`"rules": [{"kind": "appart", "vms": []}]`), `rules[0].kind: unknown kind "appart"; did you mean "apart"?`},
+	{with(`"rules": [{"kind": "apar", "vms": []}]`), `rules[0].kind: unknown kind "apar"; did you mean "apart"?`},
 	{with(`"rules": [{"kind": "apart", "vms": [], "max": 0}]`), "rules[0].max: must be above 0"},
 	{with(`"sites": [{"id": "s", "networks": ["10.0.0.0"]}]`), `sites[0].networks[0]: "10.0.0.0" is not a network`},
 	{with(`"graph": {"links": [{"a": "node", "b": "node", "bandwidth": 0}]}`), "graph.links[0].bandwidth: must be above 0"},

@@ -181,16 +181,16 @@ func TestLookupByID(t *testing.T) {
 
 func TestCanPrice(t *testing.T) {
 	for want, in := range map[string]*instance.Instance{
-		"[power hosts wastage imbalance traffic remote migrations]": everything(),
-		"[hosts cost wastage imbalance migrations]":                 read(t, `{"hosts": [{"id": "h", "capacity": {}, "cost": 1}], "vms": []}`),
+		"power hosts wastage imbalance traffic remote migrations": everything(),
+		"hosts cost wastage imbalance migrations":                 read(t, `{"hosts": [{"id": "h", "capacity": {}, "cost": 1}], "vms": []}`),
 	} {
-		var got []instance.Term
+		var got []string
 		for term := range instance.TermCount {
 			if in.CanPrice(term) {
-				got = append(got, term)
+				got = append(got, term.String())
 			}
 		}
-		if fmt.Sprint(got) != want {
+		if strings.Join(got, " ") != want {
 			t.Errorf("got %v, want %s", got, want)
 		}
 	}

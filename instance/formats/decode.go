@@ -65,7 +65,7 @@ func (s *source) Read(p []byte) (int, error) {
 	if s.size += int64(n); s.size > maxBytes {
 		return 0, fmt.Errorf("the input is longer than the limit of %d GiB", maxBytes>>30)
 	}
-	if err != nil && err != io.EOF && s.compression != "" {
+	if err != nil && !errors.Is(err, io.EOF) && s.compression != "" {
 		err = archiveError(s.compression, err)
 	}
 	return n, err

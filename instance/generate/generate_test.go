@@ -113,8 +113,8 @@ func TestWrongArguments(t *testing.T) {
 	family := generate.Families()[0]
 	_, unknownFamily := generate.Lookup("clod")
 	_, noVMs := family.Spec(0, 1, nil)
-	_, unknownParam := family.Spec(1, 1, settings{"colour": "red"})
-	for want, err := range map[string]error{`did you mean "cloud"`: unknownFamily, "from 1 to": noVMs, `"colour"`: unknownParam} {
+	_, unknownParam := family.Spec(1, 1, settings{"color": "red"})
+	for want, err := range map[string]error{`did you mean "cloud"`: unknownFamily, "from 1 to": noVMs, `"color"`: unknownParam} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}

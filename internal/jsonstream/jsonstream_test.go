@@ -61,7 +61,7 @@ func TestDecoderErrors(t *testing.T) {
 		{"[]", "f:1:1: expected an object, found a list"},
 		{"{}", `f:1:2: field "name" is missing`},
 		{`{"name": null}`, "f:1:13: name: expected a string or a number, found null"},
-		{"{\n  \"nmae\": 1}", `f:2:3: nmae: unknown field "nmae"; did you mean "name"?`},
+		{"{\n  \"nane\": 1}", `f:2:3: nane: unknown field "nane"; did you mean "name"?`},
 		{`{"name": 1, "name": 2}`, `f:1:13: name: field "name" is repeated`},
 		{`{"scores": {"a": [], "a": []}}`, `f:1:22: scores.a: field "a" is repeated`},
 		{`{"scores": {"a": [1, "2"]}}`, `f:1:22: scores.a[1]: expected a number, found a string: "2"`},
