@@ -30,8 +30,8 @@ type budget struct {
 	horizon   atomic.Int64 // the time.Duration since began at which the run ends, as things stand
 	stopped   atomic.Bool
 
-	mutex   sync.Mutex
-	timer   *time.Timer   // set once there is an answer
+	mutex sync.Mutex
+	timer *time.Timer // set once there is an answer
 }
 
 func newBudget(in *instance.Instance, opts Options) *budget {

@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"io"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/report"
+	"github.com/vmpack/vmpack/solve"
+)
+
+func (p *Program) checkCommand() *cli.Command {
+	return &cli.Command{
+		Name: "check", Usage: "validate an instance, or verify and score a result", ArgsUsage: "[FLAGS] INSTANCE [RESULT]",
+		Description: `With a result, check recomputes every rule and figure from scratch, and prints the
+objective as JSON. The result may hold nothing but "assignment"; VMs that it leaves
+out are unplaced. Repeat the -weight and -fresh flags that solve had.
+
+Examples:
+  vmpack check instances/small.json
+  vmpack check fleet.json result.json.zst
+  vmpack solve -fresh cluster.json | vmpack check -fresh cluster.json -`,
+		Flags:  []cli.Flag{weightFlag(), freshFlag()},
+		Action: p.check,
+	}
+}
+
+func (p *Program) check(c *cli.Context) error {
+	if err := arguments(c, "an instance file, or - for standard input", 2); err != nil {
+		return err
+	}
+	if c.Args().Get(0) == standardStream && c.Args().Get(1) == standardStream {
+		return usagef("only one of the two files can be standard input")
+	}
+	weights, err := weights(c)
+	if err != nil {
+		return err
+	}
+	in, err := p.instance(c)
+	if err != nil {
+		return err
+	}
+	if c.NArg() == 2 {
+		return p.checkResult(in, c.Args().Get(1), weights)
+	}
+	for term, weight := range weights {
+		if err := in.CheckWeight(term, weight); err != nil {
+			return err
+		}
+	}
+	report.Instance(p.stderr, in)
+	return nil
+}
+
+func (p *Program) checkResult(in *instance.Instance, name string, weights map[instance.Term]float64) error {
+	claim, err := read(p, name, func(r io.Reader, name string) (*solve.Claim, error) {
+		return solve.ReadClaim(r, name, in)
+	})
+	if err != nil {
+		return err
+	}
+	verdict, err := claim.Verify(weights)
+	if err != nil {
+		return err
+	}
+	if err := verdict.WriteJSON(p.stdout); err != nil {
+		return err
+	}
+	report.Verdict(p.stderr, verdict)
+	if verdict.Faults.Count > 0 {
+		return statusError(exitFailed)
+	}
+	return nil
+}

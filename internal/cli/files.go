@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/instance/formats"
+	"github.com/vmpack/vmpack/internal/outfile"
+)
+
+// standardStream is the file name that stands for standard input, and after -o for standard output.
+const standardStream = "-"
+
+// read gives the content of the named file to use, with the name that messages call it.
+func read[T any](p *Program, name string, use func(r io.Reader, name string) (T, error)) (T, error) {
+	if name == standardStream {
+		return use(p.stdin, "stdin")
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		var none T
+		return none, err
+	}
+	defer file.Close()
+	return use(file, name)
+}
+
+// instance reads the first argument, and applies -fresh.
+func (p *Program) instance(c *cli.Context) (*instance.Instance, error) {
+	in, err := read(p, c.Args().First(), formats.Read)
+	if err == nil && c.Bool("fresh") {
+		in = in.Fresh()
+	}
+	return in, err
+}
+
+// output returns the function that writes a command's data to the file of -o, or else to standard
+// output. It fails now if that file is unwritable, or is one of the named inputs.
+func (p *Program) output(c *cli.Context, inputs ...string) (write func(content func(io.Writer) error) error, err error) {
+	name := c.String("o")
+	// Where /dev/stdout leads to a file, replacing that would undo a >>.
+	if !c.IsSet("o") || name == standardStream || name == "/dev/stdout" {
+		return func(content func(io.Writer) error) error { return content(p.stdout) }, nil
+	}
+	if name == "" {
+		return nil, usagef("-o needs a file name")
+	}
+	for _, input := range inputs {
+		if source := p.stat(input); os.SameFile(source, p.stat(name)) && source.Mode().IsRegular() {
+			return nil, usagef("-o %s would overwrite the input; name another file", name)
+		}
+	}
+	file, err := outfile.Prepare(name)
+	if err != nil {
+		return nil, err
+	}
+	p.watchOutput(file)
+	return file.Write, nil
+}
+
+// stat describes the named file. It returns nil where it cannot: whoever opens the file reports why.
+func (p *Program) stat(name string) (info fs.FileInfo) {
+	if name == standardStream {
+		info, _ = p.stdin.Stat()
+	} else {
+		info, _ = os.Stat(name)
+	}
+	return info
+}

@@ -1,0 +1,144 @@
+package cli
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/suggest"
+)
+
+func outputFlag() cli.Flag {
+	return &cli.StringFlag{Name: "o", Usage: "write to `FILE` instead of standard output; .gz and .zst compress"}
+}
+
+func seedFlag() cli.Flag {
+	return &cli.IntFlag{Name: "seed", Value: 1, Base: 10, Usage: "seed the random numbers with `N`"}
+}
+
+func setFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "set", Usage: "set a parameter: `PARAM=VALUE`; may be repeated"}
+}
+
+func weightFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "weight", Usage: "weigh a term of the objective: `TERM=W`; may be repeated"}
+}
+
+func freshFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "fresh", DisableDefaultText: true, Usage: "ignore current hosts and pins"}
+}
+
+// pairs returns the NAME=VALUE pairs of a repeated flag. The last value of a name counts.
+func pairs(c *cli.Context, flag string) (map[string]string, error) {
+	values := map[string]string{}
+	for _, pair := range c.StringSlice(flag) {
+		name, value, ok := strings.Cut(pair, "=")
+		if !ok {
+			return nil, usagef("-%s takes NAME=VALUE, not %q", flag, pair)
+		}
+		values[name] = value
+	}
+	return values, nil
+}
+
+// weights returns those of -weight.
+func weights(c *cli.Context) (map[instance.Term]float64, error) {
+	texts, err := pairs(c, "weight")
+	if err != nil {
+		return nil, err
+	}
+	weights := map[instance.Term]float64{}
+	for name, text := range texts {
+		term, err := instance.ParseTerm(name)
+		if err != nil {
+			return nil, usagef("-weight: unknown term %q; the terms are %s", name, termNames())
+		}
+		weight, err := strconv.ParseFloat(text, 64)
+		if err != nil || !(weight >= 0) || math.IsInf(weight, 0) {
+			return nil, usagef("-weight: the weight of %s must be a number of at least 0, not %q", name, text)
+		}
+		weights[term] = weight
+	}
+	return weights, nil
+}
+
+func termNames() string {
+	var names []string
+	for term := range instance.TermCount {
+		names = append(names, term.String())
+	}
+	return strings.Join(names, ", ")
+}
+
+// timeLimit returns that of -time, or 0 without one.
+func timeLimit(c *cli.Context) (time.Duration, error) {
+	if !c.IsSet("time") {
+		return 0, nil
+	}
+	text := c.String("time")
+	if limit, err := time.ParseDuration(text); err == nil && limit > 0 {
+		return limit, nil
+	}
+	if number, err := strconv.ParseFloat(text, 64); err == nil && number > 0 {
+		return 0, usagef("-time %s needs a unit, as in %[1]ss", text)
+	}
+	return 0, usagef("-time takes a duration above 0, such as 500ms, 10s or 2m, not %q", text)
+}
+
+// arguments checks that a command has its first argument, called what, and at most so many.
+func arguments(c *cli.Context, what string, most int) error {
+	if c.NArg() == 0 && what != "" {
+		return usagef("%s needs %s", c.Command.Name, what)
+	}
+	if c.NArg() > most {
+		return usagef("unexpected argument %q", c.Args().Get(most))
+	}
+	return nil
+}
+
+// flagError makes a usage error of one from the flag parser.
+func flagError(c *cli.Context, err error, _ bool) error {
+	name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -")
+	if !unknown {
+		return usageError{err}
+	}
+	var known []string
+	for _, flag := range c.Command.Flags {
+		known = append(known, "-"+flag.Names()[0])
+	}
+	return usagef("unknown flag -%s%s", name, suggest.Hint("-"+name, known))
+}
+
+// flagsFirst moves the flags before the other arguments, since the parser stops at the first of those.
+func flagsFirst(known []cli.Flag, args []string) []string {
+	var flags, others []string
+	for i := 0; i < len(args); i++ {
+		switch arg := args[i]; {
+		case arg == "--":
+			return slices.Concat(flags, []string{"--"}, others, args[i+1:])
+		case arg == standardStream || !strings.HasPrefix(arg, "-"):
+			others = append(others, arg)
+		case arg == "-h" || arg == "-help" || arg == "--help":
+			return []string{arg} // the parser would take a file name for a help topic
+		case !takesValue(known, strings.TrimLeft(arg, "-")):
+			flags = append(flags, arg)
+		case i+1 == len(args):
+			return append(flags, arg) // for the parser to miss the value
+		default:
+			flags = append(flags, arg, args[i+1])
+			i++
+		}
+	}
+	return slices.Concat(flags, []string{"--"}, others)
+}
+
+func takesValue(known []cli.Flag, name string) bool {
+	return slices.ContainsFunc(known, func(flag cli.Flag) bool {
+		return slices.Contains(flag.Names(), name) && flag.(cli.DocGenerationFlag).TakesValue()
+	})
+}

@@ -1,0 +1,109 @@
+// Package report shows instances, algorithms and results to people.
+package report
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+	"unicode"
+)
+
+const (
+	maxRows = 8  // of a list that grows with the instance
+	maxName = 40 // characters of a name from the instance
+)
+
+// Harmless spells out the characters with which a user's text could steer a terminal or fake a line.
+func Harmless(text string) string {
+	var out strings.Builder
+	for _, c := range text {
+		if unicode.IsGraphic(c) {
+			out.WriteRune(c)
+		} else {
+			out.WriteString(strings.Trim(strconv.QuoteRune(c), "'"))
+		}
+	}
+	return out.String()
+}
+
+// page is text whose consecutive rows line up in columns.
+type page struct{ columns *tabwriter.Writer }
+
+func newPage(w io.Writer) page { return page{tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)} }
+
+func (p page) line(format string, args ...any) {
+	fmt.Fprintln(p.columns, Harmless(fmt.Sprintf(format, args...)))
+}
+
+func (p page) gap() { p.line("") }
+
+// row writes an indented row of a table.
+func (p page) row(cells ...string) {
+	for i, cell := range cells {
+		cells[i] = Harmless(cell)
+	}
+	fmt.Fprintln(p.columns, "  "+strings.TrimRight(strings.Join(cells, "\t"), "\t"))
+}
+
+// more closes a list of which only the first rows were written.
+func (p page) more(shown, all int) {
+	if all > shown {
+		p.row("… and " + count(all-shown) + " more")
+	}
+}
+
+func (p page) end() error { return p.columns.Flush() }
+
+// first returns the items that a list has room for.
+func first[T any](items []T) []T { return items[:min(len(items), maxRows)] }
+
+// name shortens a name from the instance, so that it cannot push a table off the screen.
+func name(text string) string {
+	if letters := []rune(text); len(letters) > maxName {
+		return string(letters[:maxName-1]) + "…"
+	}
+	return text
+}
+
+// number shows six digits or all whole ones, in groups of three.
+func number(x float64) string {
+	if size := math.Abs(x); size < 1000 || size >= 1e15 {
+		return strconv.FormatFloat(x, 'g', 6, 64)
+	}
+	decimals := max(0, 5-int(math.Log10(math.Abs(x))))
+	whole, fraction, _ := strings.Cut(strconv.FormatFloat(x, 'f', decimals, 64), ".")
+	for i := len(whole) - 3; i > strings.Count(whole, "-"); i -= 3 {
+		whole = whole[:i] + "," + whole[i:]
+	}
+	return strings.TrimRight(whole+"."+strings.TrimRight(fraction, "0"), ".")
+}
+
+func count(n int) string { return number(float64(n)) }
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return count(n) + " " + noun
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
+
+// gapPercent keeps a gap that is too large for a proof from looking like none.
+func gapPercent(gap float64) string {
+	if gap > 1e-6 && gap < 0.0001 {
+		return "<0.01%"
+	}
+	return fmt.Sprintf("%.2f%%", 100*gap)
+}
+
+func duration(d time.Duration) string {
+	if d < time.Second {
+		return fmt.Sprintf("%d ms", d.Round(time.Millisecond).Milliseconds())
+	}
+	return fmt.Sprintf("%.1f s", d.Seconds())
+}

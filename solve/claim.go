@@ -1,0 +1,126 @@
+package solve
+
+import (
+	"math"
+
+	"github.com/vmpack/vmpack/instance"
+)
+
+// Claim is a result as a file states it, from vmpack or from another solver.
+// Only its assignment is required; whatever else it states, Verify compares with the truth.
+type Claim struct {
+	Instance   *instance.Instance
+	Assignment []int32 // as in Evaluation; VMs that the file leaves out are unplaced
+
+	status     Status
+	unplaced   []bool // per VM: whether it is listed; nil without a list
+	bound, gap *float64
+	weights    *instance.Terms // nil without a list of terms
+	figures    []figure
+	hosts      []hostClaim // nil without a list
+}
+
+// figure is a stated number.
+type figure struct {
+	path   string
+	stated float64
+	actual func(*Evaluation) float64
+}
+
+// hostClaim is an entry of "hosts". Numbers that it leaves out are NaN.
+type hostClaim struct {
+	host        int32
+	vms, watts  float64
+	utilization []float64
+}
+
+// Verify is Check on the claim's assignment, with a further fault for each statement that is untrue.
+// Of a lower bound it can only tell that it is not above the total.
+func (c *Claim) Verify(weights map[instance.Term]float64) (*Verdict, error) {
+	v, err := Check(c.Instance, c.Assignment, weights)
+	if err != nil {
+		return nil, err
+	}
+	c.verifyWeights(v)
+	for _, f := range c.figures {
+		if actual := f.actual(&v.Evaluation); differ(actual, f.stated) {
+			v.Faults.addf("%s is %.10g, not the stated %.10g", f.path, actual, f.stated)
+		}
+	}
+	c.verifyProof(v)
+	c.verifyUnplaced(v)
+	c.verifyHosts(v)
+	return v, nil
+}
+
+// differ is false for a NaN, which stands for a figure that was left out.
+func differ(actual, stated float64) bool {
+	return math.Abs(actual-stated) > tolerance*max(1, math.Abs(actual))
+}
+
+func (c *Claim) verifyWeights(v *Verdict) {
+	if c.weights == nil {
+		return
+	}
+	for term, stated := range c.weights {
+		if actual := v.Objective.Weights[term]; differ(actual, stated) {
+			v.Faults.addf("the weight of %v is %.10g, not the stated %.10g; was it solved with other -weight or -fresh flags?",
+				instance.Term(term), actual, stated)
+		}
+	}
+}
+
+func (c *Claim) verifyProof(v *Verdict) {
+	total, bound := v.Objective.Total, 0.0
+	if c.bound != nil {
+		bound = *c.bound
+	}
+	if bound > total && differ(total, bound) {
+		v.Faults.addf("the lower bound %.10g is above the total %.10g", bound, total)
+	}
+	if c.bound != nil && c.gap != nil && differ(Gap(total, bound), *c.gap) {
+		v.Faults.addf("the total and the lower bound give a gap of %.6g, not the stated %.6g", Gap(total, bound), *c.gap)
+	}
+	if c.status == Optimal && bound < total && differ(total, bound) {
+		v.Faults.addf("the status is optimal, but no lower bound meets the total %.10g", total)
+	}
+}
+
+func (c *Claim) verifyUnplaced(v *Verdict) {
+	if c.status != "" && (c.status == Partial) != (len(v.Unplaced) > 0) {
+		v.Faults.addf("the status is %s, but the number of unplaced VMs is %d", c.status, len(v.Unplaced))
+	}
+	for vm, listed := range c.unplaced {
+		switch placed := c.Assignment[vm] != instance.None; {
+		case placed && listed:
+			v.Faults.addf("VM %q is both assigned and listed as unplaced", c.Instance.VMs[vm].ID)
+		case !placed && !listed:
+			v.Faults.addf("VM %q is neither assigned nor listed as unplaced", c.Instance.VMs[vm].ID)
+		}
+	}
+}
+
+func (c *Claim) verifyHosts(v *Verdict) {
+	in := c.Instance
+	uses := make([]HostUse, len(in.Hosts))
+	idle := make([]float64, len(in.Resources))
+	for _, use := range v.Hosts {
+		uses[use.Host] = use
+	}
+	for _, stated := range c.hosts {
+		compare := func(what string, actual, value float64) {
+			if differ(actual, value) {
+				v.Faults.addf("host %q: %s is %.10g, not the stated %.10g", in.Hosts[stated.host].ID, what, actual, value)
+			}
+		}
+		use := uses[stated.host]
+		if use.Utilization == nil {
+			use.Utilization = idle
+		}
+		compare("vms", float64(use.VMs), stated.vms)
+		compare("watts", use.Watts, stated.watts)
+		for r, u := range stated.utilization {
+			compare("utilization."+in.Resources[r].Name, use.Utilization[r], u)
+		}
+	}
+}
