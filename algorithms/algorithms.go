@@ -8,9 +8,14 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/vmpack/vmpack/algorithms/aco"
 	"github.com/vmpack/vmpack/algorithms/auto"
 	"github.com/vmpack/vmpack/algorithms/bat"
+	"github.com/vmpack/vmpack/algorithms/dceers"
+	"github.com/vmpack/vmpack/algorithms/ga"
 	"github.com/vmpack/vmpack/algorithms/greedy"
+	"github.com/vmpack/vmpack/algorithms/htes"
+	"github.com/vmpack/vmpack/algorithms/sa"
 	"github.com/vmpack/vmpack/solve"
 )
 
@@ -33,6 +38,11 @@ func All() []solve.Algorithm {
 		greedy.FCFS,
 		greedy.MostMemory,
 		greedy.GRD,
+		htes.Algorithm,
+		aco.Algorithm,
+		dceers.Algorithm,
+		ga.Algorithm,
+		sa.Algorithm,
 	}
 }
 

@@ -1,0 +1,47 @@
+// Package sa is plain simulated annealing: random moves and swaps, the Metropolis rule, geometric cooling.
+package sa
+
+import (
+	"math"
+
+	"github.com/vmpack/vmpack/algorithms/internal/rebuild"
+	"github.com/vmpack/vmpack/solve"
+)
+
+// Algorithm is simulated annealing.
+var Algorithm = solve.Algorithm{
+	Name:      "sa",
+	Summary:   "simulated annealing with random moves and swaps",
+	Citation:  "after Kirkpatrick, Gelatt and Vecchi, Optimization by simulated annealing, Science 220, 1983",
+	Iteration: "each worker's chain tries its steps at one temperature",
+	Parameters: []solve.Parameter{
+		{Name: "temperature", Usage: "first temperature, as a share of the first total per VM", Default: 1, Max: 1e6},
+		{Name: "cooling", Usage: "last temperature, as a share of the first", Default: 0.01, Min: 1e-12, Max: 1},
+		{Name: "steps", Usage: "steps tried at each temperature", Default: 10000, Min: 1, Max: 1e9, Integer: true},
+		{Name: "swaps", Usage: "share of the steps that swap two VMs instead of moving one", Default: 0.5, Max: 1},
+	},
+	Solve: run,
+}
+
+func run(job *solve.Job) {
+	p := job.Problem
+	first := rebuild.Repaired(p, job.Stopped)
+	job.Offer(first)
+	if len(p.VMs) == 0 || len(p.Hosts) == 0 {
+		return
+	}
+	chains := make([]*chain, job.Workers)
+	job.Parallel(len(chains), func(_, i int) { chains[i] = newChain(job, first.Clone(), job.Rand(i)) })
+
+	hottest := job.Parameters.Float("temperature") * max(first.Score().Total, 0) / float64(len(p.VMs))
+	progress := 0.0
+	for job.Next() {
+		// Progress falls back when an improvement extends an open-ended run; annealing never reheats.
+		progress = max(progress, job.Progress())
+		temperature := hottest * math.Pow(job.Parameters.Float("cooling"), progress)
+		job.Parallel(len(chains), func(_, i int) { chains[i].walk(temperature) })
+	}
+	for _, c := range chains {
+		c.offer()
+	}
+}

@@ -1,0 +1,34 @@
+package sa
+
+import (
+	"math"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/vmpack/vmpack/internal/testkit"
+	"github.com/vmpack/vmpack/solve"
+)
+
+// At a fixed temperature T, the Metropolis rule spends time in a placement in proportion to e^(−total ÷ T).
+func TestChainFollowsTheBoltzmannDistribution(t *testing.T) {
+	in := testkit.Parse(t, `{
+		"hosts": [{"id": "cheap", "capacity": {"cpu": 1}, "cost": 1}, {"id": "dear", "capacity": {"cpu": 1}, "cost": 3}],
+		"vms": [{"id": "v", "demand": {"cpu": 1}}]}`)
+	const samples, temperature = 20000, 2
+	onDear := 0.0
+	algorithm := Algorithm
+	algorithm.Solve = func(job *solve.Job) {
+		c := newChain(job, job.Problem.Start(), rand.New(rand.NewPCG(1, 1)))
+		for range samples {
+			if c.walk(temperature); c.state.Host(0) == 1 {
+				onDear++
+			}
+		}
+	}
+	if _, err := solve.Run(t.Context(), in, algorithm, solve.Options{Iterations: 1, Settings: map[string]string{"steps": "5"}}); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := onDear/samples, 1/(1+math.Exp((3.0-1)/temperature)); math.Abs(got-want) > 0.02 {
+		t.Errorf("the VM is on the dear host %.3f of the time, want %.3f", got, want)
+	}
+}
