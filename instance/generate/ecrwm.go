@@ -15,7 +15,7 @@ var ecrwm = Family{
 	Summary:    "an overcommitted OpenStack cluster: three host types, five VM sizes",
 	DefaultVMs: 600,
 	Params: []param.Spec{
-		hostsParam("30, or one for every 20 VMs"),
+		hostsParam("30 and one for every 20 VMs"),
 		{Name: "spread", Usage: "standard deviation of the VM size, in steps", Default: 1, Min: 0, Max: 10},
 	},
 	spec: ecrwmSpec,

@@ -45,7 +45,7 @@ func Lookup(name string) (Family, error) {
 }
 
 // Spec describes the family's instance with so many VMs. Settings give parameters by name, as text.
-func (f Family) Spec(vms int, seed uint64, settings map[string]string) (*instance.Spec, error) {
+func (f Family) Spec(vms int, seed int, settings map[string]string) (*instance.Spec, error) {
 	if vms < 1 || vms > instance.MaxVMs {
 		return nil, fmt.Errorf("the number of VMs must be from 1 to %d, not %d", instance.MaxVMs, vms)
 	}
@@ -62,7 +62,7 @@ func (f Family) Spec(vms int, seed uint64, settings map[string]string) (*instanc
 type recipe struct {
 	param.Values
 	vms  int
-	seed uint64
+	seed int
 }
 
 // aspect is a part of an instance that has random numbers of its own. That lets each sequence of
@@ -82,7 +82,7 @@ const (
 
 func (r recipe) random(of aspect) *rand.Rand {
 	var key [32]byte
-	binary.LittleEndian.PutUint64(key[:], r.seed)
+	binary.LittleEndian.PutUint64(key[:], uint64(r.seed))
 	binary.LittleEndian.PutUint64(key[8:], uint64(of))
 	return rand.New(rand.NewChaCha8(key))
 }

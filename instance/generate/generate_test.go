@@ -19,7 +19,7 @@ type settings = map[string]string
 
 var busyCloud = settings{"sizes": "measured", "running": "0.9", "pinned": "0.2", "drain": "0.1", "rules": "0.5", "traffic": "1"}
 
-func spec(t testing.TB, name string, vms int, seed uint64, set settings) *instance.Spec {
+func spec(t testing.TB, name string, vms int, seed int, set settings) *instance.Spec {
 	t.Helper()
 	family, err := generate.Lookup(name)
 	if err != nil {
@@ -149,7 +149,7 @@ func packs(in *instance.Instance, v int32, room [][2]float64) bool {
 
 func TestPlantedFillsItsOptimumExactly(t *testing.T) {
 	const vms, optimum = 11, 3
-	for seed := range uint64(10) {
+	for seed := range 10 {
 		in := build(t, spec(t, "planted", vms, seed, settings{"per_host": "4", "resources": "2"}))
 		for r := range in.Resources {
 			if total := stat.Mean(column(in, r), nil) * vms; math.Round(total) != optimum*1000 {

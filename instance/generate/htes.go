@@ -15,7 +15,7 @@ var htes = Family{
 	Summary:    "sites with random topologies; users whose VMs stay in one site, best the nearest",
 	DefaultVMs: 500,
 	Params: []param.Spec{
-		hostsParam("1000, or one for every 2 VMs"),
+		hostsParam("1000 and one for every 2 VMs"),
 		{Name: "sites", Usage: "number of sites", Default: 10, Min: 1, Max: 250, Integer: true},
 		{Name: "topology", Usage: "model of the links among a site's switches", Choices: []string{"waxman", "barabasi-albert"}},
 		{Name: "user_vms", Usage: "most VMs of one user", Default: 5, Min: 1, Max: 100, Integer: true},

@@ -35,7 +35,7 @@ func New(stdin, stdout, stderr *os.File) *Program {
 }
 
 func (p *Program) commands() []*cli.Command {
-	return []*cli.Command{p.solveCommand(), p.checkCommand(), p.algsCommand()}
+	return []*cli.Command{p.solveCommand(), p.checkCommand(), p.algsCommand(), p.genCommand()}
 }
 
 // Run carries out a command line, which starts with the program's name, and returns the exit status.
