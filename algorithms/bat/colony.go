@@ -24,13 +24,14 @@ func (f fitness) better(o fitness) bool {
 // A point is a position with what decoding it has shown.
 type point struct {
 	centers []float64 // hosts × resources
+	order   []int32   // in which the VMs join them: that of the K-means run from which the position descends
 	means   []float64 // of each host's VMs; the center again if it has none
 	fitness fitness
 }
 
 func (p *point) copyFrom(o *point) {
 	p.centers, p.means = append(p.centers[:0], o.centers...), append(p.means[:0], o.means...)
-	p.fitness = o.fitness
+	p.order, p.fitness = o.order, o.fitness
 }
 
 type bat struct {
@@ -90,9 +91,9 @@ func (c *colony) advance(b *bat, generation int, d *decoder) {
 	}
 	set, trial := c.job.Parameters, &d.trial
 	fmin, fmax := set.Float("fmin"), set.Float("fmax")
-	b.fly(trial.centers, c.best.centers, fmin+(fmax-fmin)*b.random.Float64())
+	b.fly(trial, &c.best, fmin+(fmax-fmin)*b.random.Float64())
 	if b.random.Float64() >= b.pulse {
-		b.circle(trial.centers, c.best.centers, c.meanLoudness)
+		b.circle(trial, &c.best, c.meanLoudness)
 	}
 	d.evaluate(trial)
 	if b.random.Float64() < b.loudness && trial.fitness.better(b.fitness) {
@@ -104,17 +105,19 @@ func (c *colony) advance(b *bat, generation int, d *decoder) {
 }
 
 // fly changes the bat's velocity, and writes where that would take it.
-func (b *bat) fly(to, best []float64, frequency float64) {
+func (b *bat) fly(to, best *point, frequency float64) {
+	to.order = b.order
 	for i, x := range b.centers {
-		b.velocity[i] += (x - best[i]) * frequency
-		to[i] = x + b.velocity[i]
+		b.velocity[i] += (x - best.centers[i]) * frequency
+		to.centers[i] = x + b.velocity[i]
 	}
 }
 
 // circle writes a position near the best. Each number gets an ε of its own: one shift of all would change no correlation.
-func (b *bat) circle(to, best []float64, radius float64) {
-	for i, x := range best {
-		to[i] = x + (2*b.random.Float64()-1)*radius
+func (b *bat) circle(to, best *point, radius float64) {
+	to.order = best.order
+	for i, x := range best.centers {
+		to.centers[i] = x + (2*b.random.Float64()-1)*radius
 	}
 }
 

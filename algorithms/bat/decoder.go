@@ -26,7 +26,7 @@ func newDecoder(job *solve.Job, s *space) *decoder {
 
 // atHosts returns the position in which each center is its host's capacity.
 func (s *space) atHosts() point {
-	return point{centers: slices.Clone(s.capacity), means: slices.Clone(s.capacity)}
+	return point{centers: slices.Clone(s.capacity), order: s.listed, means: slices.Clone(s.capacity)}
 }
 
 // repair places the VMs that have no valid host and no others, and returns the position of the outcome.
@@ -40,11 +40,11 @@ func (d *decoder) repair() point {
 
 // cluster runs K-means from the hosts on the VMs in a random order, and returns the position that it ends in.
 func (d *decoder) cluster(rounds int, random *rand.Rand) point {
-	at, vms := d.atHosts(), slices.Clone(d.listed)
-	rebuild.Shuffle(vms, random)
+	at := d.atHosts()
+	at.order = slices.Clone(d.listed)
+	rebuild.Shuffle(at.order, random)
 	for range rounds {
-		d.state.CopyFrom(d.blank)
-		d.assign(&at, vms)
+		d.evaluate(&at)
 		copy(at.centers, at.means)
 	}
 	d.evaluate(&at)
@@ -53,16 +53,16 @@ func (d *decoder) cluster(rounds int, random *rand.Rand) point {
 
 // evaluate decodes a position, and fills in its fitness and its means.
 func (d *decoder) evaluate(at *point) {
-	d.state.CopyFrom(d.blank)
-	d.assign(at, d.listed)
-}
-
-func (d *decoder) assign(at *point, vms []int32) {
-	s := d.state
 	at.fitness = unfit
 	if d.job.Stopped() {
 		return
 	}
+	d.state.CopyFrom(d.blank)
+	d.assign(at, at.order)
+}
+
+func (d *decoder) assign(at *point, vms []int32) {
+	s := d.state
 	copy(d.center, at.centers)
 	for _, h := range d.hosts {
 		toShape(d.row(d.center, h))

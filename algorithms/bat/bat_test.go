@@ -1,0 +1,108 @@
+package bat
+
+import (
+	"fmt"
+	"math"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/testkit"
+	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/placement"
+)
+
+var approximately = cmpopts.EquateApprox(0, 1e-9)
+
+func TestDistance(t *testing.T) {
+	for _, c := range []struct {
+		a, b []float64
+		want float64
+	}{
+		{[]float64{1, 2, 3}, []float64{2, 4, 6}, 1},
+		{[]float64{1, 2, 3}, []float64{3, 2, 1}, 0},
+		{[]float64{1, 2, 3}, []float64{1, 3, 2}, 0.75}, // ρ = (1 + 0 + 0) ÷ (√2 × √2)
+		{[]float64{1, 2}, []float64{9, 8.9}, 0},
+		{[]float64{1, 2, 3}, []float64{0.1, 0.1, 0.1}, 0.5},
+		{[]float64{1}, []float64{2}, 0.5},
+	} {
+		name := fmt.Sprint(c.a, c.b)
+		toShape(c.a)
+		toShape(c.b)
+		if got := distance(c.a, c.b); got != c.want {
+			t.Errorf("distance of %s = %v, want %v", name, got, c.want)
+		}
+	}
+}
+
+// The centers of h-1 and h-2 lean to cpu and to net; h-3 sleeps.
+//
+//	VM  demand     ρ with h-1  ρ with h-2  joins
+//	a   (6, 2, 1)                          h-1, since no host is active
+//	b   (5, 6, 7)  does not fit            h-2
+//	c   (1, 2, 3)  −1          1           h-1, at distance 0
+//	d   (2, 1, 0)  1           −1          h-2, at distance 0
+//
+// The K-means step then moves the centers to (3.5, 2, 2) and (3.5, 3.5, 3.5), in tenths of a host.
+func TestWorkedExampleOfDecoding(t *testing.T) {
+	in := testkit.Parse(t, `{
+		"hosts": [{"id": "h", "count": 3, "capacity": {"cpu": 10, "mem": 10, "net": 10}}],
+		"vms": [{"id": "a", "demand": {"cpu": 6, "mem": 2, "net": 1}}, {"id": "b", "demand": {"cpu": 5, "mem": 6, "net": 7}},
+		        {"id": "c", "demand": {"cpu": 1, "mem": 2, "net": 3}}, {"id": "d", "demand": {"cpu": 2, "mem": 1}}]}`)
+	at := point{centers: []float64{0.3, 0.2, 0.1, 0.1, 0.2, 0.3, 1, 1, 1}, order: []int32{0, 1, 2, 3}, means: make([]float64, 9)}
+	decode := solve.Algorithm{Solve: func(job *solve.Job) { newDecoder(job, newSpace(job.Problem)).evaluate(&at) }}
+	got := testkit.Named(in, testkit.Solve(t, in, decode, solve.Options{}).Assignment)
+
+	if diff := cmp.Diff(map[string]string{"a": "h-1", "b": "h-2", "c": "h-1", "d": "h-2"}, got); diff != "" {
+		t.Errorf("placement (-want +got):\n%s", diff)
+	}
+	if diff := cmp.Diff([]float64{0.35, 0.2, 0.2, 0.35, 0.35, 0.35, 1, 1, 1}, at.means, approximately); diff != "" {
+		t.Errorf("means (-want +got):\n%s", diff)
+	}
+	if want := (fitness{placement.Score{Total: 2}, 3.6 / 6}); at.fitness.Score != want.Score || math.Abs(at.fitness.utilization-want.utilization) > 1e-9 {
+		t.Errorf("fitness %v, want %v", at.fitness, want)
+	}
+}
+
+// At frequency 0.5 the velocity (0.1, 0) gains half of position − best = (0.2, −0.4). Prey in
+// generation 2 then leaves loudness 0.9 × 1 and pulse rate 0.5 × (1 − e^(−1.8)).
+func TestWorkedExampleOfFlight(t *testing.T) {
+	b := bat{point: point{centers: []float64{0.5, 0.2}}, velocity: []float64{0.1, 0}, loudness: 1}
+	to := point{centers: make([]float64, 2)}
+	b.fly(&to, &point{centers: []float64{0.3, 0.6}}, 0.5)
+	b.settle(2, solve.Parameters{"alpha": 0.9, "gamma": 0.9, "pulse": 0.5})
+
+	want := [][]float64{{0.2, -0.2}, {0.7, 0}, {0.9, 0.4173505559}}
+	if diff := cmp.Diff(want, [][]float64{b.velocity, to.centers, {b.loudness, b.pulse}}, approximately); diff != "" {
+		t.Errorf("velocity, position, and loudness and pulse rate (-want +got):\n%s", diff)
+	}
+}
+
+// Wastage is the objective here, as a count of hosts hides all but the largest gains.
+func TestBestImprovesWithIterations(t *testing.T) {
+	for seed := range 3 {
+		in := testkit.Instance(t, seed, testkit.Shape{VMs: 60, Hosts: 20, Resources: 3, Without: testkit.Everything})
+		after := func(iterations int) placement.Score {
+			options := solve.Options{Iterations: iterations, Weights: map[instance.Term]float64{instance.Wastage: 1}}
+			return testkit.Score(testkit.Solve(t, in, Algorithm, options).Evaluation)
+		}
+		if short, long := after(1), after(40); !long.Better(short) {
+			t.Errorf("%s: %v after 40 generations, %v after one", in.Name, long, short)
+		}
+	}
+}
+
+func BenchmarkEvaluations(b *testing.B) {
+	const bats, rounds, generations = 20, 3, 20
+	in := testkit.Instance(b, 1, testkit.Shape{VMs: 1000, Hosts: 300, Resources: 3, Without: testkit.Everything})
+	for _, workers := range []int{1, 2} {
+		b.Run(fmt.Sprint("workers=", workers), func(b *testing.B) {
+			for b.Loop() {
+				testkit.Solve(b, in, Algorithm, solve.Options{Iterations: generations, Workers: workers})
+			}
+			b.ReportMetric(float64(b.N*(1+bats*(rounds+1+2*generations)))/b.Elapsed().Seconds(), "evaluations/s")
+		})
+	}
+}
