@@ -71,7 +71,7 @@ func TestAllVMsArePlacedWhereThereIsAmpleRoom(t *testing.T) {
 func TestRunsRepeat(t *testing.T) {
 	forEachAlgorithm(t, func(t *testing.T, algorithm solve.Algorithm) {
 		for seed := 100; seed < 109; seed++ {
-			in, options := randomInstance(t, seed), solve.Options{Iterations: 3, Workers: 1 + seed%3, Seed: uint64(seed)}
+			in, options := randomInstance(t, seed), solve.Options{Iterations: 3, Workers: 1 + seed%3, Seed: seed}
 			first, second := testkit.Solve(t, in, algorithm, options), testkit.Solve(t, in, algorithm, options)
 			if diff := cmp.Diff(first.Assignment, second.Assignment); diff != "" {
 				t.Errorf("%s on %d workers (-first +second):\n%s", in.Name, options.Workers, diff)
@@ -81,21 +81,21 @@ func TestRunsRepeat(t *testing.T) {
 }
 
 // An algorithm that does not stop runs into the timeout of go test, which shows where it is.
-func TestCancellingEndsARunWithAValidResult(t *testing.T) {
+func TestCancelingEndsARunWithAValidResult(t *testing.T) {
 	in := testkit.Instance(t, 1, testkit.Shape{VMs: 300, Hosts: 60, Always: testkit.Everything, Without: testkit.Overfull})
 	forEachAlgorithm(t, func(t *testing.T, algorithm solve.Algorithm) {
 		for _, delay := range []time.Duration{0, time.Millisecond, 30 * time.Millisecond} {
 			ctx, cancel := context.WithCancel(t.Context())
-			cancelled := algorithm
-			cancelled.Solve = func(job *solve.Job) {
+			canceled := algorithm
+			canceled.Solve = func(job *solve.Job) {
 				defer time.AfterFunc(delay, cancel).Stop()
 				for delay == 0 && !job.Stopped() {
 					runtime.Gosched()
 				}
 				algorithm.Solve(job)
 			}
-			if _, err := solve.Run(ctx, in, cancelled, solve.Options{Iterations: math.MaxInt, Workers: 2}); err != nil {
-				t.Errorf("cancelled after %v: %v", delay, err)
+			if _, err := solve.Run(ctx, in, canceled, solve.Options{Iterations: math.MaxInt, Workers: 2}); err != nil {
+				t.Errorf("canceled after %v: %v", delay, err)
 			}
 			cancel()
 		}

@@ -98,7 +98,7 @@ func TestRandomIsUniformOverTheHostsThatFit(t *testing.T) {
 		"hosts": [{"id": "small", "count": 13, "capacity": {"cpu": 1}}, {"id": "large", "count": 3, "capacity": {"cpu": 2}}],
 		"vms": [{"id": "v", "demand": {"cpu": 2}}]}`)
 	times := map[int32]int{}
-	for seed := range uint64(runs) {
+	for seed := range runs {
 		times[testkit.Solve(t, in, greedy.Random, solve.Options{Seed: seed}).Assignment[0]]++
 	}
 	for h := int32(13); h < 16; h++ {

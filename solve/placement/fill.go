@@ -101,7 +101,7 @@ func (f *filler) place(v int32) bool {
 func (f *filler) groupOf(v int32, order []int32) []int32 {
 	p := f.Problem
 	f.group = append(f.group[:0], v)
-	for i := 0; i < len(f.group); i++ {
+	for i := 0; i < len(f.group); i++ { //nolint:intrange // the group grows in the loop
 		for _, rule := range p.RulesOf(f.group[i]) {
 			if p.Rules[rule].Kind != instance.Together {
 				continue
