@@ -36,6 +36,7 @@ type search struct {
 	hosts      []int32          // the usable ones, best value first
 	order      []int32          // the VMs that the start leaves unplaced, largest first
 	hopeless   []int32          // the VMs that no host would take, ascending
+	floor float64
 	best       *placement.State // the job's best when the round began
 	bound      float64          // and its bound
 	// packing is true if the total depends only on which hosts are active.
@@ -60,7 +61,8 @@ func run(job *solve.Job) {
 	s.relaxation = bound.Relax(p, s.hopeless)
 	s.anchored = w[instance.Migrations]+w[instance.Traffic]+w[instance.Remote] > 0
 	s.packing = s.relaxation.Flat && !s.anchored && w[instance.Wastage]+w[instance.Imbalance] == 0
-	job.RaiseBound(s.relaxation.Volume())
+	s.floor = s.relaxation.Volume()
+	job.RaiseBound(s.relaxation.Round(s.floor))
 	s.hot, s.cold = s.temperatures()
 	if p.Graph != nil && w[instance.Traffic] > 0 {
 		s.proximity, s.rank = p.Graph.HostsByProximity(), make([]int32, len(p.Hosts))

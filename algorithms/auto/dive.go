@@ -1,8 +1,12 @@
 package auto
 
 import (
+	"cmp"
+	"fmt"
 	"math"
+	"os"
 	"slices"
+	"time"
 
 	"github.com/vmpack/vmpack/solve/bound"
 	"github.com/vmpack/vmpack/solve/placement"
@@ -13,6 +17,8 @@ type diver struct {
 	*guide
 	lp    *bound.Patterns
 	taken []taken
+	dives, retreats int
+	floor, goal float64
 }
 
 type taken struct {
@@ -20,7 +26,8 @@ type taken struct {
 	hosts   int
 }
 
-var quickEffort = int(tune("QE", 20))
+var quickEffort = int(tune("QE", 200))
+var settleRounds, firstStride, laterStride, retries = int(tune("SR", 3)), tune("FS", 0.08), tune("LS", 0.01), int(tune("RT", 10))
 
 // followPatterns solves the pattern LP for its bound, and then dives in it for as long as the run lasts.
 func (g *guide) followPatterns() {
@@ -29,91 +36,150 @@ func (g *guide) followPatterns() {
 	if lp == nil || (len(lp.Sizes) > 64 && (perHost > 7.5 || !g.packing)) {
 		return
 	}
-	d := &diver{guide: g, lp: lp}
+	d := &diver{guide: g, lp: lp, floor: g.floor}
 	lp.Learn(g.best)
+	lp.SeekPerfectFits(g.proceed)
+	if tune("ROOT", 0) > 0 {
+		d.solveRoot()
+		fmt.Print(" ", time.Since(began).Milliseconds(), "/", d.work/millisecond)
+		os.Exit(0)
+	}
 	if !d.solveRoot() || g.anchored {
 		return
 	}
-	for dives := 0; g.proceed(0); dives++ {
+	for ; g.proceed(0); d.dives++ {
 		start := g.work
-		d.dive(dives)
-		g.planning = false
-		d.build()
-		trace("dived", g.state.Score(), len(d.taken), (g.work-start)/millisecond)
-		g.Offer(g.state)
-		if g.relaxation.Flat && !g.large {
-			g.descend(max(g.work-start, 5*millisecond))
-			trace("descended", g.state.Score())
+		d.goal, d.retreats = math.Inf(1), retries
+		if d.dives > 0 && g.relaxation.Step > closeEnough*g.bound*tune("SG",10) {
+			d.goal = g.cutoff()*(1+1e-6) - g.relaxation.Step
 		}
-		if !g.packing {
+		kept := len(d.taken)
+		if d.dive(d.goal) {
+			d.build()
+			trace("dived", g.state.Score(), kept, len(d.taken), (g.work-start)/millisecond)
+			g.Offer(g.state)
+			if g.relaxation.Flat && !g.large {
+				g.descend(int(tune("DS",0.5)*float64(g.work-start)))
+				trace("descended", g.state.Score())
+			}
+		} else {
+			trace("failed", kept, len(d.taken), (g.work-start)/millisecond)
+		}
+		if g.planning = false; !g.packing {
 			return
 		}
-		d.release(dives)
+		d.releaseSome()
 	}
 }
 
-// solveRoot generates columns until the bound can rise no more, or the search for them grows too dear.
+// solveRoot generates columns until the bound can rise no more, the search for them grows too dear,
+// or it is time to dive.
 func (d *diver) solveRoot() bool {
-	for effort, rounds := quickEffort, 0; ; rounds++ {
+	for effort := quickEffort; d.Progress() < tune("RP",0.5); {
 		start := d.work
 		estimate, ok := d.lp.Generate(effort, d.proceed)
 		if !ok {
 			return false
 		}
-		d.RaiseBound(estimate.Bound)
+		d.RaiseBound(d.relaxation.Round(estimate.Bound))
 		if tune("V", 0) > 1 || estimate.Converged {
-			trace("root", rounds, effort, estimate, d.work/millisecond)
+			trace("root", effort, estimate, d.work/millisecond)
 		}
-		if !estimate.Converged {
-			continue
-		}
-		if max(estimate.Bound, d.bound) >= estimate.Value*(1-1e-5) || d.work-start > 30*millisecond {
-			return true
-		}
-		effort *= 6
-	}
-}
-
-// dive takes patterns until none is left, or the LP shows that the rest cannot beat the best placement.
-func (d *diver) dive(dives int) {
-	for d.settle() {
-		uses := d.lp.Solution()
-		if len(uses) == 0 {
-			return
-		}
-		before := len(d.taken)
-		for _, use := range uses {
-			if use.Hosts > 0.999 {
-				d.take(use.Pattern, int(use.Hosts+0.001))
-			}
-		}
-		if len(d.taken) == before {
-			pick := 0
-			if dives > 0 {
-				pick = min(len(uses)-1, int(d.exponential()))
-			}
-			d.take(uses[pick].Pattern, 1)
-		}
-	}
-}
-
-// settle brings the LP near its optimum again, and reports whether to dive on.
-func (d *diver) settle() bool {
-	goal := d.cutoff() - d.relaxation.Step + 1e-6*d.cutoff()
-	for range int(tune("SR", 3)) {
-		estimate, ok := d.lp.Generate(quickEffort, d.proceed)
-		if !ok {
-			return false
-		}
-		if estimate.Converged {
-			if estimate.Value > goal && tune("CUT", 0) > 0 {
-				return false
-			}
+		if d.floor = max(d.floor, estimate.Bound); d.atFloor(estimate.Value) {
 			break
 		}
+		if estimate.Converged {
+			if d.relaxation.Round(estimate.Value) <= max(d.bound, d.relaxation.Round(d.floor)) || d.work-start > 30*millisecond || effort > 1e7 {
+				break
+			}
+			effort *= 6
+		}
 	}
-	_, ok := d.lp.Solve(d.proceed)
-	return ok
+	return true
+}
+
+// atFloor reports whether more patterns can do next to nothing for a value of the LP.
+func (d *diver) atFloor(value float64) bool { return value <= d.floor*(1+closeEnough) }
+
+// dive takes patterns until no VM is left. Where the LP rises above the goal, it retreats and takes others.
+func (d *diver) dive(limit float64) bool {
+	for tries := 0; ; tries++ {
+		value, ok := d.settle(limit)
+		if !ok || value > limit {
+			return false
+		}
+		// The first tries may use up only a part of what the goal leaves.
+		limit = d.goal
+		next := d.goal
+		if tries < width && d.retreats > 0 {
+			next = value + tune("GR",0.3)*(d.goal-value)
+		}
+		uses, before := d.lp.Solution(), len(d.taken)
+		if len(uses) == 0 {
+			return true
+		}
+		forced := d.step(uses, tries)
+		if forced {
+			next = d.goal
+		}
+		if d.dive(next) {
+			return true
+		}
+		if d.retreats <= 0 || !d.proceed(0) {
+			return false
+		}
+		for _, t := range d.taken[before:] {
+			d.lp.Release(t.pattern, t.hosts)
+		}
+		d.taken = d.taken[:before]
+		if forced || tries >= width {
+			return false
+		}
+		d.retreats--
+	}
+}
+
+var width = int(tune("WI", 1))
+
+// step takes what the LP uses whole, and reports true; or else some of what it uses most.
+func (d *diver) step(uses []bound.Use, tries int) (forced bool) {
+	hosts := 0.0
+	for i, use := range uses {
+		if hosts += use.Hosts; use.Hosts > 0.999 {
+			d.take(use.Pattern, int(use.Hosts+0.001))
+			forced = true
+		} else if d.dives > 0 {
+			uses[i].Hosts += tune("NO",0.1) * float64(1+2*tries) * d.exponential()
+		}
+	}
+	if forced {
+		return true
+	}
+	stride := laterStride
+	if d.dives == 0 {
+		stride = firstStride
+	}
+	slices.SortStableFunc(uses, func(a, b bound.Use) int { return cmp.Compare(b.Hosts, a.Hosts) })
+	d.take(uses[0].Pattern, 1)
+	for _, use := range uses[1:min(len(uses), 1+int(stride*hosts))] {
+		if use.Hosts > 0.5 && d.lp.Wanted(use.Pattern) {
+			d.take(use.Pattern, 1)
+		}
+	}
+	return false
+}
+
+// settle brings the LP near its optimum again, and returns its value.
+func (d *diver) settle(limit float64) (value float64, ok bool) {
+	for round := 0; ; round++ {
+		if value, ok = d.lp.Solve(d.proceed); !ok || d.atFloor(value) || round >= settleRounds && (value <= limit || round >= 3*settleRounds) {
+			return value, ok
+		}
+		estimate, ok := d.lp.Generate(quickEffort, d.proceed)
+		if !ok || estimate.Converged || estimate.Bound > limit {
+			return estimate.Value, ok
+		}
+	}
 }
 
 func (d *diver) take(pattern *bound.Pattern, hosts int) {
@@ -123,8 +189,8 @@ func (d *diver) take(pattern *bound.Pattern, hosts int) {
 }
 
 // release gives back the last hosts that were taken and some others, or at times all.
-func (d *diver) release(dives int) {
-	share := math.Min(1, 0.3+0.7*d.uniform())
+func (d *diver) releaseSome() {
+	share := tune("RA",0.3)+tune("RB",0.7)*d.uniform()
 	d.taken = slices.DeleteFunc(d.taken, func(t taken) bool {
 		if d.uniform() < share {
 			d.lp.Release(t.pattern, t.hosts)

@@ -10,6 +10,7 @@ import (
 type guide struct {
 	*worker
 	*routine
+	floor float64
 	// planning is true while a large instance waits for its first plan.
 	planning bool
 	// exhausted is true once the guide has shown that no placement is better than the best.
@@ -17,7 +18,7 @@ type guide struct {
 }
 
 func (s *search) newGuide() *guide {
-	g := &guide{worker: s.newWorker(), planning: s.large}
+	g := &guide{worker: s.newWorker(), planning: s.large, floor: s.floor}
 	g.routine = newRoutine(&g.worker.pace, func() {
 		g.focus(s.hosts)
 		if g.exhausted = g.enumerate(); g.exhausted {
@@ -60,6 +61,9 @@ func (g *guide) followPlans() {
 			cutoff = min(cutoff, best.Total)
 		}
 		plan, more := planner.Step(cutoff, g.proceed)
+		if nodes == 0 && len(g.relaxation.Classes) > 1 {
+			g.floor = max(g.floor, planner.Bound()-g.relaxation.Step)
+		}
 		if plan != nil {
 			best = plan
 			trace("plan", plan.Total, planner.Bound(), nodes)

@@ -1,21 +1,28 @@
 package lp
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // perturbation is the size of the random cost shifts that keep the dual method from stalling on ties.
-const perturbation = 1e-7
+const perturbation = 1e-6
 
-// startDual shifts costs so that the basis is dual feasible, which lets the dual method start
-// anywhere. The shifts live in the reduced costs alone; the primal method sees the true costs again.
+// startDual shifts costs so that the basis is dual feasible, which lets the dual method start anywhere.
+// A variable keeps its shift until the primal method takes over with the true costs.
 func (p *Program) startDual() {
 	p.computeReducedCosts()
 	for j, side := range p.position {
-		sign := float64(side)
-		p.reduced[j] = sign * (max(0, sign*p.reduced[j]) + perturbation*(1+p.ties.Float64()))
+		sign, v := float64(side), &p.vars[j]
+		if slack := sign * p.reduced[j]; side != basic && (slack < -tolerance || v.shift == 0) {
+			shift := sign * (max(0, -slack) + perturbation*(1+p.ties.Float64()))
+			v.shift, p.reduced[j] = v.shift+shift, p.reduced[j]+shift
+		}
 	}
 }
 
-// leavingSlot returns the basis slot whose variable is furthest out of bounds by Devex's estimate, or −1.
+// leavingSlot returns the basis slot whose variable is furthest out of bounds per length of its edge, or −1.
 func (p *Program) leavingSlot() int {
 	best, worst := -1, 0.0
 	for slot, j := range p.basis {
@@ -24,8 +31,8 @@ func (p *Program) leavingSlot() int {
 		if excess < 0 {
 			excess = v.value - v.High
 		}
-		if excess > primalTolerance*(1+math.Abs(v.value)) && excess*excess > worst*p.rowWeight[slot] {
-			best, worst = slot, excess*excess/max(1, p.rowWeight[slot])
+		if excess > tolerance*(1+math.Abs(v.value)) && excess*excess > worst*p.rowWeight[slot] {
+			best, worst = slot, excess*excess/p.rowWeight[slot]
 		}
 	}
 	return best
@@ -53,35 +60,24 @@ func (p *Program) dualStep() (status Status, done bool) {
 		return Optimal, false
 	}
 	p.advance(j, (leaving.value-target)/pivot)
-	weight := min(p.rowWeight[slot]/(pivot*pivot), largestWeight)
-	for other, rate := range p.column {
-		if grown := rate * rate * weight; grown > p.rowWeight[other] {
-			p.rowWeight[other] = grown
-		}
-	}
-	p.rowWeight[slot] = max(1, weight)
+	p.updateRowWeights(slot)
+	p.weight[p.basis[slot]] = 0
 	p.exchange(j, slot, side)
 	return Optimal, false
 }
 
-// blockingVariable is Harris's ratio test on the reduced costs. It returns −1 if no variable can
-// bring the leaving one back within its bounds.
+// blockingVariable returns the variable whose reduced cost reaches 0 first, or −1 if none can bring
+// the leaving one back within its bounds.
 func (p *Program) blockingVariable(sign float64) int {
-	best, longest, largest := -1, math.Inf(1), pivotTolerance
-	p.blocking = p.blocking[:0]
+	p.test.reset()
 	for j, rate := range p.pivotRow {
 		side := float64(p.position[j])
-		if rate *= sign * side; rate > pivotTolerance && side*p.reduced[j] <= longest*rate && p.vars[j].Low < p.vars[j].High {
-			longest = min(longest, (max(0, side*p.reduced[j])+dualTolerance)/rate)
-			p.blocking = append(p.blocking, j)
+		if rate *= sign * side; side*p.reduced[j] < p.test.longest*rate && rate > pivotTolerance && p.vars[j].Low < p.vars[j].High {
+			p.test.consider(j, side*p.reduced[j], rate)
 		}
 	}
-	for _, j := range p.blocking {
-		if rate := math.Abs(p.pivotRow[j]); rate > largest && float64(p.position[j])*p.reduced[j] <= longest*rate {
-			best, largest = j, rate
-		}
-	}
-	return best
+	j, _ := p.test.winner()
+	return j
 }
 
 // certifyInfeasible checks Farkas's proof, the leaving row, against the data, so that a caller can
@@ -94,4 +90,19 @@ func (p *Program) certifyInfeasible(sign float64) Status {
 		return Infeasible
 	}
 	return Stopped
+}
+
+// updateRowWeights keeps the weights at the squared lengths of the rows of the basis's inverse,
+// by the recurrence of Forrest and Goldfarb. It uses up rho.
+func (p *Program) updateRowWeights(leaving int) {
+	const least = 1e-4
+	pivot, length := p.column[leaving], floats.Dot(p.rho, p.rho)
+	p.factors.solve(p.rho)
+	for slot, rate := range p.column {
+		rate /= pivot
+		if p.rowWeight[slot] += rate * (rate*length - 2*p.rho[slot]); p.rowWeight[slot] < least {
+			p.rowWeight[slot] = least
+		}
+	}
+	p.rowWeight[leaving] = max(least, length/(pivot*pivot))
 }

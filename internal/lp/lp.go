@@ -39,9 +39,8 @@ func AtLeast(low float64) Range { return Range{low, math.Inf(1)} }
 func AtMost(high float64) Range { return Range{math.Inf(-1), high} }
 
 const (
-	primalTolerance = 1e-9
-	dualTolerance   = 1e-9
-	pivotTolerance  = 1e-7
+	tolerance      = 1e-9 // on bounds and on reduced costs
+	pivotTolerance = 1e-7
 )
 
 // position says where a variable stands.
@@ -57,6 +56,7 @@ const (
 type variable struct {
 	Range
 	cost    float64
+	shift   float64 // added to the cost by the dual method
 	value   float64
 	entries []Entry
 }
@@ -67,7 +67,7 @@ type Program struct {
 	vars     []variable
 	position []position
 	reduced  []float64 // per variable: its reduced cost
-	weight   []float64 // per variable: its Devex reference weight
+	weight   []float64 // per variable: the squared length of its edge; 0 if not known
 	pivotRow []float64 // per variable: its coefficient in the leaving row
 	byRow    [][]Entry // A again, indexed by variable
 	nonzeros int
@@ -77,8 +77,8 @@ type Program struct {
 	duals     []float64
 	column    []float64 // the entering column, per basis slot
 	rho       []float64 // the leaving row of the basis's inverse
-	rowWeight []float64 // per basis slot: its dual Devex weight
-	blocking  []int     // scratch of the dual ratio test
+	rowWeight []float64 // per basis slot: about the squared length of its row of the basis's inverse
+	test      ratioTest
 	ties      *rand.Rand
 }
 
@@ -92,7 +92,7 @@ func New(rows []Range) *Program {
 	}
 	for i, bounds := range rows {
 		p.AddColumn(0, bounds, []Entry{{int32(i), -1}})
-		p.position[i], p.basis[i] = basic, int32(i)
+		p.position[i], p.basis[i], p.rowWeight[i] = basic, int32(i), 1
 	}
 	return p
 }
@@ -101,7 +101,7 @@ func New(rows []Range) *Program {
 func (p *Program) AddColumn(cost float64, bounds Range, entries []Entry) int {
 	j := len(p.vars)
 	p.vars = append(p.vars, variable{Range: bounds, cost: cost, entries: entries})
-	p.position, p.weight = append(p.position, atLow), append(p.weight, 1)
+	p.position, p.weight = append(p.position, atLow), append(p.weight, 0)
 	p.reduced, p.pivotRow = append(p.reduced, 0), append(p.pivotRow, 0)
 	p.link(j)
 	return j - p.rows

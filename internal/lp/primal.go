@@ -1,14 +1,18 @@
 package lp
 
-import "math"
+import (
+	"math"
 
-// enteringVariable returns the variable that lowers the cost fastest by Devex's estimate, or −1.
+	"gonum.org/v1/gonum/floats"
+)
+
+// enteringVariable returns the variable that lowers the cost fastest per length of its edge, or −1.
 func (p *Program) enteringVariable() int {
 	best, steepest := -1, 0.0
 	for j, reduced := range p.reduced {
-		if reduced*float64(p.position[j]) < -dualTolerance && reduced*reduced > steepest*p.weight[j] &&
+		if reduced*float64(p.position[j]) < -tolerance && reduced*reduced > steepest*p.weight[j] &&
 			p.vars[j].Low < p.vars[j].High {
-			best, steepest = j, reduced*reduced/p.weight[j]
+			best, steepest = j, reduced*reduced/max(1, p.weight[j])
 		}
 	}
 	return best
@@ -32,6 +36,7 @@ func (p *Program) primalStep() (status Status, done bool) {
 	}
 	p.advance(j, direction*step)
 	p.computePivotRow(slot)
+	p.updateEdges(slot)
 	if direction*p.column[slot] > 0 {
 		p.exchange(j, slot, atLow)
 	} else {
@@ -40,30 +45,45 @@ func (p *Program) primalStep() (status Status, done bool) {
 	return Optimal, false
 }
 
-// blockingSlot is Harris's ratio test: of the basic variables that block the entering one within
-// the tolerance, it takes the one with the largest pivot. The step is infinite if none blocks.
-func (p *Program) blockingSlot(direction float64) (best int, step float64) {
-	room := func(slot int) float64 {
-		v := &p.vars[p.basis[slot]]
-		if direction*p.column[slot] > 0 {
-			return max(0, v.value-v.Low)
-		}
-		return max(0, v.High-v.value)
-	}
-	longest := math.Inf(1)
+// blockingSlot returns the basic variable that stops the entering one, and after what step.
+func (p *Program) blockingSlot(direction float64) (slot int, step float64) {
+	p.test.reset()
 	for slot, rate := range p.column {
-		if rate = math.Abs(rate); rate > pivotTolerance {
-			if relaxed := room(slot) + primalTolerance/2; relaxed < longest*rate {
-				longest = relaxed / rate
+		if rate *= direction; rate > pivotTolerance {
+			v := &p.vars[p.basis[slot]]
+			p.test.consider(slot, v.value-v.Low, rate)
+		} else if rate < -pivotTolerance {
+			v := &p.vars[p.basis[slot]]
+			p.test.consider(slot, v.High-v.value, -rate)
+		}
+	}
+	return p.test.winner()
+}
+
+// updateEdges keeps the weights at the squared lengths of the edges, by the recurrence of Goldfarb and Reid.
+func (p *Program) updateEdges(slot int) {
+	pivot, length := p.column[slot], 1+floats.Dot(p.column, p.column)
+	copy(p.rho, p.column)
+	p.factors.solveTransposed(p.rho)
+	for j, rate := range p.pivotRow {
+		if rate != 0 && p.position[j] != basic {
+			rate /= pivot
+			p.weight[j] += rate * (rate*length - 2*dot(p.vars[j].entries, p.rho))
+			if least := 1 + rate*rate; p.weight[j] < least {
+				p.weight[j] = least
 			}
 		}
 	}
-	best, step = -1, math.Inf(1)
-	largest := pivotTolerance
-	for slot, rate := range p.column {
-		if rate = math.Abs(rate); rate > largest && room(slot) <= longest*rate {
-			best, largest, step = slot, rate, room(slot)/rate
+	p.weight[p.basis[slot]] = length / (pivot * pivot)
+}
+
+// startPrimal measures the edges that lead down and have no weight yet.
+func (p *Program) startPrimal() {
+	p.computeReducedCosts()
+	for j, weight := range p.weight {
+		if weight == 0 && p.reduced[j]*float64(p.position[j]) < -tolerance {
+			p.computeColumn(j)
+			p.weight[j] = 1 + floats.Dot(p.column, p.column)
 		}
 	}
-	return best, step
 }

@@ -1,6 +1,10 @@
 package lp
 
-import "math"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 const (
 	// attempts bounds how often a solve starts over after rounding has spoiled its answer.
@@ -15,11 +19,15 @@ func (p *Program) Solve(proceed func(work int) bool) Status {
 	for range attempts {
 		p.computeValues()
 		if p.leavingSlot() >= 0 {
-			if status := p.iterate(p.startDual, p.dualStep, proceed); status != Optimal {
+			status := p.iterate(p.startDual, p.dualStep, proceed)
+			for j := range p.vars {
+				p.vars[j].shift = 0
+			}
+			if status != Optimal {
 				return status
 			}
 		}
-		if status := p.iterate(p.computeReducedCosts, p.primalStep, proceed); status != Optimal {
+		if status := p.iterate(p.startPrimal, p.primalStep, proceed); status != Optimal {
 			return status
 		}
 		p.computeValues()
@@ -34,15 +42,12 @@ func (p *Program) Solve(proceed func(work int) bool) Status {
 // iterate pivots until step reports an end. It calls start again whenever it has factored the basis anew.
 func (p *Program) iterate(start func(), step func() (Status, bool), proceed func(int) bool) Status {
 	start()
-	for slot := range p.rowWeight {
-		p.rowWeight[slot] = 1
-	}
 	for range pivotsPerVariable * len(p.vars) {
 		status, done := step()
 		if done {
 			return status
 		}
-		if !proceed(p.factors.size() + p.nonzeros/2 + 2*len(p.vars)) {
+		if !proceed(p.factors.size() + p.nonzeros + 3*len(p.vars)) {
 			return Stopped
 		}
 		if p.factors.stale() {
@@ -98,13 +103,13 @@ func (p *Program) computeValues() {
 
 func (p *Program) computeReducedCosts() {
 	for slot, j := range p.basis {
-		p.duals[slot] = p.vars[j].cost
+		p.duals[slot] = p.vars[j].cost + p.vars[j].shift
 	}
 	p.factors.solveTransposed(p.duals)
 	for j := range p.vars {
 		p.reduced[j] = 0
 		if p.position[j] != basic {
-			p.reduced[j] = p.vars[j].cost - dot(p.vars[j].entries, p.duals)
+			p.reduced[j] = p.vars[j].cost + p.vars[j].shift - dot(p.vars[j].entries, p.duals)
 		}
 	}
 }
@@ -145,24 +150,8 @@ func (p *Program) exchange(j, slot int, bound position) {
 	if math.Abs(pivot-p.pivotRow[j]) > 1e-6*math.Abs(pivot) {
 		p.factors.spoiled = true
 	}
-	dualStep, weight := p.reduced[j]/pivot, p.weight[j]/(pivot*pivot)
-	if weight > largestWeight {
-		weight = 1
-		for k := range p.weight {
-			p.weight[k] = 1
-		}
-	}
-	reduced, weights := p.reduced[:len(p.pivotRow)], p.weight[:len(p.pivotRow)]
-	for k, rate := range p.pivotRow {
-		reduced[k] -= dualStep * rate
-		if grown := rate * rate * weight; grown > weights[k] {
-			weights[k] = grown
-		}
-	}
-	p.reduced[j], p.weight[leaving] = 0, max(1, weight)
+	floats.AddScaled(p.reduced, -p.reduced[j]/pivot, p.pivotRow)
+	p.reduced[j] = 0
 	p.position[leaving], p.position[j], p.basis[slot] = bound, basic, int32(j)
 	p.factors.replace(slot, p.column)
 }
-
-// largestWeight is where Devex weights have drifted too far from the truth and start over.
-const largestWeight = 1e6

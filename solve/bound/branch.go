@@ -65,7 +65,7 @@ func (p *Planner) Step(cutoff float64, proceed Proceed) (plan *Plan, more bool) 
 		case lp.Infeasible:
 			return nil, true
 		case lp.Optimal:
-			n.bound = max(n.bound, p.total(p.program.Bound()*p.costScale))
+			n.bound = max(n.bound, p.Round(p.total(p.program.Bound()*p.costScale)))
 			if n.bound < cutoff {
 				if p.branch(n, ranges) {
 					return nil, true

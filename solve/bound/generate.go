@@ -2,7 +2,6 @@ package bound
 
 import (
 	"math"
-	"slices"
 
 	"github.com/vmpack/vmpack/internal/lp"
 )
@@ -16,20 +15,13 @@ type Estimate struct {
 	Converged bool
 }
 
-const (
-	// smoothing is the weight of the best prices so far against the LP's duals, which swing (Wentges).
-	smoothing = 0.8
-	// gainTolerance is the share of a host's cost that a new pattern must gain.
-	gainTolerance = 1e-7
-)
+// gainTolerance is the share of a host's cost that a new pattern must gain.
+const gainTolerance = 1e-7
 
 // Generate solves the LP and then adds the patterns that its duals favor: one round of column generation.
 // The search for each pattern gives up after effort nodes, which keeps the Bound valid but may leave it weak.
 // It reports false if it was stopped.
 func (m *Patterns) Generate(effort int, proceed Proceed) (Estimate, bool) {
-	if m.center == nil {
-		m.start(proceed)
-	}
 	value, ok := m.Solve(proceed)
 	if !ok {
 		return Estimate{}, false
@@ -38,25 +30,11 @@ func (m *Patterns) Generate(effort int, proceed Proceed) (Estimate, bool) {
 	for i := range duals {
 		duals[i] = m.program.Dual(i) * m.costScale
 	}
-	m.prune()
-	estimate := Estimate{Value: value}
-	prices := make([]float64, len(m.Sizes))
-	for _, weight := range []float64{smoothing, smoothing / 2, 0} {
-		for i := range prices {
-			prices[i] = weight*m.center[i] + (1-weight)*max(0, duals[i])
-		}
-		found := m.pricer.search(prices, duals, weight, effort, proceed)
-		bound, hope := m.lagrangian(prices, found.ceiling), m.lagrangian(prices, found.best)
-		estimate.Bound = max(estimate.Bound, m.total(bound))
-		if hope > m.lagrangian(m.center, m.centerGains) {
-			m.center, m.centerGains = slices.Clone(prices), found.best
-		}
-		if m.addAll(found.patterns) > 0 {
-			return estimate, proceed(0)
-		}
+	found, ok := m.pricer.search(duals, effort, proceed)
+	if !ok {
+		return Estimate{}, false
 	}
-	estimate.Converged = true
-	return estimate, proceed(0)
+	return Estimate{Bound: m.total(m.lagrangian(duals, found.ceiling)), Value: value, Converged: m.addAll(found.patterns) == 0}, true
 }
 
 // Solve solves the LP over the patterns so far, and returns its value in terms of the problem's total.
@@ -67,7 +45,10 @@ func (m *Patterns) Solve(proceed Proceed) (value float64, ok bool) {
 	for c := range m.Classes {
 		m.program.SetRow(len(m.Sizes)+c, lp.Range{Low: float64(m.Spare(c)), High: float64(m.Spare(c))})
 	}
+	m.unshelve()
 	status := m.program.Solve(proceed)
+	m.prune()
+	proceed(30 * len(m.patterns))
 	return m.offset + m.spent + m.program.Objective()*m.costScale, status == lp.Optimal
 }
 
@@ -80,35 +61,28 @@ func (m *Patterns) addAll(patterns []*Pattern) (added int) {
 	return added
 }
 
-// start centers the prices on volume, each resource counting as it is scarce, and adds the fullest patterns.
-func (m *Patterns) start(proceed Proceed) {
-	weights, highest := make([]float64, len(m.Limits)), 0.0
-	for k, demand := range m.Demand {
-		highest = max(highest, demand*m.Problem.PerMeanHost[k])
+// SeekPerfectFits adds every pattern that could be part of a placement on as few hosts as the volume
+// bound allows, where like hosts have next to no room to spare for that. Such patterns are rare, and
+// column generation, whose duals would have to be exact, does not find them.
+func (m *Patterns) SeekPerfectFits(proceed Proceed) {
+	const mostSpare = 0.02 // of one host, in all
+	if !m.Flat || len(m.Classes) != 1 {
+		return
 	}
-	total := 0.0
+	class := &m.Classes[0]
+	hosts := math.Round((m.Round(m.Volume()) - m.offset) / class.idle())
+	prices, spare, tight := make([]float64, len(m.Sizes)), 0.0, 0.0
 	for k, demand := range m.Demand {
-		if demand > 0 {
-			weights[k] = math.Pow(demand*m.Problem.PerMeanHost[k]/highest, 8) / demand
-			total += weights[k] * demand
-		}
-	}
-	m.center = make([]float64, len(m.Sizes))
-	worth := m.Volume() - m.offset
-	for i, size := range m.Sizes {
-		for k, amount := range size.Demand {
-			if amount > 0 {
-				m.center[i] += weights[k] * float64(amount) / total * worth
+		if left := hosts - demand/float64(m.Limits[k]); left <= mostSpare {
+			spare, tight = spare+left, tight+1
+			for i, size := range m.Sizes {
+				prices[i] += float64(size.Demand[k]) / float64(m.Limits[k])
 			}
 		}
 	}
-	duals := slices.Concat(m.center, make([]float64, len(m.Classes)))
-	for c, class := range m.Classes {
-		duals[len(m.Sizes)+c] = 0.05 * class.idle()
+	if tight > 0 {
+		m.addAll(m.pricer.enumerate(prices, tight-spare-1e-9, proceed))
 	}
-	found := m.pricer.search(m.center, duals, 0, 100, proceed)
-	m.centerGains = found.best
-	m.addAll(found.patterns)
 }
 
 // lagrangian returns a bound on the cost of the classes from prices on the VMs and, for each class,
@@ -118,8 +92,8 @@ func (m *Patterns) start(proceed Proceed) {
 // best θ is the one that wipes out some class's gain, as in Farley's bound.
 func (m *Patterns) lagrangian(prices, gains []float64) float64 {
 	worth := 0.0
-	for i, price := range prices {
-		worth += price * float64(m.needed[i])
+	for i, needed := range m.needed {
+		worth += max(0, prices[i]) * float64(needed)
 	}
 	at := func(scale float64) float64 {
 		bound := m.spent + scale*worth

@@ -15,6 +15,8 @@ type Pattern struct {
 	Class int
 	Sizes []lp.Entry // how many VMs of each Size, by ascending index
 	Cost  float64
+
+	key string
 }
 
 // Patterns is the LP of Gilmore and Gomory, whose columns are generated as they are needed:
@@ -28,18 +30,19 @@ type Patterns struct {
 	*Relaxation
 	Sizes []Size
 
-	sizeOf      []int32
-	program     *lp.Program
-	first       int        // the column of patterns[0]; those before it are shortfalls and closed hosts
-	patterns    []*Pattern // per column from first
-	known       map[string]bool
-	needed      []int     // per size: VMs not yet in a taken pattern
-	taken       []int     // per class: hosts
-	spent       float64   // on those hosts
-	jitter      []float64 // per size: lowers its row a little, against degeneracy
-	pricer      *pricer
-	center      []float64 // the prices that gave the best bound, toward which the duals are smoothed
-	centerGains []float64 // per class: the best gain found at those prices
+	sizeOf   []int32
+	program  *lp.Program
+	first    int        // the column of patterns[0]; those before it are shortfalls and closed hosts
+	patterns []*Pattern // per column from first
+	shelved []*Pattern // no longer columns, as they hold VMs that are taken
+	released bool // since the last solve
+	known    map[string]bool
+	needed   []int     // per size: VMs not yet in a taken pattern
+	taken    []int     // per class: hosts
+	spent    float64   // on those hosts
+	jitter   []float64 // per size: lowers its row a little, against degeneracy
+	load     []int64   // scratch
+	pricer   *pricer
 }
 
 const (
@@ -57,7 +60,7 @@ func (r *Relaxation) NewPatterns() *Patterns {
 	}
 	m := &Patterns{
 		Relaxation: r, Sizes: sizes, sizeOf: sizeOf, known: map[string]bool{}, taken: make([]int, len(r.Classes)),
-		program: lp.New(make([]lp.Range, len(sizes)+len(r.Classes))),
+		load: make([]int64, len(r.Limits)), program: lp.New(make([]lp.Range, len(sizes)+len(r.Classes))),
 	}
 	dearest := 1.0
 	for _, class := range r.Classes {
@@ -81,21 +84,27 @@ func (r *Relaxation) NewPatterns() *Patterns {
 
 // newPattern takes the size of each VM on the host.
 func (m *Patterns) newPattern(class int, sizes []int32) *Pattern {
-	pattern, load := &Pattern{Class: class}, make([]int64, len(m.Limits))
+	pattern := &Pattern{Class: class, Cost: m.cost(class, sizes)}
 	for _, i := range slices.Sorted(slices.Values(sizes)) {
 		if n := len(pattern.Sizes); n == 0 || pattern.Sizes[n-1].Index != i {
 			pattern.Sizes = append(pattern.Sizes, lp.Entry{Index: i})
 		}
 		pattern.Sizes[len(pattern.Sizes)-1].Value++
-		for k, amount := range m.Sizes[i].Demand {
-			load[k] += amount
-		}
 	}
-	pattern.Cost = m.Problem.RunningCost(m.Classes[class].Type, load)
 	return pattern
 }
 
-func (p *Pattern) key() string {
+func (m *Patterns) cost(class int, sizes []int32) float64 {
+	clear(m.load)
+	for _, i := range sizes {
+		for k, amount := range m.Sizes[i].Demand {
+			m.load[k] += amount
+		}
+	}
+	return m.Problem.RunningCost(m.Classes[class].Type, m.load)
+}
+
+func (p *Pattern) encode() string {
 	key := binary.AppendUvarint(nil, uint64(p.Class))
 	for _, e := range p.Sizes {
 		key = binary.AppendUvarint(binary.AppendUvarint(key, uint64(e.Index)), uint64(e.Value))
@@ -105,11 +114,13 @@ func (p *Pattern) key() string {
 
 // add makes a pattern a column, and reports false if it is one already.
 func (m *Patterns) add(p *Pattern) bool {
-	key := p.key()
-	if m.known[key] {
+	if p.key == "" {
+		p.key = p.encode()
+	}
+	if m.known[p.key] {
 		return false
 	}
-	m.known[key], m.patterns = true, append(m.patterns, p)
+	m.known[p.key], m.patterns = true, append(m.patterns, p)
 	entries := append(slices.Clip(p.Sizes), lp.Entry{Index: int32(len(m.Sizes) + p.Class), Value: 1})
 	m.program.AddColumn(p.Cost/m.costScale, lp.AtLeast(0), entries)
 	return true
@@ -130,28 +141,6 @@ func (m *Patterns) Learn(s *placement.State) {
 			}
 		}
 	}
-}
-
-// prune drops the least promising columns once they slow the simplex down.
-func (m *Patterns) prune() {
-	keep := 3*(len(m.Sizes)+len(m.Classes)) + 100
-	if len(m.patterns) < 3*keep/2 {
-		return
-	}
-	costs := make([]float64, len(m.patterns))
-	for i := range costs {
-		costs[i] = m.program.ReducedCost(m.first + i)
-	}
-	threshold := max(1e-7, slices.Sorted(slices.Values(costs))[keep])
-	former := m.program.DropColumns(func(column int) bool {
-		return column >= m.first+len(m.Classes) && costs[column-m.first] > threshold
-	})
-	clear(m.known)
-	for i, column := range former[m.first:] {
-		m.patterns[i] = m.patterns[column-m.first]
-		m.known[m.patterns[i].key()] = true
-	}
-	m.patterns = m.patterns[:len(former)-m.first]
 }
 
 // Use is a pattern and the hosts, not always whole, that the LP fills with it.
@@ -176,6 +165,11 @@ func (m *Patterns) Solution() []Use {
 // Spare returns the hosts of a class that are not taken.
 func (m *Patterns) Spare(class int) int { return len(m.Classes[class].Hosts) - m.taken[class] }
 
+// Wanted reports whether all the VMs of a pattern, and a host for it, are still to be had.
+func (m *Patterns) Wanted(p *Pattern) bool {
+	return m.Spare(p.Class) > 0 && !slices.ContainsFunc(p.Sizes, func(e lp.Entry) bool { return m.needed[e.Index] < int(e.Value) })
+}
+
 // Take fixes hosts with a pattern. It returns the pattern without the VMs that were no longer needed,
 // and lowers hosts to as many as there are VMs and spare hosts for, but not under one.
 func (m *Patterns) Take(p *Pattern, hosts int) (*Pattern, int) {
@@ -197,6 +191,7 @@ func (m *Patterns) Take(p *Pattern, hosts int) (*Pattern, int) {
 
 // Release undoes a Take, given what that returned.
 func (m *Patterns) Release(p *Pattern, hosts int) {
+	m.released = m.released || hosts > 0
 	m.taken[p.Class] -= hosts
 	m.spent -= float64(hosts) * p.Cost
 	for _, e := range p.Sizes {

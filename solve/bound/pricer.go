@@ -4,193 +4,175 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/vmpack/vmpack/instance"
-	"github.com/vmpack/vmpack/internal/lanes"
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
-// pricer finds the patterns that gain most at given prices: a knapsack in several dimensions for
-// each class and each straight piece of its cost, solved depth first.
-//
-// Its bound merges the resources into one with surrogate weights, and fills that fractionally.
+// pricer finds the patterns that gain most at given prices, with a knapsack for each class and
+// each straight piece of its cost.
 type pricer struct {
 	*Patterns
-	packer *lanes.Packer
-	packed []lanes.Vector // per size
-	sacks  []sack
-
-	prices, duals []float64
-	items         []item
-	stack         []int32 // the candidate lists of the nodes on the path, as indices into items
-	chosen        []int32 // the sizes on the path
-	free, load    []int64
-	sack          *sack
-	target        float64 // a pattern is of interest if it gains more
-	floor         float64 // the gain at which the LP is indifferent
-	best          []int32
-	bestGain      float64
-	ceiling       float64 // the most that a pattern in an abandoned node may gain
-	nodes, work   int
+	pieces []piece
+	sack   knapsack
 }
 
-// sack is one straight piece of a class's cost.
-type sack struct {
+// piece is a range of CPU load over which a class costs at least base + slope × load.
+type piece struct {
 	class       int
 	limit       []int64
-	base, slope float64   // cost ≥ base + slope × CPU load
-	flat        bool      // cost = base
+	base, slope float64
 	weights     []float64 // per resource: its share in the surrogate
 }
 
-type item struct {
-	packed        lanes.Vector
-	ratio         float64
-	value, weight float64 // the price less the slope's charge; the share of the surrogate capacity
-	size          int32
-	copies        int32
-}
-
-// findings has, per class, the highest gain found and the highest possible.
+// findings has, per class, the most that any pattern may gain over its cost.
 type findings struct {
-	patterns      []*Pattern
-	best, ceiling []float64
+	patterns []*Pattern
+	ceiling  []float64
 }
 
 func newPricer(m *Patterns) *pricer {
-	p := &pricer{Patterns: m, packer: lanes.NewPacker(m.Limits), free: make([]int64, len(m.Limits)), load: make([]int64, len(m.Limits))}
-	for _, size := range m.Sizes {
-		p.packed = append(p.packed, p.packer.Demand(size.Demand))
-	}
+	p := &pricer{Patterns: m}
 	for c, class := range m.Classes {
 		limit := m.Problem.HostTypes[class.Type].Limit
-		newSack := func() sack {
-			return sack{class: c, limit: slices.Clone(limit), weights: slices.Repeat([]float64{1 / float64(len(limit))}, len(limit))}
+		add := func(top Point, slope float64) {
+			part := piece{c, slices.Clone(limit), top.Cost - slope*top.Load, slope, slices.Repeat([]float64{1 / float64(len(limit))}, len(limit))}
+			if cpu := m.Problem.CPU; cpu != instance.None {
+				part.limit[cpu] = min(limit[cpu], int64(top.Load*(1+1e-12)))
+			}
+			p.pieces = append(p.pieces, part)
 		}
 		for _, band := range class.Bands {
 			if len(band) == 1 {
-				s := newSack()
-				s.base, s.flat = band[0].Cost, true
-				p.sacks = append(p.sacks, s)
+				add(band[0], 0)
 			}
 			for i := 1; i < len(band); i++ {
-				s := newSack()
-				s.slope = (band[i].Cost - band[i-1].Cost) / (band[i].Load - band[i-1].Load)
-				s.base = band[i].Cost - s.slope*band[i].Load
-				s.limit[m.Problem.CPU] = min(limit[m.Problem.CPU], int64(band[i].Load*(1+1e-12)))
-				p.sacks = append(p.sacks, s)
+				add(band[i], (band[i].Cost-band[i-1].Cost)/(band[i].Load-band[i-1].Load))
 			}
 		}
 	}
 	return p
 }
 
-// search looks for patterns at the given prices, and returns those that also gain at the LP's duals.
-func (p *pricer) search(prices, duals []float64, _ float64, effort int, proceed Proceed) findings {
-	found := findings{best: make([]float64, len(p.Classes)), ceiling: make([]float64, len(p.Classes))}
-	p.prices, p.duals = prices, duals
-	for c, class := range p.Classes {
+// search looks for patterns that gain at the LP's duals. It searches once with each size first, for at
+// most effort nodes. To keep the LP small and its new columns unlike each other, it returns only the
+// best pattern of each first size and of each class.
+func (p *pricer) search(duals []float64, effort int, proceed Proceed) (found findings, ok bool) {
+	best, gains := make([]*Pattern, len(duals)), make([]float64, len(duals)) // per row of the LP
+	for c := range p.Classes {
 		// No search goes under the gain at which the LP is indifferent to one more host of the class.
-		found.best[c] = max(-duals[len(p.Sizes)+c], -class.idle())
-		found.ceiling[c] = found.best[c] + gainTolerance*p.costScale
+		found.ceiling = append(found.ceiling, gainTolerance*p.costScale-duals[len(p.Sizes)+c])
 	}
-	for i := range p.sacks {
-		p.sack = &p.sacks[i]
-		c := p.sack.class
+	floors, sack := slices.Clone(found.ceiling), &p.sack
+	for i := range p.pieces {
+		part := &p.pieces[i]
+		c, classRow := part.class, len(p.Sizes)+part.class
 		if p.Spare(c) == 0 {
 			continue
 		}
-		p.floor, p.ceiling = -duals[len(p.Sizes)+c]+gainTolerance*p.costScale, found.ceiling[c]
-		p.loadItems()
-		for first := range p.items {
-			if !proceed(p.work) {
-				p.ceiling = math.MaxFloat64
+		p.prepare(part, duals)
+		for first, it := range sack.items {
+			if max(0, it.ratio)*surrogateRoom-part.base <= floors[c] {
 				break
 			}
-			p.work, p.nodes, p.best = 0, effort, p.best[:0]
-			p.target = max(p.floor, p.floor+0.5*(found.best[c]-p.floor))
-			if !p.explore(first) {
-				break
-			}
-			if len(p.best) > 0 {
-				found.best[c] = max(found.best[c], p.target)
-				if pattern := p.newPattern(c, p.best); p.dualGain(pattern) > p.floor {
-					found.patterns = append(found.patterns, pattern)
+			sack.target = floors[c] + min(gains[it.size], gains[classRow])
+			sack.nodes, sack.best, sack.ceiling = effort, sack.best[:0], found.ceiling[c]
+			sack.include(first, -part.base, surrogateRoom)
+			if found.ceiling[c] = max(sack.ceiling, sack.target); len(sack.best) > 0 {
+				pattern := p.newPattern(c, sack.best)
+				for _, row := range []int{int(it.size), classRow} {
+					if gain := sack.target - floors[c]; gain > gains[row] {
+						best[row], gains[row] = pattern, gain
+					}
 				}
 			}
-		}
-		found.ceiling[c] = max(p.ceiling, found.best[c])
-	}
-	return found
-}
-
-func (p *pricer) dualGain(pattern *Pattern) float64 {
-	gain := -pattern.Cost
-	for _, e := range pattern.Sizes {
-		gain += e.Value * p.duals[e.Index]
-	}
-	return gain
-}
-
-// loadItems lists the sizes that are worth something and fit the sack, best ratio first.
-// It then shifts the surrogate toward the resources that the fractional solution overfills.
-func (p *pricer) loadItems() {
-	s, problem := p.sack, p.Problem
-	largest := problem.HostTypes[p.Classes[s.class].Type].Largest
-	p.items = p.items[:0]
-	for i, size := range p.Sizes {
-		if p.prices[i] <= 0 || p.needed[i] == 0 || !placement.Within(size.Demand, s.limit) || !placement.Within(size.Demand, largest) {
-			continue
-		}
-		it := item{packed: p.packed[i], value: p.prices[i], weight: 1e-12, size: int32(i), copies: int32(p.needed[i])}
-		for k, amount := range size.Demand {
-			if amount > 0 {
-				it.weight += s.weights[k] * float64(amount) / float64(s.limit[k])
-				it.copies = int32(min(int64(it.copies), s.limit[k]/amount))
+			if !proceed(sack.spent()) {
+				return findings{}, false
 			}
 		}
-		if problem.CPU != instance.None {
-			it.value -= s.slope * float64(size.Demand[problem.CPU])
+	}
+	found.patterns = slices.DeleteFunc(best, func(p *Pattern) bool { return p == nil })
+	return found, true
+}
+
+// enumerate returns the patterns of the first class that are worth more than least, as far as a limited search finds them.
+func (p *pricer) enumerate(prices []float64, least float64, proceed Proceed) (patterns []*Pattern) {
+	const mostPerSize, effort = 30, 3000
+	sack := &p.sack
+	p.prepare(&p.pieces[0], prices)
+	sack.target, sack.exact = least, func(float64) float64 {
+		patterns = append(patterns, p.newPattern(0, sack.path))
+		sack.nodes -= effort / mostPerSize
+		return least
+	}
+	for first := 0; first < len(sack.items) && proceed(sack.spent()); first++ {
+		sack.nodes = effort
+		sack.include(first, 0, surrogateRoom)
+	}
+	return patterns
+}
+
+// prepare gives the sack the sizes that are worth something and fit the piece.
+func (p *pricer) prepare(part *piece, prices []float64) {
+	problem, sack := p.Problem, &p.sack
+	hostType := p.Classes[part.class].Type
+	sack.items = sack.items[:0]
+	for i, size := range p.Sizes {
+		if prices[i] <= 0 || p.needed[i] == 0 || !placement.Within(size.Demand, part.limit) ||
+			!placement.Within(size.Demand, problem.HostTypes[hostType].Largest) {
+			continue
+		}
+		it := item{demand: size.Demand, value: prices[i], weight: 1e-12, size: int32(i), copies: int32(p.needed[i])}
+		for k, amount := range size.Demand {
+			if amount > 0 {
+				it.weight += part.weights[k] * float64(amount) / float64(part.limit[k])
+			}
+		}
+		if part.slope != 0 {
+			it.value -= part.slope * float64(size.Demand[problem.CPU])
 		}
 		it.ratio = it.value / it.weight
-		p.items = append(p.items, it)
+		sack.items = append(sack.items, it)
 	}
-	slices.SortFunc(p.items, func(a, b item) int {
+	slices.SortFunc(sack.items, func(a, b item) int {
 		if a.ratio > b.ratio || (a.ratio == b.ratio && a.size < b.size) {
 			return -1
 		}
 		return 1
 	})
-	p.work += 60 * len(p.items)
-	p.reweigh()
-	p.stack = p.stack[:0]
-	for i := range p.items {
-		p.stack = append(p.stack, int32(i))
+	sack.work += 5*len(p.Sizes) + 80*len(sack.items)
+	part.reweigh(sack.items)
+	sack.index(part.limit)
+	sack.exact = func(gain float64) float64 {
+		if p.Flat {
+			return gain
+		}
+		for k, free := range sack.free {
+			p.load[k] = part.limit[k] - free
+		}
+		return gain + part.base + part.slope*float64(p.load[problem.CPU]) - problem.RunningCost(hostType, p.load)
 	}
-	copy(p.free, s.limit)
 }
 
-func (p *pricer) reweigh() {
-	const rate, least = 0.15, 0.003
-	s, room := p.sack, 2.0
-	used := make([]float64, len(s.limit))
-	for _, it := range p.items {
+// reweigh shifts the surrogate, for the next search, toward the resources that the best items fill first.
+func (part *piece) reweigh(items []item) {
+	const rate, least, hosts = 0.15, 0.003, 2
+	used, room := make([]float64, len(part.limit)), float64(hosts)
+	for _, it := range items {
 		if it.value <= 0 || room <= 0 {
 			break
 		}
 		copies := min(float64(it.copies), room/it.weight)
 		room -= copies * it.weight
-		for k, amount := range p.Sizes[it.size].Demand {
+		for k, amount := range it.demand {
 			if amount > 0 {
-				used[k] += copies * float64(amount) / float64(s.limit[k]) / 2
+				used[k] += copies * float64(amount) / float64(part.limit[k]) / hosts
 			}
 		}
 	}
-	sum := 0.0
-	for k := range s.weights {
-		s.weights[k] = max(least, s.weights[k]*math.Exp(rate*min(1, used[k]-1)))
-		sum += s.weights[k]
+	for k, weight := range part.weights {
+		part.weights[k] = max(least, weight*math.Exp(rate*min(1, used[k]-1)))
 	}
-	for k := range s.weights {
-		s.weights[k] /= sum
-	}
+	floats.Scale(1/floats.Sum(part.weights), part.weights)
 }

@@ -193,9 +193,13 @@ func (r *Relaxation) commonStep() float64 {
 // total turns a bound on the cost of the classes into one on the problem's total.
 func (r *Relaxation) total(cost float64) float64 {
 	const rounding = 1e-9
-	cost -= rounding * math.Abs(cost)
-	if r.Step > 0 {
-		cost = math.Ceil(cost/r.Step-1e-6) * r.Step
+	return r.offset + max(0, cost*(1-rounding))
+}
+
+// Round raises a bound to the next total that the Step allows. The bounds of this package come without it.
+func (r *Relaxation) Round(bound float64) float64 {
+	if r.Step == 0 {
+		return bound
 	}
-	return r.offset + max(0, cost)
+	return max(bound, r.offset+math.Ceil((bound-r.offset)/r.Step-1e-6)*r.Step)
 }
