@@ -25,9 +25,7 @@ func withBreeder(t *testing.T, test func(b *breeder)) {
 		b.reset(job.Rand(0))
 		test(b)
 	}
-	if _, err := solve.Run(t.Context(), in, algorithm, solve.Options{Settings: map[string]string{"dissolve": "1"}}); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Solve(t, in, algorithm, solve.Options{Settings: map[string]string{"dissolve": "1"}})
 }
 
 // The parent is {6, 3} {4} {5, 2}. The donor's group {6, 4} dissolves the first two, and first fit adds the 3 to {5, 2}.

@@ -9,7 +9,6 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/vmpack/vmpack/instance"
-	"github.com/vmpack/vmpack/instance/generate"
 	"github.com/vmpack/vmpack/internal/testkit"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/placement"
@@ -18,10 +17,7 @@ import (
 // place returns the host of each VM, or "" where it has none.
 func place(tb testing.TB, in *instance.Instance, workers int, settings map[string]string) []string {
 	tb.Helper()
-	result, err := solve.Run(tb.Context(), in, Algorithm, solve.Options{Workers: workers, Settings: settings})
-	if err != nil {
-		tb.Fatal(err)
-	}
+	result := testkit.Solve(tb, in, Algorithm, solve.Options{Workers: workers, Settings: settings})
 	hosts := make([]string, len(in.VMs))
 	for v, h := range result.Assignment {
 		if h != instance.None {
@@ -61,7 +57,7 @@ func TestWorkedExample(t *testing.T) {
 		host    int32
 	}{
 		// All hosts are empty.
-		{map[int32]float64{a1: 4./4 - 4./8, a2: 4./8 - 4./8, a3: 4./8 - 4./16, a4: 4./16 - 4./24}, a2},
+		{map[int32]float64{a1: 4./4 - 4./8, a2: 0, a3: 4./8 - 4./16, a4: 4./16 - 4./24}, a2},
 		// The host in use has no room, and a1 is too small.
 		{map[int32]float64{a3: 6./8 - 12./16, a4: 12./24 - 6./16}, a3},
 		// The empty a1 would match as well as a3, but hosts in use come first.
@@ -186,18 +182,7 @@ func TestMatcherAgreesWithAScanOfAllHosts(t *testing.T) {
 func BenchmarkHundredThousandHosts(b *testing.B) {
 	for _, topology := range []string{"waxman", "barabasi-albert"} {
 		b.Run(topology, func(b *testing.B) {
-			family, err := generate.Lookup("htes")
-			if err != nil {
-				b.Fatal(err)
-			}
-			spec, err := family.Spec(200_000, 1, map[string]string{"hosts": "100000", "topology": topology})
-			if err != nil {
-				b.Fatal(err)
-			}
-			in, err := spec.Build()
-			if err != nil {
-				b.Fatal(err)
-			}
+			in := testkit.Generated(b, "htes", 200_000, 1, map[string]string{"hosts": "100000", "topology": topology})
 			for b.Loop() {
 				place(b, in, 1, nil)
 			}

@@ -25,10 +25,19 @@ func TestChainFollowsTheBoltzmannDistribution(t *testing.T) {
 			}
 		}
 	}
-	if _, err := solve.Run(t.Context(), in, algorithm, solve.Options{Iterations: 1, Settings: map[string]string{"steps": "5"}}); err != nil {
-		t.Fatal(err)
-	}
+	testkit.Solve(t, in, algorithm, solve.Options{Iterations: 1, Settings: map[string]string{"steps": "5"}})
 	if got, want := onDear/samples, 1/(1+math.Exp((3.0-1)/temperature)); math.Abs(got-want) > 0.02 {
 		t.Errorf("the VM is on the dear host %.3f of the time, want %.3f", got, want)
+	}
+}
+
+func TestAnnealingBeatsDescent(t *testing.T) {
+	in := testkit.Generated(t, "cloud", 300, 1, map[string]string{"sizes": "measured"})
+	totalAt := func(temperature string) float64 {
+		options := solve.Options{Iterations: 30, Workers: 1, Settings: map[string]string{"temperature": temperature}}
+		return testkit.Solve(t, in, Algorithm, options).Objective.Total
+	}
+	if annealed, descended := totalAt("1"), totalAt("0"); annealed >= descended {
+		t.Errorf("annealing ends at %g, descent alone at %g", annealed, descended)
 	}
 }
