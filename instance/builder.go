@@ -27,10 +27,10 @@ type Builder struct {
 
 // Build resolves all names and returns the finished instance.
 func (b *Builder) Build() (*Instance, error) {
-	in := &Instance{Name: b.Name, Objective: maps.Clone(b.Objective)}
+	in := &Instance{Name: b.Name, Objective: maps.Clone(b.Objective), Failover: b.Failover}
 	steps := []func(*Instance) error{
 		b.buildHosts, buildHostLabel, b.buildVMs, b.buildSites, b.buildDemands,
-		b.buildFilters, b.buildRules, b.buildGraph, b.buildTraffic, checkObjective,
+		b.buildFilters, b.buildRules, b.buildGraph, b.buildTraffic, checkObjective, b.limitMigrations,
 	}
 	for _, step := range steps {
 		if err := step(in); err != nil {
@@ -45,6 +45,16 @@ func (b *Builder) checkCells() error {
 	resources := max(len(b.hosts.capacity.resources), len(b.hosts.ratios.resources), len(b.vms.demand.resources))
 	if resources > 0 && members > MaxCells/resources {
 		return fmt.Errorf("%d VMs and hosts × %d resources are more than the limit of %d", members, resources, MaxCells)
+	}
+	return nil
+}
+
+func (b *Builder) limitMigrations(in *Instance) error {
+	if in.MaxMigrations = Unlimited; b.MaxMigrations != nil {
+		in.MaxMigrations = *b.MaxMigrations
+	}
+	if in.MaxMigrations < 0 {
+		return fmt.Errorf("max_migrations: must not be negative, but is %d", in.MaxMigrations)
 	}
 	return nil
 }

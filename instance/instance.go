@@ -7,6 +7,7 @@ package instance
 
 import (
 	"cmp"
+	"math"
 	"net/netip"
 	"slices"
 
@@ -15,6 +16,9 @@ import (
 
 // None stands where an index is absent: no host, no site, no such label.
 const None = -1
+
+// Unlimited is the MaxMigrations of an instance that sets none.
+const Unlimited = math.MaxInt
 
 // Instance is a validated placement problem with its counted entries expanded.
 type Instance struct {
@@ -33,6 +37,9 @@ type Instance struct {
 	Graph     *topology.Graph  // nil without a graph; node h is host h, and the switches follow
 	Traffic   []Flow           // nil if the instance says nothing of traffic
 	Objective map[Term]float64 // the weights that the user stated; empty for the default
+
+	MaxMigrations int  // the most moves in a plan, or Unlimited
+	Failover      bool // whether the VMs of any one failed host must be able to restart on the others
 }
 
 // Resource is one dimension of capacity and demand.

@@ -77,10 +77,11 @@ func (d *document) instance() {
 		case "objective":
 			b.Objective = d.objective()
 		case "max_migrations":
-			d.Failf(`a limit on moves is not supported; weigh "migrations" in the objective instead`)
+			b.MaxMigrations = new(d.Int())
 		case "failover":
-			if d.Int() != 0 {
-				d.Failf("failover is not supported; leave it out or set it to 0")
+			failures := d.Int()
+			if b.Failover = failures == 1; failures != 0 && failures != 1 {
+				d.Failf("must be 0 or 1, the number of host failures to survive, not %d", failures)
 			}
 		default:
 			d.Skip()

@@ -27,6 +27,10 @@ type Header struct {
 	Overcommit Amounts
 	Sites      []SiteSpec
 	Objective  map[Term]float64
+	// MaxMigrations, if set, limits the moves of the migration plan.
+	MaxMigrations *int
+	// Failover asks that the VMs of any one failed host can restart on the others.
+	Failover bool
 }
 
 // Amount is a quantity, or a ratio, of one resource.

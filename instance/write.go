@@ -42,6 +42,12 @@ func (s *Spec) WriteJSON(w io.Writer) error {
 			jsonstream.WriteList(e.Key("traffic"), jsonstream.Lines, s.Traffic, e.flow)
 		}
 		e.objective(s.Objective)
+		if s.MaxMigrations != nil {
+			e.Key("max_migrations").Int(*s.MaxMigrations)
+		}
+		if s.Failover {
+			e.Key("failover").Int(1)
+		}
 	})
 	return e.End()
 }

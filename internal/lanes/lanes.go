@@ -1,7 +1,7 @@
-// Package lanes packs resource vectors into two machine words, so that one subtraction compares ten resources.
+// Package lanes packs resource vectors into two machine words, so that a few operations measure the overload of ten resources.
 //
-// Large amounts are scaled down and resources past the tenth are left out, always so that a
-// vector seems to fit at least as well as it does. A test on lanes rules a candidate out;
+// Large amounts are scaled down and resources past the tenth are left out, always so that an
+// overload seems no larger than it is. A test on lanes rules a candidate out;
 // whether it is in is for the exact integers to say.
 package lanes
 
@@ -16,7 +16,7 @@ const (
 	top = 1000
 )
 
-// Vector is a packed demand or room.
+// Vector is a packed demand or strain.
 type Vector struct{ Low, High uint64 }
 
 // Packer packs the vectors of one problem.
@@ -61,22 +61,11 @@ func (p *Packer) Demand(amounts []int64) (v Vector) {
 	return v
 }
 
-// Room packs what a host has free, for Holds. No amount may be negative.
-func (p *Packer) Room(free []int64) Vector {
-	v := p.Demand(free)
-	return Vector{v.Low | guards, v.High | guards}
-}
-
-// Holds reports whether the room may hold the demand.
-func (v Vector) Holds(demand Vector) bool {
-	return (v.Low-demand.Low)&(v.High-demand.High)&guards == guards
-}
-
 // Strain packs how far a host is over its limits, given what it has free, for Excess.
 // One Demand may be added to its words, and one taken away.
 func (p *Packer) Strain(free []int64) Vector {
 	// Rounding the room and two demands down can overstate the excess by this much.
-	const margin = 2
+	const margin = 3
 	v := Vector{guards - ones, guards - ones}
 	for r := range p.limits {
 		amount := p.scaled(r, free[r])

@@ -19,7 +19,7 @@ func (p *Problem) Allows(v, h int32) bool {
 	if host.State == instance.Drain || (vm.Current != h && (vm.Pinned || host.State == instance.Cordon)) {
 		return false
 	}
-	if !Within(p.Demand(v), p.models[host.Type].largest) || (vm.Filter != None && !p.passes(h, &p.Filters[vm.Filter])) {
+	if !Within(p.Demand(v), p.models[host.Type].largest) || !p.Passes(v, h) {
 		return false
 	}
 	for _, rule := range p.rulesOf.at(v) {
@@ -28,6 +28,11 @@ func (p *Problem) Allows(v, h int32) bool {
 		}
 	}
 	return true
+}
+
+// Passes reports whether host h meets what VM v requires and avoids.
+func (p *Problem) Passes(v, h int32) bool {
+	return p.VMs[v].Filter == None || p.passes(h, &p.Filters[p.VMs[v].Filter])
 }
 
 func (p *Problem) passes(h int32, filter *instance.Filter) bool {

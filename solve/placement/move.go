@@ -100,6 +100,9 @@ func (s *State) accountRunning(v, h, sign int32) {
 	current := s.Problem.VMs[v].Current
 	if current != None {
 		s.lifted -= int(sign)
+		if current != h {
+			s.migrated += int(sign)
+		}
 	}
 	if s.stranded[v] {
 		if s.strandedOn[h] += sign; s.strandedOn[h] == 0 {

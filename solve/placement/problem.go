@@ -129,6 +129,9 @@ func (p *Problem) Size(v int32) float64 {
 	return size
 }
 
+// Running reports whether any VM has a current host.
+func (p *Problem) Running() bool { return p.start.running > 0 }
+
 // Start returns a new state in which every VM that may stay on its current host does,
 // and every other VM is unplaced.
 func (p *Problem) Start() *State { return p.start.Clone() }

@@ -41,6 +41,12 @@ func (p *Problem) DomainOf(rule, h int32) int32 { return p.Labels[p.Rules[rule].
 // HostsIn returns the hosts of one domain of a label, in ascending order.
 func (p *Problem) HostsIn(label, domain int32) []int32 { return p.domains[label].at(domain) }
 
+// ApartOn returns how many VMs of an apart rule are in the domain of host h, stranded ones included.
+func (s *State) ApartOn(rule, h int32) int32 {
+	t := s.apart[domainKey(rule, s.Problem.DomainOf(rule, h))]
+	return t.placed + t.stranded
+}
+
 func (s *State) accountRule(rule, v, h, sign int32) {
 	p := s.Problem
 	domain := p.DomainOf(rule, h)

@@ -36,6 +36,7 @@ type State struct {
 	fleetLoad []float64 // per resource; nil unless imbalance has a weight
 	unplaced  int
 	running   int // VMs that have a current host
+	migrated  int // those of them that are on another host
 	lifted    int // those of them that are absent
 
 	journal      []entry
@@ -99,7 +100,7 @@ func (s *State) CopyFrom(o *State) {
 		arrivals: refill(s.arrivals, o.arrivals), placedLoad: refill(s.placedLoad, o.placedLoad),
 		strandedOn: maps.Clone(o.strandedOn), apart: maps.Clone(o.apart), together: refill(s.together, o.together),
 		fleetLoad: refill(s.fleetLoad, o.fleetLoad),
-		active:    o.active, total: o.total, unplaced: o.unplaced, running: o.running, lifted: o.lifted,
+		active:    o.active, total: o.total, unplaced: o.unplaced, running: o.running, lifted: o.lifted, migrated: o.migrated,
 	}
 }
 
@@ -182,6 +183,9 @@ func (s *State) Unplaced() []int32 {
 	}
 	return vms
 }
+
+// Migrated returns the number of VMs that are on another host than their current one.
+func (s *State) Migrated() int { return s.migrated }
 
 // Score returns the state's place in the objective's order.
 func (s *State) Score() Score { return Score{s.unplaced, s.total} }

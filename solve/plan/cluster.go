@@ -1,0 +1,191 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/placement"
+)
+
+// cluster is the running VMs on their way to a target. Unlike a placement.State it lets a moving VM
+// take room on two hosts, and lets VMs that must be together part for a while.
+type cluster struct {
+	*placement.Problem
+	target  *placement.State
+	perHost int
+
+	at      []int32 // per VM
+	free    []int64 // hosts × resources
+	crowd   map[ruleDomain]int32
+	waiting [][]int32 // per host: VMs that are bound for it; some may have arrived
+	leaving [][]int32 // per host: VMs that are or were on it and are bound for another
+	pending int
+
+	wave    []Move
+	busy    []int32 // per host: its moves in the wave
+	stirred []int32 // the hosts whose waiting VMs may be able to come now
+	listed  []bool  // per host: whether it is among them
+}
+
+type ruleDomain struct{ rule, domain int32 }
+
+func newCluster(target *placement.State, perHost int) *cluster {
+	p := target.Problem
+	c := &cluster{
+		Problem: p, target: target, perHost: perHost, at: make([]int32, len(p.VMs)), crowd: map[ruleDomain]int32{},
+		free:    make([]int64, 0, len(p.Hosts)*len(p.Resources)),
+		waiting: make([][]int32, len(p.Hosts)), leaving: make([][]int32, len(p.Hosts)),
+		busy: make([]int32, len(p.Hosts)), listed: make([]bool, len(p.Hosts)),
+	}
+	for h := range int32(len(p.Hosts)) {
+		c.free = append(c.free, p.TypeOf(h).Limit...)
+	}
+	for v, vm := range p.VMs {
+		if c.at[v] = vm.Current; vm.Current == none {
+			continue
+		}
+		c.occupy(int32(v), vm.Current, none, 1)
+		if to := target.Host(int32(v)); to != none && to != vm.Current {
+			c.waiting[to], c.leaving[vm.Current] = append(c.waiting[to], int32(v)), append(c.leaving[vm.Current], int32(v))
+			c.pending++
+			c.stir(to)
+		}
+	}
+	// Where room is short, it goes first to the VMs that others wait for.
+	unblocks := func(v int32) int { return min(1, len(c.waiting[c.at[v]])) }
+	for _, vms := range c.waiting {
+		slices.SortStableFunc(vms, func(a, b int32) int { return unblocks(b) - unblocks(a) })
+	}
+	return c
+}
+
+// clone returns a copy that has no limit on the moves per host. No wave may be open.
+func (c *cluster) clone() *cluster {
+	twin := *c
+	twin.at, twin.free, twin.crowd = slices.Clone(c.at), slices.Clone(c.free), maps.Clone(c.crowd)
+	twin.waiting, twin.leaving = slices.Clone(c.waiting), slices.Clone(c.leaving)
+	twin.busy, twin.listed, twin.stirred, twin.perHost = slices.Clone(c.busy), slices.Clone(c.listed), slices.Clone(c.stirred), 0
+	return &twin
+}
+
+func (c *cluster) room(h int32) []int64 { return c.free[int(h)*len(c.Resources):][:len(c.Resources)] }
+
+// occupy adds VM v to host h (sign 1) or takes it off (−1). The domains that it shares with the other
+// end of its move count it once.
+func (c *cluster) occupy(v, h, other int32, sign int32) {
+	room := c.room(h)
+	for r, amount := range c.Demand(v) {
+		room[r] -= int64(sign) * amount
+	}
+	for _, rule := range c.RulesOf(v) {
+		if c.enters(rule, other, h) {
+			c.crowd[ruleDomain{rule, c.DomainOf(rule, h)}] += sign
+		}
+	}
+}
+
+// enters reports whether going from one host, or none, to another changes the domain of an apart rule.
+func (c *cluster) enters(rule, from, to int32) bool {
+	return c.Rules[rule].Kind == instance.Apart && (from == none || c.DomainOf(rule, from) != c.DomainOf(rule, to))
+}
+
+// barringRule returns an apart rule that keeps VM v off host h at present, or none.
+func (c *cluster) barringRule(v, h int32) int32 {
+	for _, rule := range c.RulesOf(v) {
+		if c.enters(rule, c.at[v], h) && c.crowd[ruleDomain{rule, c.DomainOf(rule, h)}] >= c.Rules[rule].Max {
+			return rule
+		}
+	}
+	return none
+}
+
+func (c *cluster) takes(v, h int32) bool {
+	return placement.Within(c.Demand(v), c.room(h)) && c.barringRule(v, h) == none
+}
+
+func (c *cluster) isBusy(h int32) bool {
+	return c.perHost > 0 && h != none && int(c.busy[h]) >= c.perHost
+}
+
+func (c *cluster) stir(h int32) {
+	if !c.listed[h] && len(c.waiting[h]) > 0 {
+		c.listed[h], c.stirred = true, append(c.stirred, h)
+	}
+}
+
+// begin adds a move to the wave.
+func (c *cluster) begin(v, to int32) {
+	c.wave = append(c.wave, Move{v, c.at[v], to})
+	c.occupy(v, to, c.at[v], 1)
+	if c.busy[to]++; c.at[v] != none {
+		c.busy[c.at[v]]++
+	}
+}
+
+// finish ends the wave, which frees the hosts that its VMs have left, and returns it.
+func (c *cluster) finish() (wave []Move) {
+	wave, c.wave = c.wave, nil
+	for _, move := range wave {
+		if move.From != none {
+			c.depart(move.VM, move.To)
+		}
+		c.at[move.VM], c.busy[move.To] = move.To, 0
+		if target := c.target.Host(move.VM); move.To == target {
+			c.pending--
+		} else {
+			c.leaving[move.To] = append(slices.Clip(c.leaving[move.To]), move.VM)
+			c.stir(target)
+		}
+	}
+	return wave
+}
+
+// depart takes VM v off its host, for another or for none.
+func (c *cluster) depart(v, to int32) {
+	from := c.at[v]
+	c.occupy(v, from, to, -1)
+	c.busy[from] = 0
+	c.stir(from)
+	for _, rule := range c.RulesOf(v) {
+		if r := &c.Rules[rule]; r.Label != instance.HostLabel && c.enters(rule, to, from) && c.DomainOf(rule, from) != none {
+			if hosts := c.HostsIn(r.Label, c.DomainOf(rule, from)); len(hosts) < len(r.VMs) {
+				for _, h := range hosts {
+					c.stir(h)
+				}
+			} else {
+				for _, mate := range r.VMs {
+					if h := c.target.Host(mate); h != none {
+						c.stir(h)
+					}
+				}
+			}
+		}
+	}
+	c.at[v] = to
+}
+
+// advance runs waves of moves to the VMs' targets for as long as any can move, and returns them.
+func (c *cluster) advance() (waves [][]Move) {
+	for len(c.stirred) > 0 {
+		hosts := c.stirred
+		c.stirred = nil
+		for _, h := range hosts {
+			c.listed[h] = false
+			for _, v := range c.waiting[h] {
+				if c.at[v] == h || !c.takes(v, h) {
+					continue
+				}
+				if c.isBusy(h) || c.isBusy(c.at[v]) {
+					c.stir(h)
+				} else {
+					c.begin(v, h)
+				}
+			}
+		}
+		if len(c.wave) > 0 {
+			waves = append(waves, c.finish())
+		}
+	}
+	return waves
+}
