@@ -6,14 +6,14 @@ import (
 	"github.com/vmpack/vmpack/instance"
 )
 
-// What it takes to wind a search up, check its result and write it, compressed or not.
-// BenchmarkFinish measures the most of it; the rest is a margin.
+// What it takes to check a result and write it, compressed or not: for a million VMs, about one
+// and a half times what was measured. BenchmarkCheck and BenchmarkWriteJSON time the parts.
 const (
 	reserveFixed       = 3 * time.Millisecond
-	reservePerVM       = 500 * time.Nanosecond
-	reservePerUnplaced = 700 * time.Nanosecond
-	reservePerDemand   = 20 * time.Nanosecond  // VMs × resources
-	reservePerLoad     = 600 * time.Nanosecond // hosts × resources
+	reservePerVM       = 250 * time.Nanosecond
+	reservePerUnplaced = 400 * time.Nanosecond
+	reservePerDemand   = 10 * time.Nanosecond  // VMs × resources
+	reservePerLoad     = 400 * time.Nanosecond // hosts × resources
 	reservePerTie      = 100 * time.Nanosecond // flows, and VMs in rules
 )
 

@@ -18,7 +18,7 @@ func outputFlag() cli.Flag {
 }
 
 func seedFlag() cli.Flag {
-	return &cli.IntFlag{Name: "seed", Value: 1, Base: 10, Usage: "seed the random numbers with `N`"}
+	return &cli.IntFlag{Name: "seed", Value: 1, Usage: "seed the random numbers with `N`"}
 }
 
 func setFlag() cli.Flag {

@@ -43,20 +43,14 @@ Flags:{{range .}}
 {{.}}
 {{end}}`
 
-// The help shows flags as the docs do, with one dash; the parser takes one or two.
-//
-//nolint:reassign // these variables are how the library is configured
+// The help shows flags as the docs do: with one dash, and a repeatable one not as "-set X [ -set X ]".
 func init() {
 	cli.HelpFlag = &cli.BoolFlag{Name: "help", Aliases: []string{"h"}, Hidden: true}
-	cli.FlagNamePrefixer = func(names []string, placeholder string) string {
-		return strings.TrimSpace("-" + names[0] + " " + placeholder)
-	}
 	describe := cli.FlagStringer
 	cli.FlagStringer = func(flag cli.Flag) string {
-		// A repeatable flag comes as "-set X [ -set X ]".
 		name, usage, _ := strings.Cut(describe(flag), "\t")
 		name, _, _ = strings.Cut(name, " [ ")
-		return name + "\t" + usage
+		return "-" + strings.TrimLeft(name, "-") + "\t" + usage
 	}
 }
 

@@ -69,6 +69,7 @@ func (p *Program) app() *cli.App {
 		Name: "vmpack", Usage: "place virtual machines on hosts", Version: version(),
 		Description: overview, CustomAppHelpTemplate: appHelp,
 		Commands: append(p.commands(), helpCommand()), HideHelpCommand: true,
+		Flags:  []cli.Flag{cli.HelpFlag},
 		Writer: p.stdout, ErrWriter: p.stderr,
 		Action:         noCommand,
 		OnUsageError:   flagError,

@@ -24,8 +24,8 @@ Examples:
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "alg", Value: algorithms.Default, Usage: "use the algorithm `NAME`; see vmpack algs"},
 			&cli.StringFlag{Name: "time", Usage: "end within `DURATION`, such as 10s, reading and writing included"},
-			&cli.IntFlag{Name: "iters", Base: 10, DefaultText: "no limit", Usage: "end after `N` iterations; the run then repeats exactly"},
-			&cli.IntFlag{Name: "workers", Base: 10, DefaultText: "all", Usage: "search on `N` cores"},
+			&cli.IntFlag{Name: "iters", DefaultText: "no limit", Usage: "end after `N` iterations; the run then repeats exactly"},
+			&cli.IntFlag{Name: "workers", DefaultText: "all", Usage: "search on `N` cores"},
 			seedFlag(), setFlag(), weightFlag(), freshFlag(), outputFlag(),
 			&cli.BoolFlag{Name: "quiet", DisableDefaultText: true, Usage: "print no progress and no summary"},
 		},
