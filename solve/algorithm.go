@@ -9,6 +9,8 @@ type Algorithm struct {
 	Citation   string // the published source, if it has one
 	Iteration  string // what one iteration is; empty for an algorithm that makes a single pass
 	Parameters []Parameter
+	// HonorsLimits is true if it searches within max_migrations and failover. Others refuse instances that set them.
+	HonorsLimits bool
 	// Solve offers placements to the job until it is done or the job is stopped.
 	Solve func(*Job)
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/placement"
+	"github.com/vmpack/vmpack/solve/plan"
 )
 
 // Verdict is what Check finds. The assignment is valid if Faults.Count is 0.
@@ -16,10 +17,15 @@ type Verdict struct {
 // Check verifies and prices an assignment: for each VM, the index of its host or instance.None.
 // The weights replace single ones of the instance's objective. Broken rules are in the verdict;
 // the error is for weights or an assignment that do not belong to the instance.
+// It looks at the placement alone; a Claim also verifies a plan and a failover proof.
 //
 // Check works from the instance alone, in linear time. On purpose it shares no code with
 // placement.State, so that a mistake in either shows.
 func Check(in *instance.Instance, assignment []int32, weights map[instance.Term]float64) (*Verdict, error) {
+	return checkPlanned(in, assignment, plan.Plan{}, weights)
+}
+
+func checkPlanned(in *instance.Instance, assignment []int32, planned plan.Plan, weights map[instance.Term]float64) (*Verdict, error) {
 	if len(assignment) != len(in.VMs) {
 		return nil, fmt.Errorf("the assignment has %d VMs, the instance %d", len(assignment), len(in.VMs))
 	}
@@ -32,20 +38,28 @@ func Check(in *instance.Instance, assignment []int32, weights map[instance.Term]
 	if err != nil {
 		return nil, err
 	}
-	return check(problem, assignment, false), nil
+	return check(problem, assignment, planned, false), nil
 }
 
-func check(p *placement.Problem, assignment []int32, interrupted bool) *Verdict {
+// check also verifies the waves and the restarts of a plan, each unless it is nil.
+func check(p *placement.Problem, assignment []int32, planned plan.Plan, interrupted bool) *Verdict {
 	a := &audit{
 		Instance: p.Instance, assignment: assignment,
 		load: make([]int64, len(p.Hosts)*len(p.Resources)), guests: make([]guests, len(p.Hosts)),
 	}
 	a.checkHosts()
 	a.checkRules()
+	if planned.Waves != nil {
+		a.checkWaves(p, planned.Waves)
+	}
+	if planned.Restarts != nil {
+		a.checkRestarts(p, planned.Restarts)
+	}
+	a.markStandby(planned.Restarts)
 	hosts := a.activeHosts()
 	terms := a.terms(hosts)
 	return &Verdict{Faults: a.faults, Evaluation: Evaluation{
-		Instance: p.Instance, Assignment: assignment, Unplaced: explain(p, assignment, interrupted),
+		Instance: p.Instance, Assignment: assignment, Plan: planned, Unplaced: explain(p, assignment, interrupted),
 		Objective: Objective{Total: terms.Dot(p.Weights), Terms: terms, Weights: p.Weights},
 		Hosts:     hosts, Metrics: measure(p.Instance, hosts),
 	}}
@@ -57,6 +71,7 @@ type audit struct {
 	assignment []int32
 	load       []int64  // hosts × resources
 	guests     []guests // per host
+	standby    []bool   // per host
 	faults     Faults
 }
 

@@ -12,7 +12,7 @@ func (a *audit) utilization(h int32, r int) float64 {
 func (a *audit) activeHosts() []HostUse {
 	var hosts []HostUse
 	for h, host := range a.Hosts {
-		if vms := a.guests[h].all(); vms > 0 || host.AlwaysOn {
+		if vms := a.guests[h].all(); vms > 0 || host.AlwaysOn || a.standby[h] {
 			hosts = append(hosts, HostUse{Host: int32(h), VMs: int(vms)})
 		}
 	}

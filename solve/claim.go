@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/plan"
 )
 
 // Claim is a result as a file states it, from vmpack or from another solver.
@@ -16,6 +17,8 @@ type Claim struct {
 	unplaced   []bool // per VM: whether it is listed; nil without a list
 	bound, gap *float64
 	weights    *instance.Terms // nil without a list of terms
+	plan       plan.Plan
+	failsWith  []int32 // per VM: the host under which "failover" lists it
 	figures    []figure
 	hosts      []hostClaim // nil without a list
 }
@@ -37,7 +40,7 @@ type hostClaim struct {
 // Verify is Check on the claim's assignment, with a further fault for each statement that is untrue.
 // Of a lower bound it can only tell that it is not above the total.
 func (c *Claim) Verify(weights map[instance.Term]float64) (*Verdict, error) {
-	v, err := Check(c.Instance, c.Assignment, weights)
+	v, err := checkPlanned(c.Instance, c.Assignment, c.plan, weights)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +53,24 @@ func (c *Claim) Verify(weights map[instance.Term]float64) (*Verdict, error) {
 	c.verifyProof(v)
 	c.verifyUnplaced(v)
 	c.verifyHosts(v)
+	c.verifyLimits(v)
 	return v, nil
+}
+
+// verifyLimits holds a result to max_migrations and failover, whether or not it states a plan for them.
+func (c *Claim) verifyLimits(v *Verdict) {
+	in := c.Instance
+	if moved := int(v.Objective.Terms[instance.Migrations]); c.plan.Waves == nil && moved > in.MaxMigrations {
+		v.Faults.addf("%d VMs migrate, but max_migrations is %d", moved, in.MaxMigrations)
+	}
+	if in.Failover && c.plan.Restarts == nil {
+		v.Faults.addf(`the instance asks for failover, but the result has no "failover" that proves it`)
+	}
+	for vm, failed := range c.failsWith {
+		if failed != instance.None && failed != c.Assignment[vm] {
+			v.Faults.addf("failover of %q lists VM %q, which is not placed there", in.Hosts[failed].ID, in.VMs[vm].ID)
+		}
+	}
 }
 
 // differ is false for a NaN, which stands for a figure that was left out.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/vmpack/vmpack/solve/placement"
+	"github.com/vmpack/vmpack/solve/plan"
 )
 
 // proofTolerance is the share of the total within which a bound proves it optimal.
@@ -16,51 +17,86 @@ const proofTolerance = 0.9e-6
 type Standing struct {
 	placement.Score               // of the best placement so far
 	Bound           float64       // no placement of all VMs has a lower total
-	FoundAfter      time.Duration // when that score was first reached
+	At              time.Duration // when the score or the bound last changed
+	FoundAfter      time.Duration // when the score was first reached
 }
 
-// incumbent is the best placement and the best bound that any worker has found.
+// incumbent is the best placement that has a plan, and the best bound, that any worker has found.
 type incumbent struct {
-	mutex      sync.Mutex
-	now        Standing
-	assignment []int32
-	iteration  int64 // in which the assignment was offered; −1 for the start, which ties never replace
-	scratch    []int32
+	movesPerHost int
+
+	mutex     sync.Mutex
+	now       Standing
+	best      plan.Outcome
+	iteration int64 // in which the placement was offered; −1 for the start, which ties never replace
+	trace     []Standing
+	// withheld is the best placement that was offered and had to be cut back, with what held it back.
+	withheld plan.Outcome
 }
 
-func newIncumbent(start *placement.State) *incumbent {
-	return &incumbent{now: Standing{Score: start.Score()}, assignment: start.Assignment(nil), iteration: -1}
+func newIncumbent(start *placement.State, movesPerHost int) *incumbent {
+	b := &incumbent{movesPerHost: movesPerHost, iteration: -1}
+	b.best = b.realize(start)
+	b.now.Score, b.withheld = b.best.Score, plan.Outcome{Score: start.Score(), Setbacks: b.best.Setbacks}
+	return b
 }
 
-func (b *incumbent) offer(s *placement.State, iteration int64, elapsed time.Duration) (improved bool) {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	improved = s.Score().Better(b.now.Score)
-	if !improved && (b.iteration < 0 || b.now.Better(s.Score())) {
+func (b *incumbent) realize(s *placement.State) plan.Outcome {
+	if plan.Needed(s.Problem) {
+		return plan.Realize(s, b.movesPerHost)
+	}
+	return plan.Outcome{Assignment: s.Assignment(nil), Score: s.Score()}
+}
+
+func (b *incumbent) offer(s *placement.State, iteration int64, elapsed func() time.Duration) (improved bool) {
+	if b.standing().Better(s.Score()) {
 		return false
 	}
-	b.scratch = s.Assignment(b.scratch)
+	outcome := b.realize(s)
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	if len(outcome.Setbacks) > 0 && s.Score().Better(b.withheld.Score) {
+		b.withheld = plan.Outcome{Score: s.Score(), Setbacks: outcome.Setbacks}
+	}
+	improved = outcome.Score.Better(b.now.Score)
+	// A retreat that beats its own offer would count or not by the chance of the test above.
+	if outcome.Score.Better(s.Score()) || (!improved && (b.iteration < 0 || b.now.Better(outcome.Score))) {
+		return false
+	}
 	// Within an iteration, the order of two workers' offers must not decide a tie.
-	if improved || iteration > b.iteration || slices.Compare(b.scratch, b.assignment) < 0 {
-		b.assignment, b.scratch, b.iteration = b.scratch, b.assignment, iteration
+	if improved || iteration > b.iteration || slices.Compare(outcome.Assignment, b.best.Assignment) < 0 {
+		b.best, b.iteration = outcome, iteration
 	}
 	if improved {
-		b.now.Score, b.now.FoundAfter = s.Score(), elapsed
+		b.now.Score, b.now.FoundAfter = outcome.Score, elapsed()
+		b.record(b.now.FoundAfter)
 	}
 	return improved
 }
 
-func (b *incumbent) load(s *placement.State) {
-	b.mutex.Lock()
-	defer b.mutex.Unlock()
-	s.Assign(b.assignment)
+// record adds the standing to the trace. Points within a fiftieth of the time so far replace each
+// other, which keeps the trace short and even on a logarithmic axis.
+func (b *incumbent) record(at time.Duration) {
+	b.now.At = at
+	if n := len(b.trace); n >= 2 && at-b.trace[n-2].At < at/50 {
+		b.trace = b.trace[:n-1]
+	}
+	b.trace = append(b.trace, b.now)
 }
 
-func (b *incumbent) raise(bound float64) {
+func (b *incumbent) load(s *placement.State) {
+	b.mutex.Lock()
+	assignment := b.best.Assignment
+	b.mutex.Unlock()
+	s.Assign(assignment)
+}
+
+func (b *incumbent) raise(bound float64, elapsed func() time.Duration) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if bound > b.now.Bound {
 		b.now.Bound = bound
+		b.record(elapsed())
 	}
 }
 

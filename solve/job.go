@@ -55,11 +55,13 @@ func (j *Job) Rand(stream int) *rand.Rand {
 
 // Offer keeps a copy of the placement if it is the best so far, and reports whether it improved the score.
 // Of equal placements the one from the latest iteration is kept. A state that is not Settled is ignored.
+//
+// Where VMs are running or the instance asks for failover, the placement counts as far as it has a plan.
 func (j *Job) Offer(s *placement.State) bool {
 	if !s.Settled() {
 		return false
 	}
-	improved := j.incumbent.offer(s, j.budget.iteration.Load(), j.budget.elapsed())
+	improved := j.incumbent.offer(s, j.budget.iteration.Load(), j.budget.elapsed)
 	j.budget.answered(improved, s.Score().Unplaced)
 	j.stopIfProved()
 	return improved
@@ -73,7 +75,7 @@ func (j *Job) LoadBest(s *placement.State) { j.incumbent.load(s) }
 
 // RaiseBound states that no placement of all VMs has a total below bound.
 func (j *Job) RaiseBound(bound float64) {
-	j.incumbent.raise(bound)
+	j.incumbent.raise(bound, j.budget.elapsed)
 	j.stopIfProved()
 }
 

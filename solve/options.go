@@ -29,6 +29,8 @@ type Options struct {
 	Settings map[string]string
 	// Weights replace single weights of the instance's objective.
 	Weights map[instance.Term]float64
+	// MovesPerHost limits the migrations to and from one host in a wave of the plan. The default is no limit.
+	MovesPerHost int
 	// Progress, if set, is called ten times a second from one goroutine, and never after Run has returned.
 	Progress func(elapsed time.Duration, now Standing)
 }
@@ -48,6 +50,8 @@ func (o Options) parameters(alg Algorithm) (Parameters, error) {
 		return nil, fmt.Errorf("the time limit %v is negative", o.Time)
 	case o.Iterations < 0:
 		return nil, fmt.Errorf("the iteration limit %d is negative", o.Iterations)
+	case o.MovesPerHost < 0:
+		return nil, fmt.Errorf("the limit of %d moves per host is negative", o.MovesPerHost)
 	case o.Workers < 0 || o.Workers > MaxWorkers:
 		return nil, fmt.Errorf("the number of workers must be from 1 to %d, not %d", MaxWorkers, o.Workers)
 	}

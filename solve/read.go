@@ -14,7 +14,7 @@ import (
 
 // Every shape is open: fields that tell of the run, or that another solver adds, cannot be verified.
 var (
-	resultShape    = openShape(1, "assignment", "version", "status", "objective", "metrics", "unplaced", "hosts")
+	resultShape    = openShape(1, "assignment", "version", "status", "objective", "metrics", "unplaced", "hosts", "plan", "failover")
 	objectiveShape = openShape(0, "total", "lower_bound", "gap", "terms")
 	termShape      = openShape(0, "value", "weight")
 	metricsShape   = openShape(0, "balance", "waste", "mean_utilization", "utilization", "hosts_by_type")
@@ -79,6 +79,10 @@ func (r claimReader) result() {
 			r.unplacedList()
 		case "hosts":
 			r.hostList()
+		case "plan":
+			r.waves()
+		case "failover":
+			r.restarts()
 		}
 	}
 }

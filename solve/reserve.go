@@ -12,9 +12,10 @@ const (
 	reserveFixed       = 3 * time.Millisecond
 	reservePerVM       = 250 * time.Nanosecond
 	reservePerUnplaced = 400 * time.Nanosecond
-	reservePerDemand   = 10 * time.Nanosecond  // VMs × resources
-	reservePerLoad     = 400 * time.Nanosecond // hosts × resources
-	reservePerTie      = 100 * time.Nanosecond // flows, and VMs in rules
+	reservePerDemand   = 10 * time.Nanosecond   // VMs × resources
+	reservePerLoad     = 400 * time.Nanosecond  // hosts × resources
+	reservePerPlanned  = 1500 * time.Nanosecond // running VMs, or all with failover; covers an offer that is being planned
+	reservePerTie      = 100 * time.Nanosecond  // flows, and VMs in rules
 )
 
 // reserve is the part of a time limit that the search does not get, if it places every VM.
@@ -25,11 +26,18 @@ func newReserve(in *instance.Instance) reserve {
 	for _, rule := range in.Rules {
 		ties += len(rule.VMs)
 	}
+	planned := 0
+	for _, vm := range in.VMs {
+		if in.Failover || vm.Current != instance.None {
+			planned++
+		}
+	}
 	loads := min(len(in.Hosts), len(in.VMs)) * len(in.Resources)
 	return reserve(reserveFixed +
 		time.Duration(len(in.VMs))*reservePerVM +
 		time.Duration(len(in.Demands))*reservePerDemand +
 		time.Duration(loads)*reservePerLoad +
+		time.Duration(planned)*reservePerPlanned +
 		time.Duration(ties)*reservePerTie)
 }
 

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/plan"
 )
 
 // tolerance is the share by which two figures may differ and still count as equal.
@@ -33,6 +34,10 @@ type Result struct {
 	Elapsed     time.Duration // from Options.Began until the placement was verified
 	FoundAfter  time.Duration // from Options.Began until its score was first reached; 0 for the current placement
 	Interrupted bool          // the context ended before the search did
+	// Trace holds the improvements of the score and the bound, thinned to about a hundred per tenfold time.
+	Trace []Standing
+	// Withheld is nil unless a better placement was found that has no safe plan.
+	Withheld *Withheld
 }
 
 // Evaluation is an assignment and all that follows from it.
@@ -41,6 +46,7 @@ type Evaluation struct {
 	// Assignment holds, for each of Instance.VMs, an index into Instance.Hosts or instance.None.
 	Assignment []int32
 	Unplaced   []Unplaced // in the instance's order
+	Plan       plan.Plan
 	Objective  Objective
 	Hosts      []HostUse // the active ones, in the instance's order
 	Metrics    Metrics

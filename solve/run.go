@@ -27,9 +27,12 @@ func Run(ctx context.Context, in *instance.Instance, alg Algorithm, opts Options
 	if err != nil {
 		return nil, err
 	}
+	if limit := hardLimit(problem); limit != "" && !alg.HonorsLimits {
+		return nil, fmt.Errorf("algorithm %s cannot honor the instance's %s; auto can", alg.Name, limit)
+	}
 	job := &Job{
 		Problem: problem, Parameters: parameters, Workers: opts.Workers,
-		seed: opts.Seed, budget: newBudget(in, opts), incumbent: newIncumbent(problem.Start()),
+		seed: opts.Seed, budget: newBudget(in, opts), incumbent: newIncumbent(problem.Start(), opts.MovesPerHost),
 	}
 	job.search(ctx, alg, opts.Progress)
 	result, err := job.result(ctx.Err() != nil)
@@ -38,6 +41,17 @@ func Run(ctx context.Context, in *instance.Instance, alg Algorithm, opts Options
 	}
 	result.Algorithm = alg.Name
 	return result, nil
+}
+
+// hardLimit names what the instance asks for that an algorithm has to search within, if anything.
+func hardLimit(p *placement.Problem) string {
+	switch {
+	case p.Failover:
+		return "failover"
+	case p.Running() && p.MaxMigrations != instance.Unlimited:
+		return "max_migrations"
+	}
+	return ""
 }
 
 // price returns the problem of an instance with some of its weights replaced.
@@ -79,7 +93,7 @@ func (j *Job) report(ctx context.Context, progress func(time.Duration, Standing)
 // result verifies the best placement of a finished search.
 func (j *Job) result(interrupted bool) (*Result, error) {
 	best := j.incumbent.standing()
-	verdict := check(j.Problem, j.incumbent.assignment, interrupted)
+	verdict := check(j.Problem, j.incumbent.best.Assignment, j.incumbent.best.Plan, interrupted)
 	if err := verdict.Faults.Err(); err != nil {
 		return nil, err
 	}
@@ -90,9 +104,10 @@ func (j *Job) result(interrupted bool) (*Result, error) {
 	}
 	result := &Result{
 		Evaluation: verdict.Evaluation, Status: Feasible,
-		Parameters: j.Parameters, Seed: j.seed, Workers: j.Workers, Interrupted: interrupted,
+		Parameters: j.Parameters, Seed: j.seed, Workers: j.Workers, Interrupted: interrupted, Trace: j.incumbent.trace,
 		Iterations: int(j.budget.iteration.Load()), FoundAfter: best.FoundAfter, Elapsed: j.budget.elapsed(),
 	}
+	result.explainSetbacks(j.incumbent.best, j.incumbent.withheld)
 	switch {
 	case len(result.Unplaced) > 0:
 		result.Status = Partial

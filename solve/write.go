@@ -22,10 +22,12 @@ func (r *Result) WriteJSON(w io.Writer) error {
 		out.Key("instance").String(r.Instance.Name)
 		out.run(r)
 		out.Key("status").String(string(r.Status))
+		out.withheld(r.Withheld)
 		out.figures()
 		out.Key("assignment").Object(jsonstream.Lines, out.assignment)
 		jsonstream.WriteList(out.Key("unplaced"), jsonstream.Lines, slices.Values(r.Unplaced), out.unplaced)
 		jsonstream.WriteList(out.Key("hosts"), jsonstream.Lines, slices.Values(r.Hosts), out.host)
+		out.plan()
 	})
 	return out.End()
 }

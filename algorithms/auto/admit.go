@@ -10,7 +10,7 @@ import (
 func (s *search) hopelessVMs(state *placement.State) (hopeless []int32) {
 	// Past this many hosts per VM, the search may find out for itself.
 	const mostAsked = 2000
-	p, start := s.Problem, s.Problem.Start()
+	p := s.Problem
 	largest := make([]int64, len(p.Resources))
 	for _, t := range p.HostTypes {
 		for k, amount := range t.Largest {
@@ -20,7 +20,7 @@ func (s *search) hopelessVMs(state *placement.State) (hopeless []int32) {
 	witness := int32(0)
 	for _, v := range state.Unplaced() {
 		hosts := s.hosts
-		if candidates, narrowed := start.Candidates(v); narrowed && len(p.RulesOf(v)) == 0 {
+		if candidates, narrowed := s.start.Candidates(v); narrowed && len(p.RulesOf(v)) == 0 {
 			hosts = candidates
 		}
 		if len(s.hosts) == 0 || !placement.Within(p.Demand(v), largest) {
@@ -36,6 +36,11 @@ func (s *search) hopelessVMs(state *placement.State) (hopeless []int32) {
 	return hopeless
 }
 
+func (s *search) isHopeless(v int32) bool {
+	_, found := slices.BinarySearch(s.hopeless, v)
+	return found
+}
+
 // waiting reports whether a placement leaves out VMs that might have a place.
 func (s *search) waiting(state *placement.State) bool {
 	return state.Score().Unplaced > len(s.hopeless)
@@ -43,14 +48,11 @@ func (s *search) waiting(state *placement.State) bool {
 
 // admit tries to place more VMs, for the given work, and offers what it achieves.
 func (w *worker) admit(work int) {
-	if !w.waiting(w.state) {
+	if !w.waiting(w.state) || len(w.hosts) == 0 {
 		return
 	}
 	p, inTime := w.Problem, w.lasting(work)
-	queue := slices.DeleteFunc(w.state.Unplaced(), func(v int32) bool {
-		_, hopeless := slices.BinarySearch(w.hopeless, v)
-		return hopeless
-	})
+	queue := slices.DeleteFunc(w.state.Unplaced(), w.isHopeless)
 	for batch := len(queue); len(queue) > 0 && inTime() && w.proceed(len(p.VMs)+100*len(queue)); {
 		w.tradeDown(queue)
 		p.SortLargestFirst(queue)

@@ -10,6 +10,7 @@ import (
 type annealer struct {
 	*worker
 	temperature float64
+	toll        float64 // added to the weight of migrations while max_migrations binds
 	give, take  []int32
 	pool        []int32
 }
@@ -34,33 +35,25 @@ func (s *search) temperatures() (hot, cold float64) {
 	}
 	hot, cold = hotShare*perVM, coldShare*perVM
 	if seat > 0 {
-		return max(hot, hotSeat*seat), min(10*cold, coldSeat*seat)
+		hot, cold = max(hot, hotSeat*seat), min(10*cold, coldSeat*seat)
 	}
-	return hot, cold
+	return hot, max(cold, 1e-6*hot)
 }
 
-// cool sets the temperature for a share, from 0 to 1, of the way down.
-func (a *annealer) cool(share float64) {
-	a.temperature = 0
-	if a.hot > 0 && share < 1 {
-		a.temperature = a.hot * math.Pow(a.cold/a.hot, share)
-	}
-}
-
-// anneal makes moves for as long as share, which says how far down the temperature is, stays at most 1.
-// It calls improved, if that is set, whenever a batch of moves ends lower than all before.
-func (a *annealer) anneal(share func() float64, improved func()) {
-	best := a.state.Score()
+// anneal makes moves until share, which says how far down the temperature is, passes 1.
+func (a *annealer) anneal(share func() float64) {
+	// The last stretch accepts nothing worse.
+	const frozen = 0.98
 	for done := share(); done <= 1 && len(a.scope.awake) > 0 && a.proceed(100); done = share() {
-		a.cool(done)
-		for range batch {
-			active := len(a.state.Active())
-			if a.move() || active != len(a.state.Active()) {
+		if a.temperature = 0; a.hot > 0 && done < frozen {
+			a.temperature = a.hot * math.Pow(a.cold/a.hot, done)
+		}
+		if a.rationed() {
+			a.adjustToll()
+		}
+		for i := 0; i < batch && len(a.scope.awake) > 0; i++ {
+			if active := len(a.state.Active()); a.move() || active != len(a.state.Active()) {
 				a.survey()
-			}
-			if improved != nil && a.state.Score().Better(best) {
-				best = a.state.Score()
-				improved()
 			}
 		}
 	}
@@ -72,7 +65,7 @@ func (a *annealer) accepts(delta float64) bool {
 	return delta <= 0 || (delta < hopeless*a.temperature && delta < a.temperature*a.exponential())
 }
 
-// move tries one random move, and reports whether it may have woken one host and put another to sleep.
+// move tries one random move, and reports whether it may have woken a host.
 func (a *annealer) move() bool {
 	from := a.oneOf(a.scope.awake)
 	vms := a.state.VMsOn(from)
@@ -80,6 +73,9 @@ func (a *annealer) move() bool {
 		return false
 	}
 	v := a.oneOf(vms)
+	if a.state.Stranded(v) {
+		return false
+	}
 	switch kind := a.below(1000); {
 	case kind < pTrade:
 		return a.trade(v, from)

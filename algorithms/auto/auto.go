@@ -12,6 +12,8 @@
 package auto
 
 import (
+	"slices"
+
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/bound"
@@ -20,10 +22,11 @@ import (
 
 // Algorithm is auto's entry in the registry.
 var Algorithm = solve.Algorithm{
-	Name:      "auto",
-	Summary:   "LP-guided local search with a lower bound, for every term and rule",
-	Iteration: "a fixed amount of work on every worker: about 4 ms, and up to 200 ms from 2,000 VMs on",
-	Solve:     run,
+	Name:         "auto",
+	Summary:      "LP-guided local search with a lower bound, for every term and rule",
+	Iteration:    "a fixed amount of work on every worker: about 4 ms, and up to 200 ms from 2,000 VMs on",
+	Solve:        run,
+	HonorsLimits: true,
 }
 
 // largeVMs is the size from which workers gain more by dividing a placement than by racing.
@@ -33,11 +36,14 @@ const largeVMs = 2000
 type search struct {
 	*solve.Job
 	relaxation *bound.Relaxation
-	hosts      []int32          // the usable ones, best value first
-	order      []int32          // the VMs that the start leaves unplaced, largest first
-	hopeless   []int32          // the VMs that no host would take, ascending
-	floor float64
+	hosts      []int32 // the usable ones, best value first
+	order      []int32 // the VMs that the start leaves unplaced, largest first
+	start      *placement.State
+	sites      [][]int32 // the hosts of each site; nil unless remote has a weight
+	hopeless   []int32   // the VMs that no host would take, ascending
+	floor      float64
 	best       *placement.State // the job's best when the round began
+	score      placement.Score  // the same, with hosts on standby
 	bound      float64          // and its bound
 	// packing is true if the total depends only on which hosts are active.
 	packing bool
@@ -53,11 +59,21 @@ type search struct {
 func run(job *solve.Job) {
 	p, w := job.Problem, job.Problem.Weights
 	s := &search{Job: job, large: len(p.VMs) >= largeVMs}
+	s.start, s.hosts = p.Start(), s.hostsByValue()
+	if w[instance.Remote] > 0 {
+		s.sites = make([][]int32, len(p.Sites))
+		for _, h := range s.hosts {
+			if site := p.Hosts[h].Site; site != placement.None {
+				s.sites[site] = append(s.sites[site], h)
+			}
+		}
+	}
 	s.best = s.firstAnswer()
 	if job.Stopped() {
 		return
 	}
 	s.hopeless = s.hopelessVMs(s.best)
+	s.order = slices.DeleteFunc(s.order, s.isHopeless)
 	s.relaxation = bound.Relax(p, s.hopeless)
 	s.anchored = w[instance.Migrations]+w[instance.Traffic]+w[instance.Remote] > 0
 	s.packing = s.relaxation.Flat && !s.anchored && w[instance.Wastage]+w[instance.Imbalance] == 0
@@ -102,8 +118,9 @@ type crew interface {
 }
 
 func (s *search) catchUp() {
-	if s.Best().Better(s.best.Score()) {
+	if score := s.Best(); score != s.score {
 		s.LoadBest(s.best)
+		s.score = score
 	}
 	s.bound = s.Bound()
 }

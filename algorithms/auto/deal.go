@@ -13,7 +13,7 @@ import (
 // deal builds a placement on the hosts of a plan. Running VMs whose host the plan keeps stay there.
 func (g *guide) deal(plan *bound.Plan) {
 	p, s := g.Problem, g.state
-	s.CopyFrom(p.Start())
+	s.CopyFrom(g.start)
 	var hosts []int32
 	planned := make([]bool, len(p.Hosts))
 	for _, group := range plan.Groups {
@@ -45,7 +45,7 @@ func (g *guide) deal(plan *bound.Plan) {
 	if pool := slices.DeleteFunc(slices.Clone(left), func(v int32) bool { return s.Stranded(v) }); len(pool) > 0 && len(hosts) <= 4*blockHosts {
 		g.force(hosts, pool, g.lasting(20*millisecond+10*microsecond*len(p.VMs)))
 	}
-	g.firstFit(s, left)
+	g.firstFit(s, left, g.sites)
 	g.survey()
 }
 

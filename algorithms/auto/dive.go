@@ -9,16 +9,15 @@ import (
 	"time"
 
 	"github.com/vmpack/vmpack/solve/bound"
-	"github.com/vmpack/vmpack/solve/placement"
 )
 
 // diver rounds the pattern LP: it takes the hosts that the LP is surest of, solves for the rest, and so on.
 type diver struct {
 	*guide
-	lp    *bound.Patterns
-	taken []taken
+	lp              *bound.Patterns
+	taken           []taken
 	dives, retreats int
-	floor, goal float64
+	floor, goal     float64
 }
 
 type taken struct {
@@ -44,22 +43,22 @@ func (g *guide) followPatterns() {
 		fmt.Print(" ", time.Since(began).Milliseconds(), "/", d.work/millisecond)
 		os.Exit(0)
 	}
-	if !d.solveRoot() || g.anchored {
+	if !d.solveRoot() || g.anchored || g.rationed() {
 		return
 	}
 	for ; g.proceed(0); d.dives++ {
 		start := g.work
 		d.goal, d.retreats = math.Inf(1), retries
-		if d.dives > 0 && g.relaxation.Step > closeEnough*g.bound*tune("SG",10) {
+		if d.dives > 0 && g.relaxation.Step > closeEnough*g.bound*tune("SG", 10) {
 			d.goal = g.cutoff()*(1+1e-6) - g.relaxation.Step
 		}
 		kept := len(d.taken)
 		if d.dive(d.goal) {
 			d.build()
 			trace("dived", g.state.Score(), kept, len(d.taken), (g.work-start)/millisecond)
-			g.Offer(g.state)
+			g.offer()
 			if g.relaxation.Flat && !g.large {
-				g.descend(int(tune("DS",0.5)*float64(g.work-start)))
+				g.descend(int(tune("DS", 0.5) * float64(g.work-start)))
 				trace("descended", g.state.Score())
 			}
 		} else {
@@ -75,7 +74,7 @@ func (g *guide) followPatterns() {
 // solveRoot generates columns until the bound can rise no more, the search for them grows too dear,
 // or it is time to dive.
 func (d *diver) solveRoot() bool {
-	for effort := quickEffort; d.Progress() < tune("RP",0.5); {
+	for effort := quickEffort; d.Progress() < tune("RP", 0.5); {
 		start := d.work
 		estimate, ok := d.lp.Generate(effort, d.proceed)
 		if !ok {
@@ -112,7 +111,7 @@ func (d *diver) dive(limit float64) bool {
 		limit = d.goal
 		next := d.goal
 		if tries < width && d.retreats > 0 {
-			next = value + tune("GR",0.3)*(d.goal-value)
+			next = value + tune("GR", 0.3)*(d.goal-value)
 		}
 		uses, before := d.lp.Solution(), len(d.taken)
 		if len(uses) == 0 {
@@ -149,7 +148,7 @@ func (d *diver) step(uses []bound.Use, tries int) (forced bool) {
 			d.take(use.Pattern, int(use.Hosts+0.001))
 			forced = true
 		} else if d.dives > 0 {
-			uses[i].Hosts += tune("NO",0.1) * float64(1+2*tries) * d.exponential()
+			uses[i].Hosts += tune("NO", 0.1) * float64(1+2*tries) * d.exponential()
 		}
 	}
 	if forced {
@@ -190,7 +189,7 @@ func (d *diver) take(pattern *bound.Pattern, hosts int) {
 
 // release gives back the last hosts that were taken and some others, or at times all.
 func (d *diver) releaseSome() {
-	share := tune("RA",0.3)+tune("RB",0.7)*d.uniform()
+	share := tune("RA", 0.3) + tune("RB", 0.7)*d.uniform()
 	d.taken = slices.DeleteFunc(d.taken, func(t taken) bool {
 		if d.uniform() < share {
 			d.lp.Release(t.pattern, t.hosts)
@@ -204,7 +203,7 @@ func (d *diver) releaseSome() {
 func (d *diver) build() {
 	const mostTries = 8
 	p, s := d.Problem, d.state
-	s.CopyFrom(p.Start())
+	s.CopyFrom(d.start)
 	waiting, used := make([][]int32, len(d.lp.Sizes)), make([]int, len(d.lp.Classes))
 	for i, size := range d.lp.Sizes {
 		for _, v := range size.VMs {
@@ -231,9 +230,8 @@ func (d *diver) build() {
 	}
 	if left := s.Unplaced(); len(left) > 0 {
 		p.SortLargestFirst(left)
-		d.firstFit(s, left)
+		d.firstFit(s, left, nil)
 	}
 	d.work += 60 * len(p.VMs)
 	d.survey()
-	_ = placement.None
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/placement"
+	"github.com/vmpack/vmpack/solve/plan"
 )
 
 const (
@@ -17,7 +18,8 @@ const (
 type enumerator struct {
 	*worker
 	vms    []int32
-	record placement.Score
+	record placement.Score // of the best placement that has a plan
+	lowest placement.Score // of the best placement
 	inTime func() bool
 	// rising is true if placing a VM never lowers the total, so that a part prices the whole from below.
 	rising bool
@@ -31,7 +33,7 @@ func (g *guide) enumerate() bool {
 		return false
 	}
 	e := enumerator{
-		worker: g.worker, record: g.best.Score(), inTime: g.lasting(enumerationWork), twin: g.twins(),
+		worker: g.worker, record: g.score, lowest: g.score, inTime: g.lasting(enumerationWork), twin: g.twins(),
 		rising: p.Weights[instance.Wastage]+p.Weights[instance.Imbalance] == 0,
 	}
 	for v := range int32(len(p.VMs)) {
@@ -41,8 +43,8 @@ func (g *guide) enumerate() bool {
 	p.SortLargestFirst(e.vms)
 	complete := e.extend(0, 0)
 	g.state.CopyFrom(g.best)
-	if complete && e.record.Unplaced == 0 {
-		g.RaiseBound(e.record.Total)
+	if complete && e.lowest.Unplaced == 0 {
+		g.RaiseBound(e.lowest.Total)
 	}
 	return complete
 }
@@ -62,6 +64,21 @@ func (s *search) twins() []int32 {
 	return twin
 }
 
+func (e *enumerator) consider() {
+	score := e.state.Score()
+	if score.Better(e.lowest) {
+		e.lowest = score
+	}
+	if plan.Needed(e.Problem) {
+		score = plan.Realize(e.state, 0).Score
+		e.work += 5 * microsecond
+	}
+	if score.Better(e.record) {
+		e.record = score
+	}
+	e.offer()
+}
+
 // extend decides on the VMs from index next on, of which left were left unplaced before. It reports false if it ran out of time.
 func (e *enumerator) extend(next, left int) bool {
 	s := e.state
@@ -69,12 +86,11 @@ func (e *enumerator) extend(next, left int) bool {
 	if e.rising || next == len(e.vms) {
 		hope.Total = s.Score().Total
 	}
-	if !hope.Better(e.record) {
+	if !hope.Better(e.record) || s.Migrated() > e.Problem.MaxMigrations {
 		return true
 	}
 	if next == len(e.vms) {
-		e.record = hope
-		e.Offer(s)
+		e.consider()
 		return true
 	}
 	if !e.proceed(100+10*len(e.hosts)) || !e.inTime() {

@@ -9,39 +9,70 @@ import (
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
-// firstAnswer offers first fit, largest VM first, and returns it.
-// If that leaves VMs out it tries the smallest first as well, which places more on a full fleet.
+// mostSiteIndexes bounds the sites for which first fit keeps an index.
+const mostSiteIndexes = 256
+
+// firstAnswer offers first fit, largest VM first, and returns the best of its variants: with VMs at
+// their nearest sites where that counts, and smallest first, which places more on a full fleet.
 func (s *search) firstAnswer() *placement.State {
-	p := s.Problem
-	s.hosts = s.hostsByValue()
-	state := p.Start()
-	vms := state.Unplaced()
-	p.SortLargestFirst(vms)
-	s.order = vms
-	s.firstFit(state, vms)
-	s.Offer(state)
-	if state.Score().Unplaced > 0 && !s.Stopped() {
-		other, smallestFirst := p.Start(), slices.Clone(vms)
-		slices.Reverse(smallestFirst)
-		if s.firstFit(other, smallestFirst); s.Offer(other) {
-			return other
+	best := s.start.Clone()
+	s.order = best.Unplaced()
+	s.Problem.SortLargestFirst(s.order)
+	s.firstFit(best, s.order, s.sites)
+	s.Offer(best)
+	try := func(vms []int32) {
+		other := s.start.Clone()
+		if s.firstFit(other, vms, nil); other.Score().Better(best.Score()) {
+			best = other
+			s.Offer(best)
 		}
 	}
-	return state
+	if s.sites != nil && !s.Stopped() {
+		try(s.order)
+	}
+	if best.Score().Unplaced > 0 && !s.Stopped() {
+		smallestFirst := slices.Clone(s.order)
+		slices.Reverse(smallestFirst)
+		try(smallestFirst)
+	}
+	return best
 }
 
-// firstFit places the unplaced among vms on the active hosts, or else on the best value among the others.
-func (s *search) firstFit(state *placement.State, vms []int32) {
-	hosts := make([]int32, 0, len(s.hosts))
-	for _, active := range []bool{true, false} {
-		for _, h := range s.hosts {
-			if state.IsActive(h) == active {
-				hosts = append(hosts, h)
+// firstFit places the unplaced among vms on the active hosts, or else on the best value among the
+// others. Given the hosts of each site, it tries those of a VM's nearest site first.
+func (s *search) firstFit(state *placement.State, vms []int32, sites [][]int32) {
+	activeFirst := func(hosts []int32) *placement.Index {
+		ordered := make([]int32, 0, len(hosts))
+		for _, active := range []bool{true, false} {
+			for _, h := range hosts {
+				if state.IsActive(h) == active {
+					ordered = append(ordered, h)
+				}
+			}
+		}
+		return placement.NewIndex(state, ordered, nil)
+	}
+	all, local := activeFirst(s.hosts), map[int32]*placement.Index{}
+	chooser := placement.Chooser{Pick: all.First, Changed: all.Update, Stopped: s.Stopped}
+	if len(sites) > 0 && len(sites) <= mostSiteIndexes {
+		for site, hosts := range sites {
+			local[int32(site)] = activeFirst(hosts)
+		}
+		chooser.Pick = func(v int32) int32 {
+			if index := local[s.Problem.VMs[v].Site]; index != nil {
+				if h := index.First(v); h != placement.None {
+					return h
+				}
+			}
+			return all.First(v)
+		}
+		chooser.Changed = func(h int32) {
+			if all.Update(h); local[s.Problem.Hosts[h].Site] != nil {
+				local[s.Problem.Hosts[h].Site].Update(h)
 			}
 		}
 	}
-	index := placement.NewIndex(state, hosts, nil)
-	state.Fill(vms, placement.Chooser{Pick: index.First, Changed: index.Update, Stopped: s.Stopped})
+	state.Fill(vms, chooser)
 }
 
 // hostsByValue orders the hosts that are not draining by their cost per share of all demand that they can hold.

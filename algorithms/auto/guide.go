@@ -26,10 +26,11 @@ func (s *search) newGuide() *guide {
 		}
 		g.followPlans()
 		for length := 20 * microsecond * len(s.Problem.VMs); s.large && g.proceed(0); g.planning = false {
-			if g.restart(); !g.waiting(g.state) {
+			if g.restart(); !g.waiting(g.best) {
 				break
 			}
 			g.admit(length)
+			g.protect(length)
 		}
 		g.followPatterns()
 		g.planning = false
@@ -81,8 +82,8 @@ func (g *guide) followPlans() {
 
 // cutoff returns the total that a placement of all VMs must stay under to be the best.
 func (g *guide) cutoff() float64 {
-	if score := g.best.Score(); !g.waiting(g.best) {
-		return score.Total
+	if !g.waiting(g.best) {
+		return g.score.Total
 	}
 	return math.Inf(1)
 }
@@ -91,8 +92,8 @@ func (g *guide) follow(plan *bound.Plan) {
 	g.deal(plan)
 	trace("dealt", g.state.Score(), len(g.state.Active()))
 	g.Offer(g.state)
-	if !g.large && g.state.Settled() && !g.packing {
-		g.polish(0, 100*microsecond*len(g.Problem.VMs))
+	if !g.large && g.state.Settled() && (!g.packing || g.rationed()) {
+		g.polish(100 * microsecond * len(g.Problem.VMs))
 		trace("polished", g.state.Score(), len(g.state.Active()))
 	}
 }

@@ -40,6 +40,9 @@ func (a *annealer) attraction(v int32) int32 {
 	if home := p.VMs[v].Current; home != placement.None && home != at && a.below(3) == 0 {
 		return home
 	}
+	if site := p.VMs[v].Site; a.sites != nil && site != placement.None && len(a.sites[site]) > 0 && a.below(2) == 0 {
+		return a.oneOf(a.sites[site])
+	}
 	if peers := p.Peers(v); len(peers) > 0 && a.below(8) > 0 {
 		h := a.state.Host(peers[a.below(len(peers))].VM)
 		if h != placement.None && (h == at || a.below(3) == 0) {
@@ -80,14 +83,14 @@ func (a *annealer) trade(v, from int32) bool {
 			a.take = append(a.take, a.oneOf(others))
 		}
 	}
-	best, least := int32(placement.None), s.TradeDelta(from, to, a.give, a.take)
+	best, least := int32(placement.None), a.tradeDelta(from, to)
 	a.take = append(a.take, placement.None)
 	last := len(a.take) - 1
 	for _, u := range others {
 		if a.take[last] = u; last > 0 && u == a.take[0] {
 			continue
 		}
-		if delta := s.TradeDelta(from, to, a.give, a.take); delta < math.MaxFloat64 {
+		if delta := a.tradeDelta(from, to); delta < math.MaxFloat64 {
 			if a.work += 25; delta < least {
 				best, least = u, delta
 			}
@@ -98,6 +101,14 @@ func (a *annealer) trade(v, from int32) bool {
 	}
 	a.work += 30 + 7*len(others)
 	return a.accepts(least) && a.commit(from, to)
+}
+
+func (a *annealer) tradeDelta(from, to int32) float64 {
+	delta := a.state.TradeDelta(from, to, a.give, a.take)
+	if a.toll > 0 && delta < math.MaxFloat64 {
+		delta += a.tollOn(from, to, a.give...) + a.tollOn(to, from, a.take...)
+	}
+	return delta
 }
 
 func (a *annealer) commit(from, to int32) bool {
@@ -118,7 +129,7 @@ func (a *annealer) tradeAll(from, to int32) bool {
 	}
 	a.give, a.take = append(a.give[:0], s.VMsOn(from)...), append(a.take[:0], s.VMsOn(to)...)
 	a.work += 30 * (len(a.give) + len(a.take))
-	return a.accepts(s.TradeDelta(from, to, a.give, a.take)) && a.commit(from, to)
+	return a.accepts(a.tradeDelta(from, to)) && a.commit(from, to)
 }
 
 // push forces VM v and its companions onto another host, and finds places for the VMs that this evicts.
@@ -224,7 +235,7 @@ func (a *annealer) vacate(h int32) bool {
 	})
 }
 
-// wake fills a sleeping host with the VMs, out of a sample, that cost less there once it is on.
+// wake fills a sleeping host with the VMs that came from it, or with those of a sample that cost less there once it is on.
 func (a *annealer) wake() bool {
 	const sample = 48
 	if len(a.scope.asleep) == 0 {
@@ -232,6 +243,15 @@ func (a *annealer) wake() bool {
 	}
 	s, h := a.state, a.oneOf(a.scope.asleep)
 	return a.attempt(func() bool {
+		if former := a.start.VMsOn(h); len(former) > 0 && len(former) <= 4*mostCarried && a.below(2) == 0 {
+			for _, v := range former {
+				if at := s.Host(v); at != placement.None && a.scope.inside[at] && a.movable(v) && s.Fits(v, h) {
+					s.Move(v, h)
+				}
+			}
+			a.work += 100 * len(former)
+			return true
+		}
 		for range sample {
 			from := a.oneOf(a.scope.awake)
 			if a.work += 40; len(s.VMsOn(from)) == 0 {
@@ -248,8 +268,8 @@ func (a *annealer) wake() bool {
 // attempt keeps what a compound move does if that succeeds and is accepted.
 func (a *annealer) attempt(move func() bool) bool {
 	s := a.state
-	mark, before := s.Mark(), s.Score().Total
-	if a.work += 150; move() && a.accepts(s.Score().Total-before) {
+	mark, before, migrated := s.Mark(), s.Score().Total, s.Migrated()
+	if a.work += 150; move() && a.accepts(s.Score().Total-before+a.toll*float64(s.Migrated()-migrated)) {
 		s.Keep(mark)
 		return true
 	}
@@ -271,8 +291,8 @@ func (a *annealer) rehouse(preferred int32, sample int) bool {
 		a.pool = slices.Delete(a.pool, largest, largest+1)
 		best, least := int32(placement.None), math.Inf(1)
 		for i, h := 0, preferred; i <= sample; i, h = i+1, a.target(v) {
-			if h != placement.None && (i == 0 || s.IsActive(h)) && s.Fits(v, h) {
-				if delta := s.Delta(v, h); delta < least {
+			if h != placement.None && s.Fits(v, h) {
+				if delta := s.Delta(v, h) + a.tollOn(placement.None, h, v); delta < least {
 					best, least = h, delta
 				}
 				a.work += 25

@@ -28,24 +28,30 @@ func (c *solos) stop() {
 // solo takes turns at the ways to improve a placement, and gives each longer every time round.
 func (w *worker) solo() {
 	w.focus(w.hosts)
-	for length := 20 * microsecond * (10 + len(w.Problem.VMs)); w.proceed(microsecond); length += length / 3 {
+	length := 20 * microsecond * (10 + len(w.Problem.VMs))
+	for episode := 0; w.proceed(microsecond); episode++ {
 		w.restart()
 		w.admit(length)
-		if w.relaxation.Flat {
+		w.protect(length)
+		// Closing a host may cost more in other terms than it saves, so some episodes do without.
+		if w.relaxation.Flat && (w.packing || episode%2 == 0) {
 			w.descend(length)
 		}
 		if !w.onlySqueezes() {
-			w.polish(0, length)
+			w.polish(length)
 		}
+		length += length / 3
 	}
 }
 
 // onlySqueezes reports whether annealing has nothing to offer: all hosts are alike, and only their number counts.
-func (s *search) onlySqueezes() bool { return s.packing && len(s.relaxation.Classes) == 1 }
+func (s *search) onlySqueezes() bool {
+	return s.packing && len(s.relaxation.Classes) == 1 && !s.rationed()
+}
 
 // restart takes up the best placement, unless the worker's own is as good.
 func (w *worker) restart() {
-	if w.best.Score().Better(w.state.Score()) {
+	if w.best.Score().Better(w.state.Score()) || w.state.Migrated() > w.allowance {
 		w.state.CopyFrom(w.best)
 		w.survey()
 		w.work += 10 * len(w.Problem.VMs)
@@ -54,33 +60,35 @@ func (w *worker) restart() {
 
 // descend tightens the placement for as long as each step succeeds within the given work, and no other worker gets ahead.
 func (w *worker) descend(work int) {
-	for {
+	for w.state.Migrated() <= w.allowance {
 		inTime, known, own := w.lasting(work), w.best.Score(), w.state.Score()
 		overtaken := func() bool { return w.best.Score().Better(known) && w.best.Score().Better(own) }
 		if !w.tighten(func() bool { return inTime() && !overtaken() }) {
 			return
 		}
-		w.Offer(w.state)
+		w.offer()
 	}
 }
 
-// polish anneals from the given share of the way down, over the given work or what is left of the run.
-func (w *worker) polish(from float64, work int) {
-	start, progress := w.work, w.Progress()
-	record := w.best.Score()
+// polish anneals from hot to cold over the given work, or over what is left of the run.
+func (w *worker) polish(work int) {
+	start, progress, record := w.work, w.Progress(), w.best.Score()
 	w.annealer.anneal(func() float64 {
-		share := float64(w.work-start) / float64(work)
-		if progress < lastProgress {
-			share = max(share, (w.Progress()-progress)/(lastProgress-progress))
+		if w.work >= w.nextOffer && w.state.Score().Better(record) && w.offer() {
+			record = w.state.Score()
 		}
-		return from + (1.02-from)*share
-	}, func() {
-		if w.state.Score().Better(record) {
-			w.Offer(w.state)
-			w.work += len(w.Problem.VMs) / 4
-		}
+		return max(float64(w.work-start)/float64(work), w.cooling(progress))
 	})
+	w.offer()
+	w.ration(w.state)
 }
 
-// lastProgress is the share of the budget by which annealing has cooled.
-const lastProgress = 0.99
+// cooling returns how far down the temperature must be by now, to be cold just before the run ends,
+// if it began to fall at the given progress.
+func (s *search) cooling(from float64) float64 {
+	const coldAt = 0.99
+	if from >= coldAt {
+		return 0
+	}
+	return max(0, s.Progress()-from) / (coldAt - from)
+}

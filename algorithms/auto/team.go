@@ -39,7 +39,7 @@ const (
 func (t *team) turns(workers int) (turns []func()) {
 	workers = max(1, min(workers, len(t.best.Active())/leastHosts, mostCopies/len(t.Problem.VMs)))
 	if len(t.members) == 0 || t.best.Score().Better(t.record) {
-		t.record, t.began = t.best.Score(), t.Progress()
+		t.record, t.began = t.best.Score(), min(0.9, t.Progress())
 		for _, m := range t.members {
 			m.state.CopyFrom(t.best)
 		}
@@ -100,7 +100,14 @@ func (t *team) play(m *member, hand []int32) {
 		}
 		m.focus(block)
 		length := blockWork * (1 + m.scope.vms)
-		for t.relaxation.Flat && m.tighten(m.lasting(length)) {
+		for progress := t.relaxation.Flat; progress; {
+			mark, before := m.state.Mark(), m.state.Score()
+			if progress = m.tighten(m.lasting(length)) && m.state.Score().Better(before) && m.state.Migrated() <= m.allowance; progress {
+				m.state.Keep(mark)
+			} else {
+				m.state.Undo(mark)
+				m.survey()
+			}
 		}
 		if !t.onlySqueezes() {
 			inTime := m.lasting(length)
@@ -108,21 +115,14 @@ func (t *team) play(m *member, hand []int32) {
 				if !inTime() {
 					return 2
 				}
-				return t.share()
-			}, nil)
+				return min(1, t.cooling(t.began))
+			})
 		}
 	}
 	m.moved = slices.DeleteFunc(m.moved, func(r relocation) bool { return m.state.Host(r.vm) == r.host })
 	for i, r := range m.moved {
 		m.moved[i].host = m.state.Host(r.vm)
 	}
-}
-
-func (t *team) share() float64 {
-	if t.began >= lastProgress {
-		return 1
-	}
-	return min(1, max(0, t.Progress()-t.began)/(lastProgress-t.began)*1.02)
 }
 
 // remember notes where the VMs of some hosts are, to find out later which have moved.
@@ -150,9 +150,16 @@ func (t *team) endRound() {
 	}
 	t.busy = nil
 	trace("team", t.members[0].state.Score(), len(t.members[0].state.Active()), t.members[0].annealer.temperature, t.members[0].work/millisecond)
-	if merged := t.members[0].state; merged.Score().Better(t.record) {
-		t.record = merged.Score()
-		t.Offer(merged)
+	lead := t.members[0]
+	if lead.work < lead.nextOffer && t.Progress() < 0.9 {
+		return
+	}
+	if lead.state.Score().Better(t.record) && lead.offer() {
+		t.record = lead.state.Score()
+	}
+	lead.ration(lead.state)
+	for _, m := range t.members {
+		m.allowance = lead.allowance
 	}
 }
 

@@ -18,6 +18,10 @@ type worker struct {
 	// frozen, if set, names the rules whose VMs another worker may be moving.
 	frozen func(rule int32) bool
 
+	// allowance is the most VMs that may have migrated in what it offers.
+	allowance int
+	nextOffer int // the work before which offering again would cost too large a share
+
 	annealer annealer
 	squeezer squeezer
 }
@@ -25,11 +29,34 @@ type worker struct {
 func (s *search) newWorker() *worker {
 	s.streams++
 	seeds := s.Rand(s.streams)
-	w := &worker{pace: pace{search: s}, state: s.best.Clone()}
+	w := &worker{pace: pace{search: s}, state: s.best.Clone(), allowance: s.Problem.MaxMigrations}
 	w.source.Seed(seeds.Uint64(), seeds.Uint64())
 	w.scope.inside = make([]bool, len(s.Problem.Hosts))
 	w.annealer.worker, w.squeezer.worker = w, w
 	return w
+}
+
+// offer offers the worker's placement, and reports true, unless it makes too many migrations.
+func (w *worker) offer() bool {
+	if w.state.Migrated() > w.allowance {
+		return false
+	}
+	w.Offer(w.state)
+	w.work += w.offerWork()
+	w.nextOffer = w.work + 8*w.offerWork()
+	return true
+}
+
+// offerWork estimates what the driver does with an offer: a copy, and where it is needed a plan.
+func (s *search) offerWork() int {
+	switch size := len(s.Problem.VMs) + len(s.Problem.Hosts); {
+	case s.Problem.Failover:
+		return 300 * size
+	case s.Problem.Running():
+		return 100 * size
+	default:
+		return size
+	}
 }
 
 // movable reports whether the worker may take VM v, which is placed or absent, to another host.

@@ -12,6 +12,7 @@ import (
 //	subject to Σ_group mass(shape, group) ≥ the shape's mass
 //	           Σ_shape mass(shape, group) · share(resource) ≤ Σ_point hosts(group, point) · room(resource)
 //	           a class's active and closed hosts add up to its hosts
+//	           the closed hosts take no more migrations than are allowed
 //
 // Further rows count the active hosts of each class and each group, to branch on.
 type divisible struct {
@@ -64,6 +65,7 @@ func (r *Relaxation) newDivisible() *divisible {
 		addRow(lp.AtLeast(s.mass * d.massScale))
 	}
 	allHosts := addRow(lp.AtLeast(float64(r.fewestHosts)))
+	moves := addRow(lp.AtMost(min(max(0, r.spareMoves), float64(len(r.vms)))))
 	firstClass := len(rows)
 	for _, class := range r.Classes {
 		addRow(lp.Range{Low: float64(len(class.Hosts)), High: float64(len(class.Hosts))})
@@ -86,7 +88,7 @@ func (r *Relaxation) newDivisible() *divisible {
 
 	d.program = lp.New(rows)
 	for c := range r.Classes {
-		r.addClosing(d.program, c, firstClass+c)
+		r.addClosing(d.program, c, firstClass+c, moves)
 	}
 	for i := range d.groups {
 		g := &d.groups[i]
@@ -96,15 +98,18 @@ func (r *Relaxation) newDivisible() *divisible {
 	return d
 }
 
-// addClosing adds the columns of the hosts of a class that are closed, and returns their number.
-func (r *Relaxation) addClosing(program *lp.Program, class, row int) (columns int) {
+// addClosing adds the columns of the hosts of a class that are closed. The row that sums their migrations may be −1.
+func (r *Relaxation) addClosing(program *lp.Program, class, hostsRow, movesRow int) {
 	for _, t := range r.Classes[class].tiers {
-		if !math.IsInf(t.closing, 0) {
-			program.AddColumn(t.closing/r.costScale, lp.Range{High: float64(t.hosts)}, []lp.Entry{{Index: int32(row), Value: 1}})
-			columns++
+		if math.IsInf(t.closing, 0) {
+			continue
 		}
+		entries := []lp.Entry{{Index: int32(hostsRow), Value: 1}}
+		if movesRow >= 0 && t.moves > 0 {
+			entries = append(entries, lp.Entry{Index: int32(movesRow), Value: t.moves})
+		}
+		program.AddColumn(t.closing/r.costScale, lp.Range{High: float64(t.hosts)}, entries)
 	}
-	return columns
 }
 
 func (d *divisible) addHosts(g *group, firstRoom int, countRows ...int) {

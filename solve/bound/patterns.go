@@ -34,8 +34,8 @@ type Patterns struct {
 	program  *lp.Program
 	first    int        // the column of patterns[0]; those before it are shortfalls and closed hosts
 	patterns []*Pattern // per column from first
-	shelved []*Pattern // no longer columns, as they hold VMs that are taken
-	released bool // since the last solve
+	shelved  []*Pattern // no longer columns, as they hold VMs that are taken
+	released bool       // since the last solve
 	known    map[string]bool
 	needed   []int     // per size: VMs not yet in a taken pattern
 	taken    []int     // per class: hosts
@@ -72,7 +72,7 @@ func (r *Relaxation) NewPatterns() *Patterns {
 		m.program.AddColumn(shortfallCost*dearest, lp.AtLeast(0), []lp.Entry{{Index: int32(i), Value: 1}})
 	}
 	for c := range r.Classes {
-		r.addClosing(m.program, c, len(sizes)+c)
+		r.addClosing(m.program, c, len(sizes)+c, -1)
 	}
 	m.first = m.program.Columns()
 	for c := range r.Classes {

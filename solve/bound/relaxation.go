@@ -34,6 +34,7 @@ type Relaxation struct {
 	vms         []int32
 	offset      float64 // what every placement pays besides the cost of the classes
 	costScale   float64 // the mean cost of a full host, which the LPs count as 1
+	spareMoves  float64 // what max_migrations leaves for closing hosts
 	fewestHosts int
 }
 
@@ -51,6 +52,7 @@ type Class struct {
 // tier is a run of hosts that cost the same to close; infinitely much if they must stay active.
 type tier struct {
 	hosts   int
+	moves   float64 // the migrations that closing one takes
 	closing float64
 }
 
@@ -80,14 +82,14 @@ func Relax(p *placement.Problem, without []int32) *Relaxation {
 		r.costScale = 1
 	}
 	r.Step = r.commonStep()
-	r.fewestHosts = r.conflictHosts()
+	r.fewestHosts = max(r.conflictHosts(), r.failoverHosts())
 	return r
 }
 
-// surveyVMs sums demand and unavoidable costs, and returns what closing each host costs.
-func (r *Relaxation) surveyVMs() (closing []float64) {
+// surveyVMs sums demand and unavoidable costs, and returns the migrations that closing each host takes.
+func (r *Relaxation) surveyVMs() (moves []float64) {
 	p := r.Problem
-	closing = make([]float64, len(p.Hosts))
+	moves, r.spareMoves = make([]float64, len(p.Hosts)), float64(p.MaxMigrations)
 	for _, v := range r.vms {
 		for k, amount := range p.Demand(v) {
 			r.Demand[k] += float64(amount)
@@ -96,17 +98,18 @@ func (r *Relaxation) surveyVMs() (closing []float64) {
 		case vm.Current == placement.None:
 		case !p.Allows(v, vm.Current):
 			r.offset += p.Weights[instance.Migrations]
+			r.spareMoves--
 		case vm.Pinned:
 			r.offset += p.SeatCost(v, vm.Current)
-			closing[vm.Current] = math.Inf(1)
+			moves[vm.Current] = math.Inf(1)
 		default:
-			closing[vm.Current] += p.Weights[instance.Migrations]
+			moves[vm.Current]++
 		}
 	}
-	return closing
+	return moves
 }
 
-func (r *Relaxation) classify(closing []float64) {
+func (r *Relaxation) classify(moves []float64) {
 	p := r.Problem
 	byType := make([][]int32, len(p.HostTypes))
 	occupied := make([]bool, len(p.Hosts))
@@ -121,7 +124,7 @@ func (r *Relaxation) classify(closing []float64) {
 			byType[host.Type] = append(byType[host.Type], int32(h))
 		}
 		if host.AlwaysOn {
-			closing[h] = math.Inf(1)
+			moves[h] = math.Inf(1)
 			if !usable {
 				r.offset += p.RunningCost(host.Type, make([]int64, len(p.Resources)))
 			}
@@ -131,11 +134,15 @@ func (r *Relaxation) classify(closing []float64) {
 		if len(hosts) == 0 {
 			continue
 		}
-		slices.SortStableFunc(hosts, func(a, b int32) int { return cmp.Compare(closing[b], closing[a]) })
+		slices.SortStableFunc(hosts, func(a, b int32) int { return cmp.Compare(moves[b], moves[a]) })
 		class := Class{Type: int32(t), Hosts: hosts}
 		for i, h := range hosts {
-			if i == 0 || closing[h] != closing[hosts[i-1]] {
-				class.tiers = append(class.tiers, tier{closing: closing[h]})
+			if i == 0 || moves[h] != moves[hosts[i-1]] {
+				next := tier{moves: moves[h], closing: math.Inf(1)}
+				if moves[h] <= max(0, r.spareMoves) {
+					next.closing = moves[h] * p.Weights[instance.Migrations]
+				}
+				class.tiers = append(class.tiers, next)
 			}
 			class.tiers[len(class.tiers)-1].hosts++
 		}

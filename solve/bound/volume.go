@@ -76,6 +76,29 @@ func (r *Relaxation) conflictHosts() int {
 	return hosts
 }
 
+// failoverHosts returns a number of active hosts that can hold the VMs after one of them has failed.
+func (r *Relaxation) failoverHosts() (hosts int) {
+	p := r.Problem
+	if !p.Failover || len(r.vms) == 0 {
+		return 0
+	}
+	// Pinned VMs do not restart.
+	restarting := make([]float64, len(r.Limits))
+	for _, v := range r.vms {
+		for k, amount := range p.Demand(v) {
+			if !p.VMs[v].Pinned {
+				restarting[k] += float64(amount)
+			}
+		}
+	}
+	for k, demand := range restarting {
+		if demand > 0 && r.Limits[k] > 0 {
+			hosts = max(hosts, 1+int(math.Ceil(demand/float64(r.Limits[k])*(1-1e-12))))
+		}
+	}
+	return hosts
+}
+
 // largeVMHosts counts places: a VM of over j/(n+1) of the largest limit takes j of a host's n.
 func (r *Relaxation) largeVMHosts() (hosts int) {
 	const mostPlaces = 4

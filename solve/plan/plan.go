@@ -15,6 +15,7 @@ type Move struct{ VM, From, To int32 }
 // Plan is how to get to a placement and how it survives a failure.
 type Plan struct {
 	// Waves run one after another; the moves of one may run at once. New VMs start after the last.
+	// It is nil where no plan is known, and empty where nothing moves.
 	Waves [][]Move
 	// Restarts holds, per VM, the host on which it restarts if its own fails; None for a pinned or
 	// unplaced VM. It is nil unless the instance asks for failover.

@@ -27,7 +27,7 @@ type scheduler struct {
 // schedule returns safe waves toward a target, and the VMs that they do not get there.
 func schedule(target *placement.State, perHost int) (waves [][]Move, stuck []int32) {
 	if target.Migrated() == 0 {
-		return nil, nil
+		return [][]Move{}, nil
 	}
 	s := scheduler{cluster: newCluster(target, perHost), parkings: map[int32]int{}}
 	s.looks = 100_000 + patience*(len(s.Hosts)+len(s.VMs))
@@ -150,4 +150,10 @@ func (s *scheduler) park(v, rule int32) bool {
 		s.next = (s.next + 1) % len(s.lots)
 	}
 	return false
+}
+
+// Parkings returns the moves that a plan for a settled state needs besides its migrations.
+func Parkings(target *placement.State) int {
+	waves, stuck := schedule(target, 0)
+	return max(0, Plan{Waves: waves}.Moves()+len(stuck)-target.Migrated())
 }

@@ -1,0 +1,89 @@
+package auto
+
+import (
+	"math"
+	"slices"
+
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/placement"
+	"github.com/vmpack/vmpack/solve/plan"
+)
+
+// The driver plans for every offer and cuts back what max_migrations or failover do not allow.
+// This file steers the search to placements that need no cutting back.
+
+// rationed reports whether max_migrations can bind.
+func (s *search) rationed() bool {
+	return s.Problem.Running() && s.Problem.MaxMigrations != instance.Unlimited
+}
+
+// ration sets the migrations that the worker may make, so that moves are left for the parking that a placement needs.
+func (w *worker) ration(state *placement.State) {
+	if w.rationed() && state.Settled() {
+		parking := min(plan.Parkings(state), w.Problem.MaxMigrations/2)
+		w.allowance = w.Problem.MaxMigrations - parking
+		w.work += w.offerWork()
+	}
+}
+
+// adjustToll raises the surcharge on migrations while there are too many and lowers it otherwise,
+// so that it settles at what the last allowed migration gains, and the moves that gain less are undone.
+func (a *annealer) adjustToll() {
+	const rise, fall = 1.01, 0.997
+	if a.state.Migrated() > a.allowance {
+		a.toll = max(a.toll*rise, a.cold)
+	} else {
+		a.toll *= fall
+	}
+}
+
+// tollOn returns the surcharge on the migrations that VMs add, or take back, by changing hosts.
+func (a *annealer) tollOn(from, to int32, vms ...int32) (toll float64) {
+	for _, v := range vms {
+		switch a.Problem.VMs[v].Current {
+		case placement.None:
+		case from:
+			toll += a.toll
+		case to:
+			toll -= a.toll
+		}
+	}
+	return toll
+}
+
+// protect makes the placement survive a failure where it does not: it empties hosts on which the
+// exposed VMs could restart, and keeps the worker off them from then on.
+func (w *worker) protect(work int) {
+	if !w.Problem.Failover {
+		return
+	}
+	for inTime := w.lasting(work); inTime() && w.proceed(w.offerWork()); {
+		exposures := plan.Exposures(w.state)
+		if len(exposures) == 0 {
+			w.offer()
+			return
+		}
+		exposure := exposures[w.below(len(exposures))]
+		spare := w.spareFor(exposure.VMs[0], exposure.Host)
+		if spare == placement.None {
+			w.focus(w.hosts)
+			return
+		}
+		others := slices.DeleteFunc(slices.Clone(w.scope.hosts), func(h int32) bool { return h == spare })
+		if w.force(others, slices.Clone(w.state.VMsOn(spare)), w.lasting(work/4)) {
+			w.focus(others)
+		}
+	}
+}
+
+// spareFor draws an active host, other than its own, that VM v may run on; the emptier, the likelier.
+func (w *worker) spareFor(v, own int32) int32 {
+	best, least := int32(placement.None), math.Inf(1)
+	for _, h := range w.scope.awake {
+		vms := w.state.VMsOn(h)
+		if load := float64(len(vms)) * w.exponential(); h != own && len(vms) > 0 && load < least && w.Problem.Allows(v, h) && w.allMovable(vms) {
+			best, least = h, load
+		}
+	}
+	return best
+}

@@ -1,0 +1,146 @@
+package solve
+
+import (
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/placement"
+	"github.com/vmpack/vmpack/solve/plan"
+)
+
+// replay is the running VMs while a plan is checked, or while a failure is.
+type replay struct {
+	*audit
+	problem *placement.Problem
+	at      []int32
+	load    []int64            // hosts × resources
+	crowd   map[[2]int32]int32 // per apart rule and domain
+}
+
+// newReplay puts each VM on the host that where returns for it.
+func (a *audit) newReplay(p *placement.Problem, where func(v int32) int32) *replay {
+	r := &replay{audit: a, problem: p, at: make([]int32, len(a.VMs)), load: make([]int64, len(a.load)), crowd: map[[2]int32]int32{}}
+	for v := range int32(len(a.VMs)) {
+		if r.at[v] = where(v); r.at[v] != instance.None {
+			r.add(v, r.at[v], instance.None, 1)
+		}
+	}
+	return r
+}
+
+// add counts VM v on host h, or with sign −1 no longer, but not again in a domain that its other host is in too.
+func (r *replay) add(v, h, other, sign int32) {
+	for k, amount := range r.Demand(v) {
+		r.load[int(h)*len(r.Resources)+k] += int64(sign) * amount
+	}
+	for _, i := range r.problem.RulesOf(v) {
+		if rule := r.Rules[i]; rule.Kind == instance.Apart && r.domain(rule, h) != r.domain(rule, other) {
+			r.crowd[[2]int32{i, r.domain(rule, h)}] += sign
+		}
+	}
+}
+
+// arrive adds VM v to host h beside its own, and returns what is wrong with that, or nothing.
+// It takes the VM off again if so, since loads that grow unchecked would overflow.
+func (r *replay) arrive(v, h int32, binds func(instance.Rule) bool) (fault string) {
+	if found := obstacleTo(r.Instance, v, h); found.kind != noObstacle {
+		return "that host is " + found.describe(r.Instance)
+	}
+	r.add(v, h, r.at[v], 1)
+	for k, limit := range r.TypeOf(h).Limit {
+		if r.load[int(h)*len(r.Resources)+k] > limit {
+			fault = "that takes the host over its limit of " + r.Resources[k].Name
+		}
+	}
+	for _, i := range r.problem.RulesOf(v) {
+		rule := r.Rules[i]
+		if domain := r.domain(rule, h); binds(rule) && domain != r.domain(rule, r.at[v]) && r.crowd[[2]int32{i, domain}] > rule.Max {
+			fault = "it would join VMs that it must stay apart from"
+		}
+	}
+	if fault != "" {
+		r.add(v, h, r.at[v], -1)
+	}
+	return fault
+}
+
+// checkWaves plays the migrations from the current placement, up to the first wave with a fault.
+func (a *audit) checkWaves(p *placement.Problem, waves [][]plan.Move) {
+	r := a.newReplay(p, func(v int32) int32 { return a.VMs[v].Current })
+	lastWave, before := make([]int32, len(a.VMs)), a.faults.Count
+	for i, wave := range waves {
+		for _, move := range wave {
+			var fault string
+			switch {
+			case lastWave[move.VM] == int32(i+1):
+				fault = "it moves twice in this wave"
+			case move.From != r.at[move.VM]:
+				fault = "it is not on that host then"
+			default:
+				fault = r.arrive(move.VM, move.To, func(instance.Rule) bool { return true })
+			}
+			if lastWave[move.VM] = int32(i + 1); fault != "" {
+				a.faults.addf("plan[%d]: VM %q cannot go from %q to %q: %s", i, a.VMs[move.VM].ID, a.Hosts[move.From].ID, a.Hosts[move.To].ID, fault)
+			}
+		}
+		if a.faults.Count > before {
+			return
+		}
+		for _, move := range wave {
+			r.add(move.VM, move.From, move.To, -1)
+			r.at[move.VM] = move.To
+		}
+	}
+	for v, h := range r.at {
+		if want := a.runsOn(int32(v)); h != instance.None && h != want {
+			a.faults.addf("the plan leaves VM %q on %q, not on %q", a.VMs[v].ID, a.Hosts[h].ID, a.Hosts[want].ID)
+		}
+	}
+	if moves := (plan.Plan{Waves: waves}).Moves(); moves > a.MaxMigrations {
+		a.faults.addf("the plan has %d moves, but max_migrations is %d", moves, a.MaxMigrations)
+	}
+}
+
+// checkRestarts fails each host in turn, and restarts its placed VMs as stated.
+func (a *audit) checkRestarts(p *placement.Problem, restarts []int32) {
+	r := a.newReplay(p, func(v int32) int32 { return a.assignment[v] })
+	for failed, vms := range byHost(a.assignment, len(a.Hosts)) {
+		var restarted []int32
+		for _, v := range vms {
+			to, fault := restarts[v], ""
+			switch {
+			case a.VMs[v].Pinned && to == instance.None:
+			case to == instance.None || to == int32(failed):
+				a.faults.addf("failover of %q: VM %q has no other host to restart on", a.Hosts[failed].ID, a.VMs[v].ID)
+			default:
+				if fault = r.arrive(v, to, func(rule instance.Rule) bool { return rule.Label == instance.HostLabel }); fault == "" {
+					restarted = append(restarted, v)
+				} else {
+					a.faults.addf("failover of %q: VM %q cannot restart on %q: %s", a.Hosts[failed].ID, a.VMs[v].ID, a.Hosts[to].ID, fault)
+				}
+			}
+		}
+		for _, v := range restarted {
+			r.add(v, restarts[v], r.at[v], -1)
+		}
+	}
+}
+
+// byHost lists the placed VMs of each host.
+func byHost(assignment []int32, hosts int) [][]int32 {
+	vms := make([][]int32, hosts)
+	for v, h := range assignment {
+		if h != instance.None {
+			vms[h] = append(vms[h], int32(v))
+		}
+	}
+	return vms
+}
+
+// markStandby notes the hosts that restarts name, which count as active.
+func (a *audit) markStandby(restarts []int32) {
+	a.standby = make([]bool, len(a.Hosts))
+	for _, h := range restarts {
+		if h != instance.None {
+			a.standby[h] = true
+		}
+	}
+}
