@@ -3,6 +3,7 @@ package instance
 import (
 	"cmp"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -17,6 +18,8 @@ type hostEntries struct {
 	capacity   table
 	ratios     table
 	curveNames symbols
+	dormant    map[int32][]string // by host
+	sleepers   int                // names in dormant
 
 	typeRatios [][]float64 // per host type and resource; buildHosts leaves them for buildDemands
 }
@@ -56,8 +59,23 @@ func (b *Builder) addHost(entry int, spec *HostSpec) error {
 		at("capacity", hosts.capacity.set(entry, spec.Capacity)),
 		at("overcommit", hosts.ratios.setRatios(entry, spec.Overcommit)),
 		at("labels", b.labels.add(entry, spec.Labels)),
+		at("dormant", hosts.addDormant(entry, spec)),
 		b.checkCells(),
 	)
+}
+
+func (hosts *hostEntries) addDormant(entry int, spec *HostSpec) error {
+	switch {
+	case len(spec.Dormant) == 0:
+		return nil
+	case spec.Count != nil:
+		return errors.New("a VM sits on one host, but this entry has a count")
+	case hosts.dormant == nil:
+		hosts.dormant = map[int32][]string{}
+	}
+	hosts.dormant[hosts.span(entry).first] = slices.Clone(spec.Dormant)
+	hosts.sleepers += len(spec.Dormant)
+	return checkLimit(hosts.sleepers, MaxVMs, "dormant VMs")
 }
 
 // buildHosts sets the resources' names, the host types without their integers, and the hosts.
@@ -70,7 +88,7 @@ func (b *Builder) buildHosts(in *Instance) error {
 	if err != nil {
 		return err
 	}
-	in.Hosts = make([]Host, b.hosts.members())
+	in.Hosts, in.DormantVMs = make([]Host, b.hosts.members()), b.hosts.dormant
 	return b.hosts.expand("hosts", func(entry int, h int32, id string) {
 		detail := b.hosts.details[entry]
 		in.Hosts[h] = Host{ID: id, Type: types[entry], Site: None, State: detail.state, AlwaysOn: detail.alwaysOn}

@@ -40,6 +40,8 @@ type Instance struct {
 
 	MaxMigrations int  // the most moves in a plan, or Unlimited
 	Failover      bool // whether the VMs of any one failed host must be able to restart on the others
+
+	DormantVMs map[int32][]string // by host; see Dormant
 }
 
 // Resource is one dimension of capacity and demand.
@@ -150,6 +152,10 @@ func indexBy[T any](list []T, id func(T) string) map[string]int32 {
 
 // TypeOf returns the type of host h.
 func (in *Instance) TypeOf(h int32) *HostType { return &in.HostTypes[in.Hosts[h].Type] }
+
+// Dormant returns the names of the templates and powered-off VMs that sit on host h.
+// They take no room, but are out of reach once the host is switched off.
+func (in *Instance) Dormant(h int32) []string { return in.DormantVMs[h] }
 
 // Site is a location that VMs like to be near to.
 type Site struct {

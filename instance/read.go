@@ -15,7 +15,7 @@ var (
 		"graph", "traffic", "objective", "max_migrations", "failover", "meta", "$schema",
 	}}
 	hostShape = &jsonstream.Shape{Required: 2, Fields: []string{
-		"id", "capacity", "count", "power", "cost", "labels", "overcommit", "state", "always_on", "meta",
+		"id", "capacity", "count", "power", "cost", "labels", "overcommit", "state", "always_on", "dormant", "meta",
 	}}
 	vmShape = &jsonstream.Shape{Required: 2, Fields: []string{
 		"id", "demand", "count", "host", "pinned", "ip", "requires", "avoids", "meta",

@@ -28,6 +28,8 @@ func (d *document) host() (host HostSpec) {
 			host.State = readEnum[HostState](d, stateNames, "state")
 		case "always_on":
 			host.AlwaysOn = d.Bool()
+		case "dormant":
+			host.Dormant = d.ids()
 		default:
 			d.Skip()
 		}

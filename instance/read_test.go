@@ -85,10 +85,12 @@ func everything() *instance.Instance {
 			{Kind: instance.Apart, Label: instance.HostLabel, Max: 2, VMs: []int32{1, 0, 2}},
 			{Kind: instance.Together, Label: 2, Max: 1, VMs: []int32{2, 3}},
 		},
-		Sites:     []instance.Site{{ID: "east", Networks: networks("10.1.0.0/16")}, {ID: "west", Networks: networks("10.2.0.0/16")}},
-		Graph:     topology.New(3, 1, []topology.Link{{A: 0, B: 3, Bandwidth: 10}, {A: 1, B: 3, Bandwidth: 10}, {A: 1, B: 2, Bandwidth: 1}}),
-		Traffic:   []instance.Flow{{A: 0, B: 2, Rate: 3.5}},
-		Objective: map[instance.Term]float64{instance.Power: 1, instance.Migrations: 0},
+		Sites:         []instance.Site{{ID: "east", Networks: networks("10.1.0.0/16")}, {ID: "west", Networks: networks("10.2.0.0/16")}},
+		Graph:         topology.New(3, 1, []topology.Link{{A: 0, B: 3, Bandwidth: 10}, {A: 1, B: 3, Bandwidth: 10}, {A: 1, B: 2, Bandwidth: 1}}),
+		Traffic:       []instance.Flow{{A: 0, B: 2, Rate: 3.5}},
+		MaxMigrations: instance.Unlimited,
+		DormantVMs:    map[int32][]string{2: {"golden"}},
+		Objective:     map[instance.Term]float64{instance.Power: 1, instance.Migrations: 0},
 	}
 }
 

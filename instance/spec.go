@@ -53,6 +53,7 @@ type HostSpec struct {
 	State      HostState
 	AlwaysOn   bool
 	Labels     map[string]string
+	Dormant    []string // templates and powered-off VMs that sit on it; not with a Count
 }
 
 // VMSpec describes one VM or, with a Count, the VMs ID-1 to ID-Count.

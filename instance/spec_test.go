@@ -46,7 +46,7 @@ func everythingSpec() *instance.Spec {
 			{ID: "twin", Count: new(2), Capacity: amounts{{"mem", 8}, {"cpu", 4}}, Power: "bent", Labels: map[string]string{"rack": "a", "site": "east"}},
 			{
 				ID: "7", Capacity: amounts{{"cpu", 8}, {"mem", 16}, {"gpu", 1}}, Overcommit: amounts{{"cpu", 0.5}}, Power: "measured",
-				Cost: new(9.0), State: instance.Cordon, AlwaysOn: true, Labels: map[string]string{"site": "elsewhere"},
+				Cost: new(9.0), State: instance.Cordon, AlwaysOn: true, Dormant: []string{"golden"}, Labels: map[string]string{"site": "elsewhere"},
 			},
 		}),
 		VMs: slices.Values([]instance.VMSpec{

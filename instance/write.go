@@ -82,6 +82,9 @@ func (e specEncoder) host(host HostSpec) {
 		}
 		e.flag("always_on", host.AlwaysOn)
 		writeMap(e, "labels", host.Labels, func(key, value string) { e.Key(key).String(value) })
+		if len(host.Dormant) > 0 {
+			e.names("dormant", host.Dormant)
+		}
 	})
 }
 
