@@ -26,6 +26,17 @@ func List[T any](d *Decoder, read func() T) []T {
 	return list
 }
 
+// WrappedList reads a List that stands bare, or in the one field of an object of the given shape.
+func WrappedList[T any](d *Decoder, wrapper *Shape, read func() T) (list []T) {
+	if d.peek() != '{' {
+		return List(d, read)
+	}
+	for o := d.Object(wrapper); o.Next(); {
+		list = List(d, read)
+	}
+	return list
+}
+
 // Map reads an object of the values that read returns.
 func Map[T any](d *Decoder, read func() T) map[string]T {
 	d.startHolding()

@@ -1,0 +1,52 @@
+package inventory
+
+import (
+	"slices"
+
+	"github.com/vmpack/vmpack/instance"
+)
+
+// decideFailover keeps failover for every cluster that survives the failure of any host today.
+// An instance has it for all of its VMs but the pinned ones, so the other clusters are held in place.
+func (inv *inventory) decideFailover(in *instance.Instance) error {
+	running := filter(inv.clusters, func(c *cluster) bool {
+		return slices.ContainsFunc(c.hosts, func(h *host) bool { return !allPinned(h.vms) })
+	})
+	if len(running) == 0 {
+		return nil
+	}
+	indexes, err := inv.Exposed(in)
+	if err != nil {
+		return err
+	}
+	exposed := groupBy(collect(indexes, func(h int32) *host { return inv.hosts[h] }), func(h *host) *cluster { return h.cluster })
+	inv.Failover = len(exposed) < len(running)
+	for _, hosts := range exposed {
+		c, outcome := hosts[0].cluster, "failover is off; -failover 1 asks for it all the same"
+		if inv.Failover {
+			c.hold()
+			outcome = "this cluster is pinned as it is; to consolidate it, import it alone with -cluster"
+		}
+		inv.notef("%sfound no way to restart all VMs after a failure of %s, so %s", c.prefix(), list(hostIDs(hosts)), outcome)
+	}
+	if inv.Failover {
+		where := ""
+		if len(exposed) > 0 {
+			where = " in the other clusters"
+		}
+		inv.notef("failover is on%s: today the unpinned VMs of any one host can restart on the others; -failover 0 gives that up", where)
+	}
+	return nil
+}
+
+func (c *cluster) hold() {
+	for _, h := range c.hosts {
+		for _, v := range h.vms {
+			v.Pinned = true
+		}
+		if h.State == instance.Drain && len(h.vms) > 0 {
+			h.State = instance.Cordon
+		}
+		h.AlwaysOn = h.State != instance.Drain
+	}
+}
