@@ -2,22 +2,19 @@ package auto
 
 import (
 	"cmp"
-	"fmt"
 	"math"
-	"os"
 	"slices"
-	"time"
 
 	"github.com/vmpack/vmpack/solve/bound"
 )
 
-// diver rounds the pattern LP: it takes the hosts that the LP is surest of, solves for the rest, and so on.
+// diver rounds the pattern LP: it takes the hosts that the LP is surest of, solves for the rest, and
+// so on. Each later dive gives back a random part of the last one and tries that anew.
 type diver struct {
 	*guide
-	lp              *bound.Patterns
-	taken           []taken
-	dives, retreats int
-	floor, goal     float64
+	lp    *bound.Patterns
+	taken []taken
+	dives int
 }
 
 type taken struct {
@@ -25,48 +22,48 @@ type taken struct {
 	hosts   int
 }
 
-var quickEffort = int(tune("QE", 200))
-var settleRounds, firstStride, laterStride, retries = int(tune("SR", 3)), tune("FS", 0.08), tune("LS", 0.01), int(tune("RT", 10))
+const (
+	// fewSizes is up to how many different VMs the pattern LP is cheap whatever else holds.
+	fewSizes = 64
+	// mostPerHost is the mean number of VMs on a host beyond which patterns tell little more than volume does.
+	mostPerHost = 7.5
+	// quickEffort is the nodes per search for a pattern, except where a bound is at stake.
+	quickEffort = 300
+	// settleRounds is the rounds of column generation after each step of a dive.
+	settleRounds = 4
+	// rootProgress is the share of the budget after which to dive, converged or not.
+	rootProgress = 0.5
+	dearestRound = 30 * millisecond
+	// A step takes up to this share of the remaining hosts; the first dive is in a hurry.
+	firstStride, laterStride = 0.08, 0.03
+	diveNoise                = 0.1
+)
 
-// followPatterns solves the pattern LP for its bound, and then dives in it for as long as the run lasts.
+// followPatterns solves the pattern LP for its bound, and then dives in it. It goes on for as long as
+// the run lasts where only the set of active hosts counts, as the LP then sees the whole objective.
 func (g *guide) followPatterns() {
 	perHost := float64(len(g.Problem.VMs)) / float64(max(1, len(g.best.Active())))
 	lp := g.relaxation.NewPatterns()
-	if lp == nil || (len(lp.Sizes) > 64 && (perHost > 7.5 || !g.packing)) {
+	if lp == nil || (len(lp.Sizes) > fewSizes && (perHost > mostPerHost || !g.packing)) {
 		return
 	}
-	d := &diver{guide: g, lp: lp, floor: g.floor}
+	d := &diver{guide: g, lp: lp}
+	g.planning = g.planning && len(lp.Sizes) <= fewSizes
 	lp.Learn(g.best)
 	lp.SeekPerfectFits(g.proceed)
-	if tune("ROOT", 0) > 0 {
-		d.solveRoot()
-		fmt.Print(" ", time.Since(began).Milliseconds(), "/", d.work/millisecond)
-		os.Exit(0)
-	}
 	if !d.solveRoot() || g.anchored || g.rationed() {
 		return
 	}
-	for ; g.proceed(0); d.dives++ {
-		start := g.work
-		d.goal, d.retreats = math.Inf(1), retries
-		if d.dives > 0 && g.relaxation.Step > closeEnough*g.bound*tune("SG", 10) {
-			d.goal = g.cutoff()*(1+1e-6) - g.relaxation.Step
-		}
-		kept := len(d.taken)
-		if d.dive(d.goal) {
+	for ; g.proceed(0) && (d.dives == 0 || g.packing) && !g.waiting(g.best); d.dives++ {
+		if start := g.work; d.dive() {
 			d.build()
-			trace("dived", g.state.Score(), kept, len(d.taken), (g.work-start)/millisecond)
+			trace("dived", g.state.Score(), len(d.taken), (g.work-start)/millisecond)
 			g.offer()
 			if g.relaxation.Flat && !g.large {
-				g.descend(int(tune("DS", 0.5) * float64(g.work-start)))
-				trace("descended", g.state.Score())
+				g.descend(g.work - start)
 			}
-		} else {
-			trace("failed", kept, len(d.taken), (g.work-start)/millisecond)
 		}
-		if g.planning = false; !g.packing {
-			return
-		}
+		g.planning = false
 		d.releaseSome()
 	}
 }
@@ -74,21 +71,22 @@ func (g *guide) followPatterns() {
 // solveRoot generates columns until the bound can rise no more, the search for them grows too dear,
 // or it is time to dive.
 func (d *diver) solveRoot() bool {
-	for effort := quickEffort; d.Progress() < tune("RP", 0.5); {
+	for effort, round := quickEffort, d.relaxation.Round; d.Progress() < rootProgress; {
 		start := d.work
 		estimate, ok := d.lp.Generate(effort, d.proceed)
 		if !ok {
 			return false
 		}
-		d.RaiseBound(d.relaxation.Round(estimate.Bound))
+		d.floor = max(d.floor, estimate.Bound)
+		d.RaiseBound(round(d.floor))
 		if tune("V", 0) > 1 || estimate.Converged {
 			trace("root", effort, estimate, d.work/millisecond)
 		}
-		if d.floor = max(d.floor, estimate.Bound); d.atFloor(estimate.Value) {
+		if d.atFloor(estimate.Value) {
 			break
 		}
 		if estimate.Converged {
-			if d.relaxation.Round(estimate.Value) <= max(d.bound, d.relaxation.Round(d.floor)) || d.work-start > 30*millisecond || effort > 1e7 {
+			if round(estimate.Value) <= max(d.bound, round(d.floor)) || d.work-start > dearestRound || effort > dearestRound {
 				break
 			}
 			effort *= 6
@@ -100,83 +98,54 @@ func (d *diver) solveRoot() bool {
 // atFloor reports whether more patterns can do next to nothing for a value of the LP.
 func (d *diver) atFloor(value float64) bool { return value <= d.floor*(1+closeEnough) }
 
-// dive takes patterns until no VM is left. Where the LP rises above the goal, it retreats and takes others.
-func (d *diver) dive(limit float64) bool {
-	for tries := 0; ; tries++ {
-		value, ok := d.settle(limit)
-		if !ok || value > limit {
-			return false
-		}
-		// The first tries may use up only a part of what the goal leaves.
-		limit = d.goal
-		next := d.goal
-		if tries < width && d.retreats > 0 {
-			next = value + tune("GR", 0.3)*(d.goal-value)
-		}
-		uses, before := d.lp.Solution(), len(d.taken)
+// dive takes patterns until no VM is left. Where totals come in coarse steps, a later dive gives up,
+// and reports false, once the LP shows that it will not beat the best placement.
+func (d *diver) dive() bool {
+	goal := math.Inf(1)
+	if step := d.relaxation.Step; d.dives > 0 && step > 10*closeEnough*d.floor {
+		goal = d.cutoff()*(1+1e-6) - step
+	}
+	for d.settle(goal) {
+		uses := d.lp.Solution()
 		if len(uses) == 0 {
 			return true
 		}
-		forced := d.step(uses, tries)
-		if forced {
-			next = d.goal
-		}
-		if d.dive(next) {
-			return true
-		}
-		if d.retreats <= 0 || !d.proceed(0) {
-			return false
-		}
-		for _, t := range d.taken[before:] {
-			d.lp.Release(t.pattern, t.hosts)
-		}
-		d.taken = d.taken[:before]
-		if forced || tries >= width {
-			return false
-		}
-		d.retreats--
-	}
-}
-
-var width = int(tune("WI", 1))
-
-// step takes what the LP uses whole, and reports true; or else some of what it uses most.
-func (d *diver) step(uses []bound.Use, tries int) (forced bool) {
-	hosts := 0.0
-	for i, use := range uses {
-		if hosts += use.Hosts; use.Hosts > 0.999 {
-			d.take(use.Pattern, int(use.Hosts+0.001))
-			forced = true
-		} else if d.dives > 0 {
-			uses[i].Hosts += tune("NO", 0.1) * float64(1+2*tries) * d.exponential()
-		}
-	}
-	if forced {
-		return true
-	}
-	stride := laterStride
-	if d.dives == 0 {
-		stride = firstStride
-	}
-	slices.SortStableFunc(uses, func(a, b bound.Use) int { return cmp.Compare(b.Hosts, a.Hosts) })
-	d.take(uses[0].Pattern, 1)
-	for _, use := range uses[1:min(len(uses), 1+int(stride*hosts))] {
-		if use.Hosts > 0.5 && d.lp.Wanted(use.Pattern) {
-			d.take(use.Pattern, 1)
-		}
+		d.step(uses)
 	}
 	return false
 }
 
-// settle brings the LP near its optimum again, and returns its value.
-func (d *diver) settle(limit float64) (value float64, ok bool) {
+// settle brings the LP near its optimum again, and reports whether that is within the goal.
+func (d *diver) settle(goal float64) bool {
 	for round := 0; ; round++ {
-		if value, ok = d.lp.Solve(d.proceed); !ok || d.atFloor(value) || round >= settleRounds && (value <= limit || round >= 3*settleRounds) {
-			return value, ok
+		value, ok := d.lp.Solve(d.proceed)
+		if !ok || d.atFloor(value) || (round >= settleRounds && value <= goal) || round >= 3*settleRounds {
+			return ok && value <= goal
 		}
-		estimate, ok := d.lp.Generate(quickEffort, d.proceed)
-		if !ok || estimate.Converged || estimate.Bound > limit {
-			return estimate.Value, ok
+		if estimate, ok := d.lp.Generate(quickEffort, d.proceed); !ok || estimate.Converged || estimate.Bound > goal {
+			return ok && value <= goal
+		}
+	}
+}
+
+// step takes what the LP uses whole or, if there is nothing, some of what it uses most.
+func (d *diver) step(uses []bound.Use) {
+	const whole = 0.999
+	hosts, stride := 0.0, firstStride
+	for i, use := range uses {
+		if hosts += use.Hosts; uses[0].Hosts > whole {
+			d.take(use.Pattern, int(use.Hosts+1-whole))
+		} else if d.dives > 0 {
+			uses[i].Hosts, stride = min(whole, use.Hosts+diveNoise*d.exponential()), laterStride
+		}
+	}
+	if uses[0].Hosts > whole {
+		return
+	}
+	slices.SortStableFunc(uses, func(a, b bound.Use) int { return cmp.Compare(b.Hosts, a.Hosts) })
+	for i, use := range uses[:min(len(uses), 1+int(stride*hosts))] {
+		if i == 0 || (use.Hosts > 0.5 && d.lp.Wanted(use.Pattern)) {
+			d.take(use.Pattern, 1)
 		}
 	}
 }
@@ -187,15 +156,15 @@ func (d *diver) take(pattern *bound.Pattern, hosts int) {
 	}
 }
 
-// release gives back the last hosts that were taken and some others, or at times all.
+// releaseSome gives back a random share of the taken hosts.
 func (d *diver) releaseSome() {
-	share := tune("RA", 0.3) + tune("RB", 0.7)*d.uniform()
+	share := 0.2 + 0.6*d.uniform()
 	d.taken = slices.DeleteFunc(d.taken, func(t taken) bool {
-		if d.uniform() < share {
+		release := d.uniform() < share
+		if release {
 			d.lp.Release(t.pattern, t.hosts)
-			return true
 		}
-		return false
+		return release
 	})
 }
 

@@ -65,15 +65,16 @@ func (s *search) twins() []int32 {
 }
 
 func (e *enumerator) consider() {
-	score := e.state.Score()
+	score, whole := e.state.Score(), true
 	if score.Better(e.lowest) {
 		e.lowest = score
 	}
 	if plan.Needed(e.Problem) {
-		score = plan.Realize(e.state, 0).Score
+		outcome := plan.Realize(e.state, 0)
+		score, whole = outcome.Score, len(outcome.Setbacks) == 0
 		e.work += 5 * microsecond
 	}
-	if score.Better(e.record) {
+	if whole && score.Better(e.record) {
 		e.record = score
 	}
 	e.offer()

@@ -47,7 +47,7 @@ const (
 
 // followPlans branches on the divisible LP, and tries out each plan that promises more than those before.
 func (g *guide) followPlans() {
-	if g.relaxation.Flat && len(g.relaxation.Classes) == 1 && !g.anchored {
+	if g.relaxation.Flat && len(g.relaxation.Classes) == 1 && !g.Problem.Running() {
 		return // the volume bound is that LP
 	}
 	planner := g.relaxation.NewPlanner()

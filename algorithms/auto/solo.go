@@ -29,6 +29,9 @@ func (c *solos) stop() {
 func (w *worker) solo() {
 	w.focus(w.hosts)
 	length := 20 * microsecond * (10 + len(w.Problem.VMs))
+	if w.onlySqueezes() {
+		length *= 5
+	}
 	for episode := 0; w.proceed(microsecond); episode++ {
 		w.restart()
 		w.admit(length)

@@ -39,15 +39,17 @@ type bin struct {
 
 const (
 	weightStep  = 0.3
-	weightDecay = 0.1 // spread over the hosts: the share of its weight that one loses per step up
-	fadeEvery   = 16
-	mostRest    = 3
+	weightDecay = 0.25 // the share of its weight that a host loses while as many steps up are made as there are hosts
+	fadeEvery   = 16   // steps up
+	mostRest    = 3    // steps
 	tollShare   = 0.12 // of the mean VM
-	// binVMs and the scan limits keep a step short however many VMs and hosts there are.
-	binVMs         = 48
-	contentedScan  = 3000
-	longestScan    = 30000
-	leastGainShare = 1e-5
+
+	// These keep a step short however many VMs and hosts there are.
+	binVMs        = 48
+	contentedScan = 1000 // swaps seen, after which any gain will do
+	longestScan   = 30000
+
+	leastGainShare = 1e-5 // of the overload; less may be rounding
 )
 
 func (q *squeezer) setUp() {

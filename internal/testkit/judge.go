@@ -43,6 +43,11 @@ func Judge(in *instance.Instance, assignment []int32) (placement.Score, error) {
 // Optimum returns the best score and an assignment that has it. It judges up to (hosts + 1)^VMs
 // assignments, those with unplaced VMs included, so it suits about 6 VMs on 3 hosts.
 func Optimum(in *instance.Instance) (best placement.Score, assignment []int32) {
+	return OptimumAmong(in, func([]int32) bool { return true })
+}
+
+// OptimumAmong is Optimum over the valid assignments that eligible accepts.
+func OptimumAmong(in *instance.Instance, eligible func(assignment []int32) bool) (best placement.Score, assignment []int32) {
 	best.Unplaced = math.MaxInt
 	trial := make([]int32, len(in.VMs))
 	var try func(v, unplaced int)
@@ -57,7 +62,7 @@ func Optimum(in *instance.Instance) (best placement.Score, assignment []int32) {
 			trial[v] = instance.None
 			try(v+1, unplaced+1)
 		default:
-			if score, err := Judge(in, trial); err == nil && score.Better(best) {
+			if score, err := Judge(in, trial); err == nil && score.Better(best) && eligible(trial) {
 				best, assignment = score, slices.Clone(trial)
 			}
 		}

@@ -7,9 +7,7 @@
 package placement
 
 import (
-	"fmt"
 	"maps"
-	"math"
 
 	"github.com/vmpack/vmpack/instance"
 )
@@ -45,14 +43,10 @@ func NewProblem(in *instance.Instance, overrides map[instance.Term]float64) (*Pr
 	stated := statedWeights(in)
 	maps.Copy(stated, overrides)
 	for term := range instance.TermCount {
-		weight := stated[term]
-		if !(weight >= 0) || math.IsInf(weight, 0) {
-			return nil, fmt.Errorf("the weight of %s must be a finite number of at least 0, not %g", term, weight)
+		if err := in.CheckWeight(term, stated[term]); err != nil {
+			return nil, err
 		}
-		if weight > 0 && !in.CanPrice(term) {
-			return nil, fmt.Errorf("the instance cannot price %s: %s", term, needs[term])
-		}
-		p.Weights[term] = weight
+		p.Weights[term] = stated[term]
 	}
 	p.measureFleet()
 	p.buildModels()
@@ -65,14 +59,6 @@ func NewProblem(in *instance.Instance, overrides map[instance.Term]float64) (*Pr
 	}
 	p.vmCosts = p.Weights[instance.Migrations]+p.Weights[instance.Remote]+p.Weights[instance.Traffic] > 0
 	return p, nil
-}
-
-var needs = [instance.TermCount]string{
-	instance.Power:      "every host needs a power curve",
-	instance.Cost:       "hosts need a cost",
-	instance.Traffic:    "it lists no traffic",
-	instance.Remote:     "it needs sites, and VMs with an ip",
-	instance.Migrations: "no VM has a current host",
 }
 
 // statedWeights returns the instance's own objective, or the default one.
