@@ -17,15 +17,16 @@ func eachMillion(b *testing.B, step func(*testing.B, *solve.Result)) {
 		b.Fatal(err)
 	}
 	for _, shape := range []struct {
-		name, tied string
-		search     func(*solve.Job)
+		name, tied, running string
+		search              func(*solve.Job)
 	}{
-		{"placed", "0", greedy.FirstFit.Solve},
-		{"rules and traffic", "0.5", greedy.FirstFit.Solve},
-		{"unplaced", "0.5", func(*solve.Job) {}},
+		{"placed", "0", "0", greedy.FirstFit.Solve},
+		{"rules and traffic", "0.5", "0", greedy.FirstFit.Solve},
+		{"running", "0.5", "1", greedy.FirstFit.Solve},
+		{"unplaced", "0.5", "0", func(*solve.Job) {}},
 	} {
 		b.Run(shape.name, func(b *testing.B) {
-			spec, err := family.Spec(1_000_000, 1, map[string]string{"sizes": "measured", "rules": shape.tied, "traffic": shape.tied})
+			spec, err := family.Spec(1_000_000, 1, map[string]string{"sizes": "measured", "rules": shape.tied, "traffic": shape.tied, "running": shape.running})
 			if err != nil {
 				b.Fatal(err)
 			}

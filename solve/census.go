@@ -2,7 +2,6 @@ package solve
 
 import (
 	"encoding/binary"
-	"slices"
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/placement"
@@ -23,13 +22,7 @@ type census struct {
 	steps   int                    // that are left
 
 	key   []byte
-	tally []excluded
-}
-
-// excluded is a number of hosts with one obstacle.
-type excluded struct {
-	by    obstacle
-	hosts int
+	tally tally
 }
 
 // hostGroup is hosts that share an obstacle other than their size, or have none and share their type.
@@ -44,7 +37,7 @@ func newCensus(p *placement.Problem) *census {
 
 // exclusions accounts for every host, if none would take VM v as a newcomer; else it returns nothing.
 // The list lasts until the next call.
-func (c *census) exclusions(v int32) []excluded {
+func (c *census) exclusions(v int32) tally {
 	if c.steps < 0 || c.Allows(v, c.witness) {
 		return nil
 	}
@@ -59,11 +52,7 @@ func (c *census) exclusions(v int32) []excluded {
 			c.witness = group.first
 			return nil
 		}
-		i := slices.IndexFunc(c.tally, func(e excluded) bool { return e.by == by })
-		if i < 0 {
-			i, c.tally = len(c.tally), append(c.tally, excluded{by: by})
-		}
-		c.tally[i].hosts += group.hosts
+		c.tally.add(by, group.hosts)
 	}
 	return c.tally
 }

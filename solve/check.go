@@ -43,12 +43,7 @@ func checkPlanned(in *instance.Instance, assignment []int32, planned plan.Plan, 
 
 // check also verifies the waves and the restarts of a plan, each unless it is nil.
 func check(p *placement.Problem, assignment []int32, planned plan.Plan, interrupted bool) *Verdict {
-	a := &audit{
-		Instance: p.Instance, assignment: assignment,
-		load: make([]int64, len(p.Hosts)*len(p.Resources)), guests: make([]guests, len(p.Hosts)),
-	}
-	a.checkHosts()
-	a.checkRules()
+	a := newAudit(p.Instance, assignment)
 	if planned.Waves != nil {
 		a.checkWaves(p, planned.Waves)
 	}
@@ -57,12 +52,15 @@ func check(p *placement.Problem, assignment []int32, planned plan.Plan, interrup
 	}
 	a.markStandby(planned.Restarts)
 	hosts := a.activeHosts()
-	terms := a.terms(hosts)
-	return &Verdict{Faults: a.faults, Evaluation: Evaluation{
-		Instance: p.Instance, Assignment: assignment, Plan: planned, Unplaced: explain(p, assignment, interrupted),
-		Objective: Objective{Total: terms.Dot(p.Weights), Terms: terms, Weights: p.Weights},
-		Hosts:     hosts, Metrics: measure(p.Instance, hosts),
-	}}
+	e := Evaluation{
+		Instance: p.Instance, Assignment: assignment, Plan: planned, Unplaced: a.explain(p, interrupted),
+		Objective: a.objective(hosts, p.Weights), Hosts: hosts, Metrics: measure(p.Instance, hosts),
+	}
+	e.KeptOn = a.keptOn(p, &e)
+	if p.Running() {
+		e.Change = compareWithCurrent(p, &e)
+	}
+	return &Verdict{Evaluation: e, Faults: a.faults}
 }
 
 // audit is one assignment under examination.
@@ -73,6 +71,18 @@ type audit struct {
 	guests     []guests // per host
 	standby    []bool   // per host
 	faults     Faults
+}
+
+// newAudit fills the hosts, and notes every rule that the placement breaks.
+func newAudit(in *instance.Instance, assignment []int32) *audit {
+	a := &audit{
+		Instance: in, assignment: assignment,
+		load: make([]int64, len(in.Hosts)*len(in.Resources)), guests: make([]guests, len(in.Hosts)), standby: make([]bool, len(in.Hosts)),
+	}
+	a.checkHosts()
+	a.checkRules()
+	a.checkDrains()
+	return a
 }
 
 // guests counts the VMs of a host or a domain. Stranded VMs are unplaced but run there;
@@ -94,12 +104,14 @@ func (a *audit) admit(g *guests, v int32) {
 }
 
 // runsOn returns the host on which VM v is placed or stranded, or None.
-func (a *audit) runsOn(v int32) int32 {
-	if h := a.assignment[v]; h != instance.None {
+func runsOn(in *instance.Instance, assignment []int32, v int32) int32 {
+	if h := assignment[v]; h != instance.None {
 		return h
 	}
-	return a.VMs[v].Current
+	return in.VMs[v].Current
 }
+
+func (a *audit) runsOn(v int32) int32 { return runsOn(a.Instance, a.assignment, v) }
 
 func (a *audit) loadOf(h int32) []int64 {
 	return a.load[int(h)*len(a.Resources):][:len(a.Resources)]
@@ -110,7 +122,7 @@ func (a *audit) checkHosts() {
 	var stranded []int32
 	for v := range int32(len(a.VMs)) {
 		if h := a.assignment[v]; h != instance.None {
-			if found := obstacleTo(a.Instance, v, h); found.kind != noObstacle {
+			if found := obstacleTo(a.Instance, v, h); found.kind != noObstacle && found.kind != draining {
 				a.faults.addf("VM %q may not run on host %q, which is %s", a.VMs[v].ID, a.Hosts[h].ID, found.describe(a.Instance))
 			}
 			a.put(v, h)
@@ -128,6 +140,15 @@ func (a *audit) checkHosts() {
 	for h, g := range a.guests {
 		if g.stranded > 0 && g.arrivals > 0 && !overloaded[h] {
 			a.checkLoad(int32(h), ", with the unplaced VMs that still run on it")
+		}
+	}
+}
+
+// checkDrains has one fault for each host, and comes last: a rack under maintenance would else crowd all other faults off the list.
+func (a *audit) checkDrains() {
+	for h, g := range a.guests {
+		if g.placed > 0 && a.Hosts[h].State == instance.Drain {
+			a.faults.addf("host %q is draining, but holds %d of the VMs", a.Hosts[h].ID, g.placed)
 		}
 	}
 }

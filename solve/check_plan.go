@@ -74,6 +74,8 @@ func (a *audit) checkWaves(p *placement.Problem, waves [][]plan.Move) {
 				fault = "it moves twice in this wave"
 			case move.From != r.at[move.VM]:
 				fault = "it is not on that host then"
+			case move.From == move.To:
+				fault = "that is no move"
 			default:
 				fault = r.arrive(move.VM, move.To, func(instance.Rule) bool { return true })
 			}
@@ -99,9 +101,9 @@ func (a *audit) checkWaves(p *placement.Problem, waves [][]plan.Move) {
 	}
 }
 
-// checkRestarts fails each host in turn, and restarts its placed VMs as stated.
+// checkRestarts fails each host in turn, and restarts its placed VMs as stated. Stranded VMs keep their room.
 func (a *audit) checkRestarts(p *placement.Problem, restarts []int32) {
-	r := a.newReplay(p, func(v int32) int32 { return a.assignment[v] })
+	r := a.newReplay(p, a.runsOn)
 	for failed, vms := range byHost(a.assignment, len(a.Hosts)) {
 		var restarted []int32
 		for _, v := range vms {
@@ -137,7 +139,6 @@ func byHost(assignment []int32, hosts int) [][]int32 {
 
 // markStandby notes the hosts that restarts name, which count as active.
 func (a *audit) markStandby(restarts []int32) {
-	a.standby = make([]bool, len(a.Hosts))
 	for _, h := range restarts {
 		if h != instance.None {
 			a.standby[h] = true

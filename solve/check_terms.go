@@ -35,6 +35,11 @@ func (a *audit) activeHosts() []HostUse {
 	return hosts
 }
 
+func (a *audit) objective(active []HostUse, weights instance.Terms) Objective {
+	terms := a.terms(active)
+	return Objective{Total: terms.Dot(weights), Terms: terms, Weights: weights}
+}
+
 // terms returns the value of every term that the instance can price.
 func (a *audit) terms(active []HostUse) instance.Terms {
 	terms := instance.Terms{instance.Hosts: float64(len(active)), instance.Imbalance: a.imbalance()}

@@ -40,7 +40,7 @@ func TestCheckFindsFaults(t *testing.T) {
 		{"overloaded", twoOnA, []int32{a, a}, `host "a" is over its limit: it holds 12 cpu`},
 		{"past overflow", `"vms": [{"id": "v", "count": 128, "demand": {"cpu": 1e25}}]`, make([]int32, 128), "129 faults"},
 		{"above the plain capacity", one(""), []int32{c}, "too small in cpu"},
-		{"drain", one(`, "host": "drained"`), []int32{drained}, "which is draining"},
+		{"drain", one(`, "host": "drained"`), []int32{drained}, `host "drained" is draining, but holds 1 of the VMs`},
 		{"cordon", one(""), []int32{cordoned}, "which is cordoned"},
 		{"at home on a cordon", one(`, "host": "cordoned"`), []int32{cordoned}, ""},
 		{"pin", one(`, "host": "a", "pinned": true`), []int32{b}, "pinned"},
@@ -114,8 +114,8 @@ func TestFiguresWorkedOutByHand(t *testing.T) {
 			Utilization: []float64{0.5, 0.625}, HostsByType: []int{1, 1, 1, 0},
 		},
 	}
-	inputs := cmpopts.IgnoreFields(solve.Evaluation{}, "Instance", "Assignment", "Unplaced")
-	if diff := cmp.Diff(want, got, inputs, cmpopts.EquateApprox(1e-12, 0)); diff != "" {
+	others := cmpopts.IgnoreFields(solve.Evaluation{}, "Instance", "Assignment", "Unplaced", "KeptOn", "Change")
+	if diff := cmp.Diff(want, got, others, cmpopts.EquateApprox(1e-12, 0)); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

@@ -77,6 +77,10 @@ func TestWriteJSON(t *testing.T) {
   "hosts": [
     {"id": "a", "vms": 1, "utilization": {"cpu": 0.5}, "watts": 0.2},
     {"id": "b", "vms": 1, "utilization": {"cpu": 0.5}}
+  ],
+  "trace": [
+    {"seconds": 0, "unplaced": 2, "total": 0, "lower_bound": 1},
+    {"seconds": 0, "total": 2, "lower_bound": 1}
   ]
 }
 `

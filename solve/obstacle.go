@@ -4,12 +4,13 @@ import (
 	"fmt"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/placement"
 )
 
-// obstacle is what keeps a VM off a host, whatever else the host holds. The zero value is none.
+// obstacle is what keeps a VM off a host. The zero value is none.
 type obstacle struct {
 	kind  obstacleKind
-	index int32 // of the resource or the label, for the kinds that have one
+	index int32 // of the resource, the label or the rule, for the kinds that have one
 }
 
 type obstacleKind uint8
@@ -23,7 +24,18 @@ const (
 	notRequired
 	avoided
 	unlabeled
+	// These depend on the other VMs.
+	tooFull
+	againstRule
 )
+
+// obstacleAlone returns the first obstacle that would keep VM v off host h if it were the only VM.
+func obstacleAlone(p *placement.Problem, v, h int32) obstacle {
+	if found := obstacleTo(p.Instance, v, h); found.kind != noObstacle {
+		return found
+	}
+	return labelObstacle(p, v, h)
+}
 
 // obstacleTo returns the first obstacle between VM v and host h, leaving apart and together rules aside.
 func obstacleTo(in *instance.Instance, v, h int32) obstacle {
@@ -69,6 +81,12 @@ func policyObstacle(in *instance.Instance, vm instance.VM, h int32) obstacle {
 // describe completes the sentence "The host is …".
 func (o obstacle) describe(in *instance.Instance) string {
 	switch o.kind {
+	case noObstacle:
+		return "free to take it"
+	case tooFull:
+		return "too full in " + in.Resources[o.index].Name
+	case againstRule:
+		return fmt.Sprintf("ruled out by rules[%d] (%v)", o.index, in.Rules[o.index].Kind)
 	case tooSmall:
 		return "too small in " + in.Resources[o.index].Name
 	case draining:

@@ -18,7 +18,7 @@ var (
 	objectiveShape = openShape(0, "total", "lower_bound", "gap", "terms")
 	termShape      = openShape(0, "value", "weight")
 	metricsShape   = openShape(0, "balance", "waste", "mean_utilization", "utilization", "hosts_by_type")
-	unplacedShape  = openShape(1, "vm")
+	unplacedShape  = openShape(1, "vm", "reason")
 	hostShape      = openShape(1, "id", "vms", "utilization", "watts")
 )
 
@@ -28,6 +28,11 @@ func openShape(required int, fields ...string) *jsonstream.Shape {
 
 // ReadClaim reads a result for an instance, plain or compressed, from the content of the file with the given name.
 func ReadClaim(r io.Reader, name string, in *instance.Instance) (*Claim, error) {
+	return readClaim(r, name, in, nil)
+}
+
+// readClaim also fills run, unless that is nil.
+func readClaim(r io.Reader, name string, in *instance.Instance, run *runClaim) (*Claim, error) {
 	text, err := formats.Decode(r)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -35,8 +40,8 @@ func ReadClaim(r io.Reader, name string, in *instance.Instance) (*Claim, error) 
 	defer text.Close()
 	d := jsonstream.NewDecoder(text, name)
 	reader := claimReader{
-		Decoder: d,
-		Claim:   &Claim{Instance: in, Assignment: slices.Repeat([]int32{instance.None}, len(in.VMs))},
+		Decoder: d, run: run,
+		Claim: &Claim{Instance: in, Assignment: slices.Repeat([]int32{instance.None}, len(in.VMs))},
 
 		vmIDs:     newDirectory(d, "VM", in.VMs, func(vm instance.VM) string { return vm.ID }),
 		hostIDs:   newDirectory(d, "host", in.Hosts, func(host instance.Host) string { return host.ID }),
@@ -53,11 +58,16 @@ func ReadClaim(r io.Reader, name string, in *instance.Instance) (*Claim, error) 
 type claimReader struct {
 	*jsonstream.Decoder
 	*Claim
+	run                              *runClaim
 	vmIDs, hostIDs, resources, types *directory
 }
 
 func (r claimReader) result() {
-	for o := r.Object(resultShape); o.Next(); {
+	shape := resultShape
+	if r.run != nil {
+		shape = resultAndRunShape
+	}
+	for o := r.Object(shape); o.Next(); {
 		switch o.Field {
 		case "version":
 			if version := r.Int(); version != formatVersion {
@@ -83,6 +93,8 @@ func (r claimReader) result() {
 			r.waves()
 		case "failover":
 			r.restarts()
+		default:
+			r.runField(o.Field)
 		}
 	}
 }
@@ -161,8 +173,20 @@ func (r claimReader) metrics() {
 func (r claimReader) unplacedList() {
 	r.unplaced = make([]bool, len(r.Instance.VMs))
 	for range r.Items() {
+		var vm int32
+		var reason string
 		for o := r.Object(unplacedShape); o.Next(); {
-			r.vmIDs.findOnce(r.ID(), r.unplaced)
+			switch {
+			case o.Field == "vm":
+				vm, _ = r.vmIDs.findOnce(r.ID(), r.unplaced)
+			case r.run != nil:
+				reason = r.String()
+			default:
+				r.Skip()
+			}
+		}
+		if reason != "" {
+			r.run.reasons[vm] = reason
 		}
 	}
 }

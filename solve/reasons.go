@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/placement"
@@ -15,9 +14,9 @@ const (
 	notFound  = "no place was found"
 )
 
-// explain lists the unplaced VMs of an assignment, each with its reason.
-func explain(p *placement.Problem, assignment []int32, interrupted bool) []Unplaced {
-	count := 0
+// explain lists the unplaced VMs, each with its reason.
+func (a *audit) explain(p *placement.Problem, interrupted bool) []Unplaced {
+	assignment, count := a.assignment, 0
 	for _, h := range assignment {
 		if h == instance.None {
 			count++
@@ -26,7 +25,7 @@ func explain(p *placement.Problem, assignment []int32, interrupted bool) []Unpla
 	if count == 0 {
 		return nil
 	}
-	e := newExplainer(p, interrupted)
+	e := newExplainer(p, a.newOccupancy(p), interrupted)
 	list := make([]Unplaced, 0, count)
 	for v := range int32(len(assignment)) {
 		if assignment[v] != instance.None {
@@ -67,14 +66,15 @@ type explainer struct {
 	capacity    []float64 // per resource: the most that any host has
 	largest     []int64   // and the most that any host gives to one VM
 	census      *census
+	filled      *occupancy
 
-	lastTally  []excluded // with its text, since neighbors tend to have the same
+	lastTally  tally // with its text, since neighbors tend to have the same
 	lastReason string
 }
 
-func newExplainer(p *placement.Problem, interrupted bool) *explainer {
+func newExplainer(p *placement.Problem, filled *occupancy, interrupted bool) *explainer {
 	e := &explainer{
-		Problem: p, interrupted: interrupted, census: newCensus(p),
+		Problem: p, interrupted: interrupted, census: newCensus(p), filled: filled,
 		capacity: make([]float64, len(p.Resources)), largest: make([]int64, len(p.Resources)),
 	}
 	for _, t := range p.HostTypes {
@@ -95,10 +95,7 @@ func (e *explainer) whyNoHost(v int32) string {
 		return e.tooLarge(v, int(found.index))
 	}
 	if vm.Current != instance.None {
-		found := obstacleTo(e.Instance, v, vm.Current)
-		if found.kind == noObstacle {
-			found = labelObstacle(e.Problem, v, vm.Current)
-		}
+		found := obstacleAlone(e.Problem, v, vm.Current)
 		if found.kind == noObstacle {
 			return ""
 		}
@@ -106,12 +103,12 @@ func (e *explainer) whyNoHost(v int32) string {
 			return fmt.Sprintf("%spinned to host %q, which is %s", cannotFit, e.Hosts[vm.Current].ID, found.describe(e.Instance))
 		}
 	}
-	tally := e.census.exclusions(v)
-	if len(tally) == 0 {
+	hosts := e.census.exclusions(v)
+	if len(hosts) == 0 {
 		return ""
 	}
-	if !slices.Equal(tally, e.lastTally) {
-		e.lastTally, e.lastReason = append(e.lastTally[:0], tally...), e.describe(tally)
+	if !slices.Equal(hosts, e.lastTally) {
+		e.lastTally, e.lastReason = append(e.lastTally[:0], hosts...), cannotFit+hosts.describe(e.Instance, "host")
 	}
 	return e.lastReason
 }
@@ -128,33 +125,21 @@ func (e *explainer) tooLarge(v int32, r int) string {
 // formatAmount shows a billionth too much, but not the rounding of a conversion from units.
 func formatAmount(amount float64) string { return strconv.FormatFloat(amount, 'g', 13, 64) }
 
-func (e *explainer) describe(tally []excluded) string {
-	if len(tally) == 1 {
-		return cannotFit + "every host is " + tally[0].by.describe(e.Instance)
-	}
-	parts := make([]string, len(tally))
-	for i, part := range tally {
-		verb := "are"
-		if part.hosts == 1 {
-			verb = "is"
-		}
-		parts[i] = fmt.Sprintf("%d %s %s", part.hosts, verb, part.by.describe(e.Instance))
-	}
-	return fmt.Sprintf("%sof %d hosts, %s", cannotFit, len(e.Hosts), strings.Join(parts, ", "))
-}
-
 // whyNotFound is the reason of a VM that another assignment might place.
 func (e *explainer) whyNotFound(v int32) string {
 	const beside = notFound + " beside the other VMs"
-	switch rules := e.RulesOf(v); {
+	vm, rules := e.VMs[v], e.RulesOf(v)
+	switch {
 	case e.interrupted:
 		return notFound + " before the run was interrupted"
-	case e.VMs[v].Pinned:
-		return beside + " on the host that it is pinned to"
-	case len(rules) == 1:
-		return beside + " under rules[" + strconv.Itoa(int(rules[0])) + "] (" + e.Rules[rules[0]].Kind.String() + ")"
-	case len(rules) > 1:
-		return beside + " under its " + strconv.Itoa(len(rules)) + " rules"
+	case e.filled.exhausted():
+		return beside
+	case vm.Pinned:
+		return beside + ": the host that it is pinned to is " + e.filled.obstacle(v, vm.Current, rules).describe(e.Instance)
 	}
-	return beside
+	var hosts tally
+	for h := range int32(len(e.Hosts)) {
+		hosts.add(e.filled.obstacle(v, h, rules), 1)
+	}
+	return beside + ": " + hosts.describe(e.Instance, "host")
 }

@@ -37,9 +37,9 @@ func TestReasons(t *testing.T) {
 		"picky":    "cannot fit: of 4 hosts, 2 are too small in mem, 1 is ruled out by requires.rack, 1 is draining",
 		"rackless": `cannot fit: of 4 hosts, 2 are too small in mem, 1 is without the label "rack" that a rule goes by, 1 is draining`,
 		"stuck":    `cannot fit: pinned to host "old", which is draining`,
-		"pinned":   "no place was found beside the other VMs on the host that it is pinned to",
-		"ruled":    "no place was found beside the other VMs under rules[0] (apart)",
-		"plain":    "no place was found beside the other VMs",
+		"pinned":   "no place was found beside the other VMs: the host that it is pinned to is free to take it",
+		"ruled":    `no place was found beside the other VMs: of 4 hosts, 2 are free to take it, 1 is without the label "rack" that a rule goes by, 1 is draining`,
+		"plain":    "no place was found beside the other VMs: of 4 hosts, 3 are free to take it, 1 is draining",
 	}
 	got := map[string]string{}
 	for _, u := range check(t, in, nowhere(in)...).Unplaced {
@@ -47,6 +47,36 @@ func TestReasons(t *testing.T) {
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got):\n%s", diff)
+	}
+}
+
+func TestReasonsCountTheHostsAsTheyAreFilled(t *testing.T) {
+	const a, b, c = 0, 1, 2
+	const beside, unused = "no place was found beside the other VMs: ", "1 is draining, 1 is cordoned"
+	vms := vm("x", 5, "") + "," + vm("y", 1, "") + "," + vm("z", 6, "")
+	for _, test := range []struct {
+		name, instance string
+		assignment     []int32
+		want           string
+	}{
+		{"apart", cluster(vms, rule("apart", "rack")), []int32{none, a, c}, "of 5 hosts, 2 are ruled out by rules[0] (apart), 1 is too full in cpu, " + unused},
+		{"together", cluster(vms, rule("together", "host")), []int32{none, c, c}, "of 5 hosts, 2 are ruled out by rules[0] (together), 1 is too full in cpu, " + unused},
+		{"its own load counts once", cluster(vm("x", 6, "a")+","+vm("y", 6, "b"), rule("apart", "host")), []int32{none, b}, "of 5 hosts, 2 are free to take it, 1 is too full in cpu, " + unused},
+		{"pinned", cluster(vm("x", 6, "a", `"pinned": true`)+","+vm("y", 6, "a"), ""), []int32{none, a}, "the host that it is pinned to is too full in cpu"},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			if got := check(t, testkit.Parse(t, test.instance), test.assignment...).Unplaced[0].Reason; got != beside+test.want {
+				t.Errorf("got %q, want %q", got, beside+test.want)
+			}
+		})
+	}
+}
+
+func TestCountingHostsIsCapped(t *testing.T) {
+	in := testkit.Generated(t, "cloud", 5000, 1, map[string]string{"sizes": "measured"})
+	unplaced := check(t, in, nowhere(in)...).Unplaced
+	if first, last := unplaced[0].Reason, unplaced[len(unplaced)-1].Reason; !strings.Contains(first, "free to take it") || last != "no place was found beside the other VMs" {
+		t.Errorf("want a count for the first VM and none for the last, got %q and %q", first, last)
 	}
 }
 

@@ -50,6 +50,8 @@ type Evaluation struct {
 	Objective  Objective
 	Hosts      []HostUse // the active ones, in the instance's order
 	Metrics    Metrics
+	KeptOn     []KeptOn // the emptiest first, and a hundred at most
+	Change     *Change  // nil unless VMs are running
 }
 
 // Objective is the price of an assignment.

@@ -24,10 +24,12 @@ func (r *Result) WriteJSON(w io.Writer) error {
 		out.Key("status").String(string(r.Status))
 		out.withheld(r.Withheld)
 		out.figures()
+		out.advice()
 		out.Key("assignment").Object(jsonstream.Lines, out.assignment)
 		jsonstream.WriteList(out.Key("unplaced"), jsonstream.Lines, slices.Values(r.Unplaced), out.unplaced)
 		jsonstream.WriteList(out.Key("hosts"), jsonstream.Lines, slices.Values(r.Hosts), out.host)
 		out.plan()
+		jsonstream.WriteList(out.Key("trace"), jsonstream.Lines, slices.Values(r.Trace), out.standing)
 	})
 	return out.End()
 }
@@ -140,6 +142,19 @@ func (w resultWriter) host(use HostUse) {
 		})
 		if w.Instance.TypeOf(use.Host).Curve != nil {
 			w.Key("watts").Float(rounded(use.Watts))
+		}
+	})
+}
+
+func (w resultWriter) standing(s Standing) {
+	w.Object(jsonstream.Inline, func() {
+		w.Key("seconds").Float(seconds(s.At))
+		if s.Unplaced > 0 {
+			w.Key("unplaced").Int(s.Unplaced)
+		}
+		w.Key("total").Float(s.Total)
+		if s.Bound > 0 && w.Objective.Bounded {
+			w.Key("lower_bound").Float(s.Bound)
 		}
 	})
 }

@@ -9,7 +9,7 @@ import (
 )
 
 func (w resultWriter) plan() {
-	if slices.ContainsFunc(w.Instance.VMs, func(vm instance.VM) bool { return vm.Current != instance.None }) {
+	if w.Change != nil {
 		jsonstream.WriteList(w.Key("plan"), jsonstream.Lines, slices.Values(w.Plan.Waves), func(wave []plan.Move) {
 			jsonstream.WriteList(w.Encoder, jsonstream.Lines, slices.Values(wave), w.move)
 		})

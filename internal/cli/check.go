@@ -13,9 +13,13 @@ import (
 func (p *Program) checkCommand() *cli.Command {
 	return &cli.Command{
 		Name: "check", Usage: "validate an instance, or verify and score a result", ArgsUsage: "[FLAGS] INSTANCE [RESULT]",
-		Description: `With a result, check recomputes every rule and figure from scratch, and prints the
-objective as JSON. The result may hold nothing but "assignment"; VMs that it leaves
-out are unplaced. Repeat the -weight and -fresh flags that solve had.
+		Description: `With an instance alone, check describes it, and lists the rules that its current
+placement breaks and the host failures that it does not survive.
+
+With a result, check recomputes every rule and figure from scratch, replays the plan
+and the failover proof, and prints the objective as JSON. The result may hold nothing
+but "assignment"; VMs that it leaves out are unplaced. Repeat the -weight and -fresh
+flags that solve had.
 
 Examples:
   vmpack check instances/small.json
@@ -30,8 +34,8 @@ func (p *Program) check(c *cli.Context) error {
 	if err := arguments(c, "an instance file, or - for standard input", 2); err != nil {
 		return err
 	}
-	if c.Args().Get(0) == standardStream && c.Args().Get(1) == standardStream {
-		return usagef("only one of the two files can be standard input")
+	if err := oneStandardInput(c); err != nil {
+		return err
 	}
 	weights, err := weights(c)
 	if err != nil {
@@ -44,12 +48,19 @@ func (p *Program) check(c *cli.Context) error {
 	if c.NArg() == 2 {
 		return p.checkResult(in, c.Args().Get(1), weights)
 	}
-	for term, weight := range weights {
-		if err := in.CheckWeight(term, weight); err != nil {
-			return err
-		}
+	found, err := solve.Inspect(in, weights)
+	if err != nil {
+		return err
 	}
-	report.Instance(p.stderr, in)
+	report.Instance(p.stderr, found)
+	return nil
+}
+
+// oneStandardInput checks the arguments INSTANCE RESULT.
+func oneStandardInput(c *cli.Context) error {
+	if c.Args().Get(0) == standardStream && c.Args().Get(1) == standardStream {
+		return usagef("only one of the two files can be standard input")
+	}
 	return nil
 }
 

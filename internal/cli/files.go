@@ -4,6 +4,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
@@ -41,17 +42,21 @@ func (p *Program) instance(c *cli.Context) (*instance.Instance, error) {
 // output returns the function that writes a command's data to the file of -o, or else to standard
 // output. It fails now if that file is unwritable, or is one of the named inputs.
 func (p *Program) output(c *cli.Context, inputs ...string) (write func(content func(io.Writer) error) error, err error) {
-	name := c.String("o")
-	// Where /dev/stdout leads to a file, replacing that would undo a >>.
-	if !c.IsSet("o") || name == standardStream || name == "/dev/stdout" {
+	return p.outputOf(c, "o", inputs...)
+}
+
+// outputOf is output for the file of any flag.
+func (p *Program) outputOf(c *cli.Context, flag string, inputs ...string) (write func(content func(io.Writer) error) error, err error) {
+	name := c.String(flag)
+	if !c.IsSet(flag) || isStandardOutput(name) {
 		return func(content func(io.Writer) error) error { return content(p.stdout) }, nil
 	}
 	if name == "" {
-		return nil, usagef("-o needs a file name")
+		return nil, usagef("-%s needs a file name", flag)
 	}
 	for _, input := range inputs {
 		if source := p.stat(input); os.SameFile(source, p.stat(name)) && source.Mode().IsRegular() {
-			return nil, usagef("-o %s would overwrite the input; name another file", name)
+			return nil, usagef("-%s %s would overwrite the input; name another file", flag, name)
 		}
 	}
 	file, err := outfile.Prepare(name)
@@ -60,6 +65,20 @@ func (p *Program) output(c *cli.Context, inputs ...string) (write func(content f
 	}
 	p.watchOutput(file)
 	return file.Write, nil
+}
+
+// isStandardOutput includes /dev/stdout: where that leads to a file, replacing it would undo a >>.
+func isStandardOutput(name string) bool { return name == standardStream || name == "/dev/stdout" }
+
+// sameOutput reports whether what is written under one name would replace, or mix with, what is written under the other.
+func (p *Program) sameOutput(a, b string) bool {
+	if isStandardOutput(a) || isStandardOutput(b) {
+		return isStandardOutput(a) && isStandardOutput(b)
+	}
+	if file := p.stat(a); file != nil {
+		return file.Mode().IsRegular() && os.SameFile(file, p.stat(b))
+	}
+	return filepath.Base(a) == filepath.Base(b) && os.SameFile(p.stat(filepath.Dir(a)), p.stat(filepath.Dir(b)))
 }
 
 // stat describes the named file. It returns nil where it cannot: whoever opens the file reports why.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"math"
 	"slices"
 	"strconv"
@@ -18,7 +19,18 @@ func outputFlag() cli.Flag {
 }
 
 func seedFlag() cli.Flag {
-	return &cli.IntFlag{Name: "seed", Value: 1, Usage: "seed the random numbers with `N`"}
+	return &cli.GenericFlag{Name: "seed", Value: new(decimal(1)), Usage: "seed the random numbers with `N`"}
+}
+
+// decimal is the value of a flag that Context.Int reads. A cli.IntFlag takes 010 for octal, whatever its Base.
+type decimal int
+
+func (d *decimal) String() string { return strconv.Itoa(int(*d)) }
+
+func (d *decimal) Set(text string) error {
+	n, err := strconv.Atoi(text)
+	*d = decimal(n)
+	return errors.Unwrap(err) // the parser names the flag and the text
 }
 
 func setFlag() cli.Flag {
@@ -35,15 +47,24 @@ func freshFlag() cli.Flag {
 
 // pairs returns the NAME=VALUE pairs of a repeated flag. The last value of a name counts.
 func pairs(c *cli.Context, flag string) (map[string]string, error) {
+	list, err := pairList(c, flag, func(name, value string) [2]string { return [2]string{name, value} })
 	values := map[string]string{}
+	for _, pair := range list {
+		values[pair[0]] = pair[1]
+	}
+	return values, err
+}
+
+// pairList returns what join makes of each NAME=VALUE of a repeated flag, in order.
+func pairList[T any](c *cli.Context, flag string, join func(name, value string) T) (list []T, err error) {
 	for _, pair := range c.StringSlice(flag) {
 		name, value, ok := strings.Cut(pair, "=")
 		if !ok {
 			return nil, usagef("-%s takes NAME=VALUE, not %q", flag, pair)
 		}
-		values[name] = value
+		list = append(list, join(name, value))
 	}
-	return values, nil
+	return list, nil
 }
 
 // weights returns those of -weight.

@@ -17,7 +17,7 @@ type interrupts struct {
 	mutex   sync.Mutex
 	cancel  context.CancelFunc // of the search; nil before it
 	first   time.Time          // when it was called
-	pending *outfile.File
+	pending []*outfile.File
 }
 
 // Interrupt tells a search to end with its best result. If there is none, or it has been told
@@ -52,13 +52,13 @@ func (i *interrupts) interruptible(ctx context.Context) context.Context {
 func (i *interrupts) watchOutput(file *outfile.File) {
 	i.mutex.Lock()
 	defer i.mutex.Unlock()
-	i.pending = file
+	i.pending = append(i.pending, file)
 }
 
 func (i *interrupts) abandonOutput() {
 	i.mutex.Lock()
 	defer i.mutex.Unlock()
-	if i.pending != nil {
-		i.pending.Abandon()
+	for _, file := range i.pending {
+		file.Abandon()
 	}
 }

@@ -1,6 +1,9 @@
 package cli
 
 import (
+	"cmp"
+	"io"
+
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
@@ -20,13 +23,17 @@ Examples:
   vmpack solve instances/small.json
   vmpack solve -time 30s -o result.json.zst fleet.json
   vmpack solve -alg bat -iters 200 -seed 7 fleet.json
-  vmpack solve -weight power=1 -weight migrations=5 cluster.json`,
+  vmpack solve -weight power=1 -weight migrations=5 cluster.json
+  vmpack solve -moves-per-host 2 -plan plan.csv -o result.json cluster.json`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "alg", Value: algorithms.Default, Usage: "use the algorithm `NAME`; see vmpack algs"},
 			&cli.StringFlag{Name: "time", Usage: "end within `DURATION`, such as 10s, reading and writing included"},
-			&cli.IntFlag{Name: "iters", DefaultText: "no limit", Usage: "end after `N` iterations; the run then repeats exactly"},
-			&cli.IntFlag{Name: "workers", DefaultText: "all", Usage: "search on `N` cores"},
-			seedFlag(), setFlag(), weightFlag(), freshFlag(), outputFlag(),
+			&cli.GenericFlag{Name: "iters", Value: new(decimal), DefaultText: "no limit", Usage: "end after `N` iterations; the run then repeats exactly"},
+			&cli.GenericFlag{Name: "workers", Value: new(decimal), DefaultText: "all", Usage: "search on `N` cores"},
+			seedFlag(), setFlag(), weightFlag(), freshFlag(),
+			&cli.GenericFlag{Name: "moves-per-host", Value: new(decimal), DefaultText: "no limit", Usage: "let a host take part in `N` moves of a wave at most"},
+			outputFlag(),
+			&cli.StringFlag{Name: "plan", Usage: "also write the migration plan to `FILE`, as CSV"},
 			&cli.BoolFlag{Name: "quiet", DisableDefaultText: true, Usage: "print no progress and no summary"},
 		},
 		Action: p.solve,
@@ -45,6 +52,10 @@ func (p *Program) solve(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	writePlan, err := p.planOutput(c)
+	if err != nil {
+		return err
+	}
 	in, err := p.instance(c)
 	if err != nil {
 		return err
@@ -56,6 +67,9 @@ func (p *Program) solve(c *cli.Context) error {
 	if err := write(result.WriteJSON); err != nil {
 		return err
 	}
+	if err := writePlan(result.WritePlanCSV); err != nil {
+		return err
+	}
 	if !c.Bool("quiet") {
 		report.Result(p.stderr, result)
 	}
@@ -65,16 +79,30 @@ func (p *Program) solve(c *cli.Context) error {
 	return nil
 }
 
+// planOutput is output for the file of -plan. Without that flag, nothing is written.
+func (p *Program) planOutput(c *cli.Context) (write func(func(io.Writer) error) error, err error) {
+	if !c.IsSet("plan") {
+		return func(func(io.Writer) error) error { return nil }, nil
+	}
+	if p.sameOutput(c.String("plan"), cmp.Or(c.String("o"), standardStream)) {
+		return nil, usagef("the plan and the result cannot go to one place; give -plan and -o a file each")
+	}
+	return p.outputOf(c, "plan", c.Args().First())
+}
+
 func (p *Program) solveOptions(c *cli.Context) (alg solve.Algorithm, opts solve.Options, err error) {
 	if alg, err = algorithms.Named(c.String("alg")); err != nil {
 		return alg, opts, usageError{err}
 	}
-	for _, flag := range []string{"iters", "workers"} {
+	for _, flag := range []string{"iters", "workers", "moves-per-host"} {
 		if c.IsSet(flag) && c.Int(flag) < 1 {
 			return alg, opts, usagef("-%s must be at least 1, not %d", flag, c.Int(flag))
 		}
 	}
-	opts = solve.Options{Began: p.began, Iterations: c.Int("iters"), Workers: c.Int("workers"), Seed: c.Int("seed")}
+	opts = solve.Options{
+		Began: p.began, Iterations: c.Int("iters"), Workers: c.Int("workers"), Seed: c.Int("seed"),
+		MovesPerHost: c.Int("moves-per-host"),
+	}
 	if opts.Time, err = timeLimit(c); err != nil {
 		return alg, opts, err
 	}

@@ -5,11 +5,13 @@ import (
 	"strings"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve"
 )
 
-// Instance describes a valid instance: its size, what it has beyond hosts and VMs, and how full it is.
-func Instance(w io.Writer, in *instance.Instance) {
-	p := newPage(w)
+// Instance describes a valid instance: its size, what it has beyond hosts and VMs, how full it is,
+// and what is wrong with its current placement.
+func Instance(w io.Writer, found *solve.Inspection) {
+	p, in := newPage(w), found.Instance
 	p.line("%s: valid, %s, %s of %s", name(in.Name), plural(len(in.VMs), "VM"), plural(len(in.Hosts), "host"), plural(len(in.HostTypes), "type"))
 	if features := features(in); len(features) > 0 {
 		p.line("%s", strings.Join(features, ", "))
@@ -17,7 +19,36 @@ func Instance(w io.Writer, in *instance.Instance) {
 	if len(in.Resources) > 0 {
 		p.resources(in)
 	}
+	if found.Running {
+		p.gap()
+		p.broken(found.Broken, len(found.Broken.First))
+		p.exposed(found)
+	}
 	_ = p.end()
+}
+
+func (p page) broken(faults solve.Faults, most int) {
+	if faults.Count == 0 {
+		p.line("The current placement breaks no rule.")
+		return
+	}
+	p.line("The current placement has %s:", plural(faults.Count, "fault"))
+	p.faults(faults, most)
+}
+
+func (p page) exposed(found *solve.Inspection) {
+	const mostHosts, mostVMs = 20, 4
+	in := found.Instance
+	if len(found.Exposed) == 0 {
+		p.line("It survives the failure of any one host.")
+		return
+	}
+	p.line("It does not survive the failure of %s:", plural(len(found.Exposed), "host"))
+	for _, exposure := range upTo(found.Exposed, mostHosts) {
+		lost := names(exposure.VMs, mostVMs, func(v int32) string { return in.VMs[v].ID })
+		p.row(name(in.Hosts[exposure.Host].ID), "no host was found to restart "+lost)
+	}
+	p.more(mostHosts, len(found.Exposed))
 }
 
 func features(in *instance.Instance) []string {

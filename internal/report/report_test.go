@@ -48,7 +48,7 @@ test took 2.5 s and 1,200 iterations; best after 40 ms
 
   unplaced          reason
   big-1 and 1 more  cannot fit: needs 9 cpu; the largest host has 8
-  tab\tbed          no place was found beside the other VMs
+  tab\tbed          no place was found beside the other VMs: every host is free to take it
 `
 	in := testkit.Parse(t, `{"name": "demo", "power_curves": {"p": {"idle": 1000, "max": 2000}},
 		"hosts": [{"id": "h", "count": 3, "capacity": {"cpu": 8, "mem": 8}, "power": "p"}],

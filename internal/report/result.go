@@ -15,15 +15,12 @@ import (
 func Result(w io.Writer, r *solve.Result) {
 	p := newPage(w)
 	p.headline(string(r.Status), &r.Evaluation)
-	run := fmt.Sprintf("%s took %s", r.Algorithm, duration(r.Elapsed))
-	if r.Interrupted {
-		run = fmt.Sprintf("%s was interrupted after %s", r.Algorithm, duration(r.Elapsed))
-	}
-	if r.Iterations > 0 {
-		run += fmt.Sprintf(" and %s; best after %s", plural(r.Iterations, "iteration"), duration(r.FoundAfter))
-	}
-	p.line("%s", run)
+	p.line("%s", describeRun(r))
 	p.evaluation(&r.Evaluation)
+	if r.Withheld != nil {
+		p.gap()
+		p.line("%s", describeWithheld(r))
+	}
 	_ = p.end()
 }
 
@@ -35,21 +32,22 @@ func Verdict(w io.Writer, v *solve.Verdict) {
 		p.evaluation(&v.Evaluation)
 	} else {
 		p.line("%s: invalid, %s", name(v.Instance.Name), plural(faults.Count, "fault"))
-		for _, fault := range faults.First {
-			p.row(fault)
-		}
-		p.more(len(faults.First), faults.Count)
+		p.faults(faults, len(faults.First))
 	}
 	_ = p.end()
 }
 
-func (p page) headline(status string, e *solve.Evaluation) {
-	in := e.Instance
-	placed := plural(len(in.VMs), "VM")
-	if len(e.Unplaced) > 0 {
-		placed = count(len(in.VMs)-len(e.Unplaced)) + " of " + placed
+// faults lists so many faults at most.
+func (p page) faults(faults solve.Faults, most int) {
+	listed := upTo(faults.First, most)
+	for _, fault := range listed {
+		p.row(fault)
 	}
-	p.line("%s: %s, %s placed, %s of %s active", name(in.Name), status, placed, count(len(e.Hosts)), plural(len(in.Hosts), "host"))
+	p.more(len(listed), faults.Count)
+}
+
+func (p page) headline(status string, e *solve.Evaluation) {
+	p.line("%s: %s, %s", name(e.Instance.Name), status, describePlacement(e))
 }
 
 func (p page) evaluation(e *solve.Evaluation) {
@@ -58,9 +56,16 @@ func (p page) evaluation(e *solve.Evaluation) {
 		p.hostTypes(e)
 		p.utilization(e)
 	}
-	if len(e.Unplaced) > 0 {
-		p.unplaced(e)
+	if e.Change != nil {
+		p.change(e)
 	}
+	p.switches(e)
+	if e.Change != nil && e.Change.Broken.Count > 0 {
+		p.gap()
+		p.broken(e.Change.Broken, maxRows)
+	}
+	p.reasons("nearly empty", "stays on because", keptOnReasons(e, maxRows))
+	p.reasons("unplaced", "reason", unplacedReasons(e, maxRows))
 }
 
 func (p page) objective(e *solve.Evaluation) {
@@ -71,14 +76,7 @@ func (p page) objective(e *solve.Evaluation) {
 		if !e.Instance.CanPrice(term) {
 			continue
 		}
-		value, weight := number(o.Terms[term]), "-"
-		if term == instance.Power {
-			value += " W"
-		}
-		if o.Weights[term] > 0 {
-			weight = number(o.Weights[term])
-		}
-		p.row(term.String(), value, weight)
+		p.row(term.String(), termValue(o, term), termWeight(o, term))
 	}
 	bound := ""
 	if o.Bounded {
@@ -116,22 +114,35 @@ func (p page) utilization(e *solve.Evaluation) {
 	p.row(fmt.Sprintf("mean utilization %s: %s", percent(e.Metrics.MeanUtilization), strings.Join(parts, ", ")))
 }
 
-// unplaced gives one row to each run of VMs with the same reason.
-func (p page) unplaced(e *solve.Evaluation) {
+func (p page) change(e *solve.Evaluation) {
 	p.gap()
-	p.row("unplaced", "reason")
-	rest := e.Unplaced
-	for row := 0; row < maxRows && len(rest) > 0; row++ {
-		same := 1
-		for same < len(rest) && rest[same].Reason == rest[0].Reason {
-			same++
-		}
-		vms := name(e.Instance.VMs[rest[0].VM].ID)
-		if same > 1 {
-			vms += " and " + count(same-1) + " more"
-		}
-		p.row(vms, rest[0].Reason)
-		rest = rest[same:]
+	p.row("", "before", "after", "change")
+	for _, c := range comparisons(e) {
+		p.row(c.Label, c.Before, c.After, c.Change)
 	}
-	p.more(0, len(rest))
+	p.gap()
+	p.row(describePlan(e))
+}
+
+func (p page) switches(e *solve.Evaluation) {
+	lists := switchLists(e, maxRows)
+	if len(lists) > 0 {
+		p.gap()
+	}
+	for _, list := range lists {
+		p.row(list.Title, list.Hosts)
+	}
+	p.reasons("to be switched off", "holds templates or powered-off VMs", dormantVMs(e, maxRows))
+}
+
+func (p page) reasons(subject, heading string, list excerpt[reason]) {
+	if len(list.Rows) == 0 {
+		return
+	}
+	p.gap()
+	p.row(subject, heading)
+	for _, row := range list.Rows {
+		p.row(row.Subject, row.Text)
+	}
+	p.more(0, list.More)
 }

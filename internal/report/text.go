@@ -59,7 +59,25 @@ func (p page) more(shown, all int) {
 func (p page) end() error { return p.columns.Flush() }
 
 // first returns the items that a list has room for.
-func first[T any](items []T) []T { return items[:min(len(items), maxRows)] }
+func first[T any](items []T) []T { return upTo(items, maxRows) }
+
+func upTo[T any](items []T, most int) []T { return items[:min(len(items), most)] }
+
+// names lists the names of so many items at most, and counts the rest.
+func names[T any](items []T, most int, nameOf func(T) string) string {
+	var list []string
+	for _, item := range upTo(items, most) {
+		list = append(list, name(nameOf(item)))
+	}
+	return andMore(strings.Join(list, ", "), len(items)-most)
+}
+
+func andMore(text string, more int) string {
+	if more > 0 {
+		text += " and " + count(more) + " more"
+	}
+	return text
+}
 
 // name shortens a name from the instance, so that it cannot push a table off the screen.
 func name(text string) string {
@@ -92,6 +110,8 @@ func plural(n int, noun string) string {
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
+
+func wholePercent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
 // gapPercent keeps a gap that is too large for a proof from looking like none.
 func gapPercent(gap float64) string {

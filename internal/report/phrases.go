@@ -1,0 +1,67 @@
+package report
+
+import (
+	"fmt"
+
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve"
+)
+
+// The summary and the HTML page share these phrases.
+
+func describePlacement(e *solve.Evaluation) string {
+	in := e.Instance
+	placed := plural(len(in.VMs), "VM")
+	if len(e.Unplaced) > 0 {
+		placed = count(len(in.VMs)-len(e.Unplaced)) + " of " + placed
+	}
+	return fmt.Sprintf("%s placed, %s of %s active", placed, count(len(e.Hosts)), plural(len(in.Hosts), "host"))
+}
+
+func describeRun(r *solve.Result) string {
+	run := fmt.Sprintf("%s took %s", name(r.Algorithm), duration(r.Elapsed))
+	if r.Interrupted {
+		run = fmt.Sprintf("%s was interrupted after %s", name(r.Algorithm), duration(r.Elapsed))
+	}
+	if r.Iterations > 0 {
+		run += fmt.Sprintf(" and %s; best after %s", plural(r.Iterations, "iteration"), duration(r.FoundAfter))
+	}
+	return run
+}
+
+func describeWithheld(r *solve.Result) string {
+	gain := "a total of " + number(r.Withheld.Total)
+	if more := len(r.Unplaced) - r.Withheld.Unplaced; more > 0 {
+		gain = plural(more, "more VM") + " placed"
+	}
+	return fmt.Sprintf("A placement with %s was found and withheld, since %s.", gain, r.Withheld.Reason)
+}
+
+func describePlan(e *solve.Evaluation) string {
+	moves, migrations := e.Plan.Moves(), int(e.Objective.Terms[instance.Migrations])
+	switch {
+	case moves == 0 && migrations == 0:
+		return "no VM moves"
+	case moves == 0:
+		return plural(migrations, "migration") + ", but no plan for them"
+	}
+	text := plural(moves, "move") + " in " + plural(len(e.Plan.Waves), "wave")
+	if parking := e.ParkingMoves(); parking > 0 {
+		text += ": " + count(moves-parking) + " to the final host, " + count(parking) + " to park a VM on the way"
+	}
+	return text
+}
+
+func termValue(o solve.Objective, term instance.Term) string {
+	if term == instance.Power {
+		return number(o.Terms[term]) + " W"
+	}
+	return number(o.Terms[term])
+}
+
+func termWeight(o solve.Objective, term instance.Term) string {
+	if o.Weights[term] == 0 {
+		return "-"
+	}
+	return number(o.Weights[term])
+}
