@@ -1,0 +1,117 @@
+package compare
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/vmpack/vmpack/benchmarks/stats"
+)
+
+// A Comparison is runs, reduced to one value for each algorithm and instance, and ranked.
+type Comparison struct {
+	*Runs
+	common   []*instance // on which every algorithm ran
+	ranks    [][]float64 // of the algorithms, on each common instance
+	gap      gapRule
+	warnings []string
+}
+
+// Compare ranks the runs read so far. Gaps are measured from the reference, which may be nil.
+func (r *Runs) Compare(reference *Reference) (*Comparison, error) {
+	if err := cmp.Or(r.keepsAlgorithm.checkUsed("algorithm"), r.keepsInstance.checkUsed("instance or group")); err != nil {
+		return nil, err
+	}
+	if len(r.instances) == 0 && r.unmeasured > 0 {
+		return nil, fmt.Errorf("no run has a value in the column %s", r.options.Metric)
+	}
+	if len(r.instances) == 0 {
+		return nil, errors.New("there are no runs to compare")
+	}
+	c := &Comparison{Runs: r}
+	c.rank()
+	if err := c.setBaselines(reference); err != nil {
+		return nil, err
+	}
+	c.warnOfUnevenRuns()
+	return c, nil
+}
+
+func (c *Comparison) rank() {
+	for _, in := range c.instances {
+		in.makeRoom(len(c.algorithms))
+		for _, cell := range in.cells {
+			if cell != nil {
+				cell.finish(c.options.Better)
+			}
+		}
+		if !in.lacksRuns() {
+			c.common, c.ranks = append(c.common, in), append(c.ranks, stats.RanksFunc(in.cells, compareCells))
+		}
+	}
+}
+
+func (in *instance) lacksRuns() bool { return slices.Contains(in.cells, nil) }
+
+func (c *Comparison) warnOfUnevenRuns() {
+	if c.unmeasured > 0 {
+		c.warnings = append(c.warnings, fmt.Sprintf("Left out for having no %s: %s.", c.options.Metric, plural(c.unmeasured, "run")))
+	}
+	c.warn("Not every algorithm ran on %s; the summary and the Friedman test use only the others.", (*instance).lacksRuns)
+	c.warn("Runs with different parameters or workers are averaged under one algorithm name on %s.", func(in *instance) bool {
+		return slices.ContainsFunc(in.cells, func(c *cell) bool { return c != nil && c.mixesSettings })
+	})
+	c.warn("A total is below a lower bound on %s; the runs do not solve the same problem.", func(in *instance) bool {
+		return in.bestTotal() < in.bound-math.Abs(in.bound)*1e-6
+	})
+}
+
+// warn adds a warning that names the first of the instances it applies to, if there are any.
+func (c *Comparison) warn(format string, applies func(*instance) bool) {
+	const mostNamed = 3
+	var names []string
+	for _, in := range c.instances {
+		if applies(in) {
+			names = append(names, in.name)
+		}
+	}
+	if count := len(names); count > 0 {
+		if count > mostNamed {
+			names = append(names[:mostNamed], "...")
+		}
+		c.warnings = append(c.warnings, fmt.Sprintf(format, plural(count, "instance")+" ("+strings.Join(names, ", ")+")"))
+	}
+}
+
+// bestTotal is the least total of any complete run.
+func (in *instance) bestTotal() float64 {
+	best := math.NaN()
+	for _, cell := range in.cells {
+		if cell == nil {
+			continue
+		}
+		for _, total := range cell.totals {
+			if math.IsNaN(best) || total < best {
+				best = total
+			}
+		}
+	}
+	return best
+}
+
+// anyCell reports whether a cell of any instance has a property.
+func (c *Comparison) anyCell(has func(*instance, *cell) bool) bool {
+	return slices.ContainsFunc(c.instances, func(in *instance) bool {
+		return slices.ContainsFunc(in.cells, func(cell *cell) bool { return cell != nil && has(in, cell) })
+	})
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,0 +1,72 @@
+package compare
+
+import (
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/vmpack/vmpack/internal/suggest"
+)
+
+type outcome int
+
+const (
+	complete outcome = iota
+	partial
+	failed
+)
+
+var outcomeOfStatus = map[string]outcome{
+	"optimal": complete, "feasible": complete, "partial": partial,
+	"failed": failed, "error": failed, "infeasible": failed,
+}
+
+// run is one row of a file.
+type run struct {
+	place                                             place
+	instance, group, algorithm, hash                  string
+	settings                                          settings
+	outcome                                           outcome
+	seed, vms, value, total, bound, seconds, unplaced float64
+}
+
+// settings should be the same in all runs that are averaged.
+type settings struct{ parameters, workers string }
+
+// parseRun leaves its error in the row.
+func parseRun(row *row, metric string) run {
+	r := run{
+		place:    row.place,
+		instance: row.name("instance"), algorithm: row.name("algorithm"),
+		group: row.label("group"), hash: row.text("instance_hash"),
+		settings: settings{row.text("parameters"), row.text("workers")},
+		seed:     known(row.number("seed"), math.Inf(1)), vms: row.number("vms"),
+		value: row.number(metric), total: row.number("total"), bound: row.number("lower_bound"),
+		seconds: row.number("seconds"), unplaced: known(row.number("unplaced"), 0),
+	}
+	if status := row.text("status"); status != "" {
+		var ok bool
+		if r.outcome, ok = outcomeOfStatus[strings.ToLower(status)]; !ok {
+			row.failf("unknown status %q%s", status, suggest.Hint(status, slices.Sorted(maps.Keys(outcomeOfStatus))))
+		}
+	}
+	switch {
+	case r.outcome == complete && r.unplaced > 0:
+		r.outcome = partial
+	case r.outcome == complete && math.IsNaN(r.total):
+		r.outcome = failed
+	}
+	if r.outcome == partial && metric == "unplaced" { // the one metric that giving up cannot flatter
+		r.outcome, r.total, r.bound = complete, math.NaN(), math.NaN()
+	}
+	return r
+}
+
+// known returns x, or the fallback if x is unknown.
+func known(x, fallback float64) float64 {
+	if math.IsNaN(x) {
+		return fallback
+	}
+	return x
+}
