@@ -94,7 +94,7 @@ func TestReadResultRestoresWhatWasWritten(t *testing.T) {
 		in := testkit.Instance(t, seed, testkit.Shape{VMs: 20, Hosts: 6})
 		result := run(t, in, solve.Options{Seed: seed}, greedy.FirstFit.Solve)
 		want := written(t, result)
-		if diff := cmp.Diff(want, written(t, readResult(t, in, want))); diff != "" && result.Objective.Total > 0 {
+		if diff := cmp.Diff(want, written(t, readResult(t, in, want))); diff != "" {
 			t.Fatalf("seed %d (-written +read):\n%s", seed, diff)
 		}
 	}

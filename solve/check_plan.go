@@ -107,13 +107,12 @@ func (a *audit) checkRestarts(p *placement.Problem, restarts []int32) {
 	for failed, vms := range byHost(a.assignment, len(a.Hosts)) {
 		var restarted []int32
 		for _, v := range vms {
-			to, fault := restarts[v], ""
-			switch {
+			switch to := restarts[v]; {
 			case a.VMs[v].Pinned && to == instance.None:
 			case to == instance.None || to == int32(failed):
 				a.faults.addf("failover of %q: VM %q has no other host to restart on", a.Hosts[failed].ID, a.VMs[v].ID)
 			default:
-				if fault = r.arrive(v, to, func(rule instance.Rule) bool { return rule.Label == instance.HostLabel }); fault == "" {
+				if fault := r.arrive(v, to, func(rule instance.Rule) bool { return rule.Label == instance.HostLabel }); fault == "" {
 					restarted = append(restarted, v)
 				} else {
 					a.faults.addf("failover of %q: VM %q cannot restart on %q: %s", a.Hosts[failed].ID, a.VMs[v].ID, a.Hosts[to].ID, fault)
