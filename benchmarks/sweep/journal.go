@@ -1,0 +1,154 @@
+package sweep
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/lockedfile"
+
+	"github.com/vmpack/vmpack/internal/outfile"
+)
+
+// journal is a CSV file that only grows. A row counts once its line has ended, so a kill or a
+// full disk costs the row that was being written and no other.
+//
+// An archive cannot be cut at a row. It grows as plain text in NAME.part, which close compresses.
+type journal struct {
+	name   string
+	file   *lockedfile.File
+	buffer bytes.Buffer
+	csv    *csv.Writer // into buffer
+	err    error       // of the first failed write, after which a row would continue a broken one
+}
+
+func isArchive(name string) bool {
+	return slices.Contains([]string{".gz", ".zst"}, strings.ToLower(filepath.Ext(name)))
+}
+
+// openJournal waits until no other process has the file, and gives its rows to review. That may
+// refuse them, which leaves the file as it is, or return how many at the end to drop.
+func openJournal(name string, header []string, review func([]row) (drop int, err error)) (*journal, error) {
+	path, err := plainCopy(name)
+	if err != nil {
+		return nil, err
+	}
+	file, err := lockedfile.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
+	if err != nil {
+		return nil, err
+	}
+	j := &journal{name: name, file: file}
+	j.csv = csv.NewWriter(&j.buffer)
+	if err := j.resume(header, review); err != nil {
+		file.Close()
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return j, nil
+}
+
+// plainCopy returns the file to add to: the named one, or for an archive its text.
+func plainCopy(name string) (string, error) {
+	info, err := os.Stat(name)
+	if err == nil && !info.Mode().IsRegular() {
+		return "", fmt.Errorf("%s is no regular file, which a sweep needs to resume from", name)
+	}
+	if !isArchive(name) {
+		return name, nil
+	}
+	part := name + ".part"
+	if _, partErr := os.Stat(part); partErr == nil || errors.Is(err, fs.ErrNotExist) {
+		return part, nil
+	}
+	return part, replace(part, func(w io.Writer) error { return copyText(w, name) })
+}
+
+func replace(name string, content func(io.Writer) error) error {
+	file, err := outfile.Prepare(name)
+	if err != nil {
+		return err
+	}
+	return file.Write(content)
+}
+
+func (j *journal) resume(header []string, review func([]row) (int, error)) error {
+	content, err := io.ReadAll(j.file)
+	if err != nil {
+		return err
+	}
+	rows, ends, err := parseRows(content, header)
+	if err != nil {
+		return err
+	}
+	drop, err := review(rows)
+	if err != nil {
+		return err
+	}
+	size := ends[len(rows)-drop]
+	if err := j.file.Truncate(size); err != nil {
+		return err
+	}
+	if _, err := j.file.Seek(size, io.SeekStart); err != nil || size > 0 {
+		return err
+	}
+	return j.add(header)
+}
+
+var errOtherColumns = errors.New("it does not have the columns that a sweep writes")
+
+// parseRows returns the finished rows under the header. The first n of them end at the offset ends[n].
+func parseRows(content []byte, header []string) (rows []row, ends []int64, err error) {
+	text := bytes.TrimPrefix(content, []byte("\ufeff"))
+	if bytes.HasPrefix([]byte(strings.Join(header, ",")), text) {
+		return nil, []int64{0}, nil
+	}
+	start := int64(len(content) - len(text))
+	lines := csv.NewReader(bytes.NewReader(text[:bytes.LastIndexByte(text, '\n')+1]))
+	if first, _ := lines.Read(); !slices.Equal(first, header) {
+		return nil, nil, errOtherColumns
+	}
+	for {
+		ends = append(ends, start+lines.InputOffset())
+		cells, err := lines.Read()
+		if errors.Is(err, io.EOF) {
+			return rows, ends, nil
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		rows = append(rows, cells)
+	}
+}
+
+// add appends rows in one write.
+func (j *journal) add(rows ...row) error {
+	for _, cells := range rows {
+		_ = j.csv.Write(cells) // a buffer takes everything
+	}
+	j.csv.Flush()
+	if j.err == nil {
+		_, j.err = j.buffer.WriteTo(j.file)
+	}
+	return j.err
+}
+
+func (j *journal) close() error {
+	if !isArchive(j.name) || j.err != nil {
+		return errors.Join(j.file.Sync(), j.file.Close())
+	}
+	err := replace(j.name, func(w io.Writer) error {
+		_, err := io.Copy(w, io.NewSectionReader(j.file, 0, math.MaxInt64))
+		return err
+	})
+	if err := errors.Join(err, j.file.Close()); err != nil {
+		return err
+	}
+	return os.RemoveAll(j.file.Name())
+}

@@ -1,0 +1,162 @@
+package mps
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/placement"
+)
+
+// largestCoefficient keeps amounts such as bytes within the range that solvers scale well.
+const largestCoefficient = 1e6
+
+// formulation builds the program of a problem. Names count from 1, and hold none of the user's text.
+type formulation struct {
+	*placement.Problem
+	program *Program
+	seats   [][]*column // by VM and host; nil where the VM may not run
+}
+
+func formulate(p *placement.Problem) (*Program, error) {
+	f := formulation{Problem: p, program: &Program{instance: p.Instance}}
+	for v := range int32(len(p.VMs)) {
+		if err := f.addVM(v); err != nil {
+			return nil, err
+		}
+	}
+	for h := range int32(len(p.Hosts)) {
+		f.addHost(h)
+	}
+	for i, rule := range p.Rules {
+		if rule.Kind == instance.Apart {
+			f.addApart(i, rule)
+		} else {
+			f.addTogether(i, rule)
+		}
+	}
+	if p.Running() && p.MaxMigrations != instance.Unlimited {
+		f.limitMigrations()
+	}
+	return f.program, nil
+}
+
+func (f *formulation) addVM(v int32) error {
+	placed := f.program.row(equal, 1, "place%d", v+1)
+	seats := make([]*column, len(f.Hosts))
+	for h := range int32(len(f.Hosts)) {
+		if f.Allows(v, h) {
+			seats[h] = f.program.column(binary, f.SeatCost(v, h), "x%d_%d", v+1, h+1)
+			seats[h].add(placed, 1)
+		}
+	}
+	if !slices.ContainsFunc(seats, func(seat *column) bool { return seat != nil }) {
+		return fmt.Errorf("the MPS export cannot express unplaced VMs, and no host can take VM %q", f.VMs[v].ID)
+	}
+	f.seats = append(f.seats, seats)
+	return nil
+}
+
+func (f *formulation) addHost(h int32) {
+	idle := f.RunningCost(f.Hosts[h].Type, make([]int64, len(f.Resources)))
+	active := f.program.column(binary, idle, "y%d", h+1)
+	if f.Hosts[h].AlwaysOn {
+		active.add(f.program.row(equal, 1, "on%d", h+1), 1)
+	}
+	for v, seats := range f.seats {
+		if seats[h] != nil {
+			f.program.precede(active, seats[h], "use%d_%d", v+1, h+1)
+		}
+	}
+	for r, limit := range f.TypeOf(h).Limit {
+		if limit > 0 {
+			fits := f.program.row(atMost, 0, "fit%d_%d", h+1, r+1)
+			unit := max(1, float64(limit)/largestCoefficient)
+			f.addLoad(fits, h, r, unit)
+			active.add(fits, -float64(limit)/unit)
+		}
+	}
+	if f.Weights[instance.Power] > 0 && f.CPU != instance.None && f.TypeOf(h).Full[f.CPU] > 0 {
+		f.addPower(h)
+	}
+}
+
+// addLoad adds to a row what host h holds of resource r, in the given unit.
+func (f *formulation) addLoad(to *row, h int32, r int, unit float64) {
+	for v, seats := range f.seats {
+		seats[h].add(to, float64(f.Demand(int32(v))[r])/unit)
+	}
+}
+
+// addPower spreads a host's CPU load over the pieces of its curve. A convex curve fills from the
+// left by itself; any other needs a binary at each joint, which opens a piece once the last is full.
+func (f *formulation) addPower(h int32) {
+	points := f.TypeOf(h).Curve.Points
+	rises := make([]float64, len(points)-1)
+	for k := range rises {
+		rises[k] = points[k+1] - points[k]
+	}
+	load := f.program.row(equal, 0, "load%d", h+1)
+	f.addLoad(load, h, f.CPU, f.TypeOf(h).Full[f.CPU]/float64(len(rises)))
+	convex := slices.IsSorted(rises)
+	var previous *column
+	for k, rise := range rises {
+		piece := f.program.column(share, f.Weights[instance.Power]*rise, "p%d_%d", h+1, k+1)
+		piece.add(load, -1)
+		if k > 0 && !convex {
+			joint := f.program.column(binary, 0, "j%d_%d", h+1, k)
+			f.program.precede(previous, joint, "full%d_%d", h+1, k)
+			f.program.precede(joint, piece, "open%d_%d", h+1, k+1)
+		}
+		previous = piece
+	}
+}
+
+func (f *formulation) addApart(i int, rule instance.Rule) {
+	for _, domain := range f.domains(rule) {
+		crowd := f.program.row(atMost, float64(rule.Max), "apart%d_%d", i+1, domain+1)
+		for _, v := range rule.VMs {
+			f.addPresence(crowd, v, rule.Label, domain, 1)
+		}
+	}
+}
+
+// addTogether has each VM in a domain exactly if the one before it is.
+func (f *formulation) addTogether(i int, rule instance.Rule) {
+	for _, domain := range f.domains(rule) {
+		for k := 1; k < len(rule.VMs); k++ {
+			same := f.program.row(equal, 0, "with%d_%d_%d", i+1, domain+1, rule.VMs[k]+1)
+			f.addPresence(same, rule.VMs[k], rule.Label, domain, 1)
+			f.addPresence(same, rule.VMs[k-1], rule.Label, domain, -1)
+		}
+	}
+}
+
+// domains returns the values of a rule's label that some host has.
+func (f *formulation) domains(rule instance.Rule) []int32 {
+	held := map[int32]bool{}
+	for _, domain := range f.Labels[rule.Label].Domain {
+		held[domain] = true
+	}
+	delete(held, instance.None)
+	return slices.Sorted(maps.Keys(held))
+}
+
+// addPresence adds to a row whether VM v runs in a domain, times sign.
+func (f *formulation) addPresence(to *row, v, label, domain int32, sign float64) {
+	for _, h := range f.HostsIn(label, domain) {
+		f.seats[v][h].add(to, sign)
+	}
+}
+
+func (f *formulation) limitMigrations() {
+	moves := f.program.row(atMost, float64(f.MaxMigrations), "moves")
+	for v, vm := range f.VMs {
+		for h, seat := range f.seats[v] {
+			if vm.Current != instance.None && vm.Current != int32(h) {
+				seat.add(moves, 1)
+			}
+		}
+	}
+}
