@@ -31,6 +31,7 @@ func (r *Runs) Compare(reference *Reference) (*Comparison, error) {
 	if len(r.instances) == 0 {
 		return nil, errors.New("there are no runs to compare")
 	}
+	r.sort()
 	c := &Comparison{Runs: r}
 	c.rank()
 	if err := c.setBaselines(reference); err != nil {
@@ -42,7 +43,6 @@ func (r *Runs) Compare(reference *Reference) (*Comparison, error) {
 
 func (c *Comparison) rank() {
 	for _, in := range c.instances {
-		in.makeRoom(len(c.algorithms))
 		for _, cell := range in.cells {
 			if cell != nil {
 				cell.finish(c.options.Better)
@@ -61,7 +61,7 @@ func (c *Comparison) warnOfUnevenRuns() {
 		c.warnings = append(c.warnings, fmt.Sprintf("Left out for having no %s: %s.", c.options.Metric, plural(c.unmeasured, "run")))
 	}
 	c.warn("Not every algorithm ran on %s; the summary and the Friedman test use only the others.", (*instance).lacksRuns)
-	c.warn("Runs with different parameters or workers are averaged under one algorithm name on %s.", func(in *instance) bool {
+	c.warn("Runs with different parameters, limits or workers are averaged under one algorithm name on %s.", func(in *instance) bool {
 		return slices.ContainsFunc(in.cells, func(c *cell) bool { return c != nil && c.mixesSettings })
 	})
 	c.warn("A total is below a lower bound on %s; the runs do not solve the same problem.", func(in *instance) bool {

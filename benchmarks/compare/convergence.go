@@ -15,8 +15,8 @@ import (
 	"github.com/vmpack/vmpack/benchmarks/figures"
 )
 
-// MostConvergenceFigures is the number of instances whose traces are drawn.
-const MostConvergenceFigures = 20
+// mostConvergenceFigures is the number of instances whose traces are drawn.
+const mostConvergenceFigures = 20
 
 // traces holds, for one algorithm on one instance, each seed's totals (Y) over the seconds (X).
 type traces map[string]plotter.XYs
@@ -32,7 +32,7 @@ func (c *Comparison) Convergence(source io.Reader, name string) ([]Figure, error
 			return row.err
 		}
 		if !slices.Contains(traced, in) {
-			if len(traced) == MostConvergenceFigures {
+			if len(traced) == mostConvergenceFigures {
 				return row.err
 			}
 			traced = append(traced, in)

@@ -35,6 +35,11 @@ func (f filter) matches(names ...string) bool {
 	return matched
 }
 
+// position is that of the first pattern that matches.
+func (f filter) position(names ...string) int {
+	return slices.IndexFunc(f, func(p *pattern) bool { return slices.ContainsFunc(names, p.form.MatchString) })
+}
+
 // checkUsed finds a pattern that has matched nothing, which is likely a typing error.
 func (f filter) checkUsed(what string) error {
 	for _, p := range f {

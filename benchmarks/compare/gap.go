@@ -49,17 +49,15 @@ func (c *Comparison) setReferences(reference *Reference) (err error) {
 
 // percent is NaN where there is no baseline, or the gap would be a share of zero.
 func (g gapRule) percent(total, baseline float64) float64 {
-	if Lower.score(total) == Lower.score(baseline) {
-		return 0
-	}
-	whole := baseline
-	if g.ofTotal {
-		whole = total
-	}
-	if whole == 0 {
+	switch {
+	case baseline == 0 && !g.ofTotal: // for every algorithm, so that all means cover the same instances
 		return math.NaN()
+	case Lower.score(total) == Lower.score(baseline):
+		return 0
+	case g.ofTotal:
+		return 100 * (total - baseline) / math.Abs(total)
 	}
-	return 100 * (total - baseline) / math.Abs(whole)
+	return 100 * (total - baseline) / math.Abs(baseline)
 }
 
 func (g gapRule) formula() string {

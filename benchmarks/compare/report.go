@@ -134,7 +134,7 @@ func printable(text string) string {
 		switch {
 		case unicode.IsSpace(c):
 			return ' '
-		case unicode.IsGraphic(c):
+		case unicode.IsGraphic(c) || unicode.Is(unicode.Join_Control, c):
 			return c
 		}
 		return unicode.ReplacementChar

@@ -14,7 +14,7 @@ import (
 	"github.com/vmpack/vmpack/internal/csvtext"
 )
 
-// largestNumber keeps sums and squares finite.
+// largestNumber keeps sums, squares and ratios finite.
 const largestNumber = 1e100
 
 // row gives the cells of a line by the names of their columns, and keeps the first fault in them.
@@ -76,11 +76,14 @@ func (r *row) number(column string) float64 {
 		}
 		return math.NaN()
 	}
-	if i := strings.IndexAny(text, ".,"); i >= 0 && text[i] != r.decimal {
+	if i := strings.IndexAny(text, ".,"); i >= 0 && text[i] != r.decimal && !strings.ContainsAny(text, "eE") {
 		if r.decimal != 0 || r.separator != ';' && maybeThousands.MatchString(text) {
 			r.failf("%s %q may have a thousands separator; write all numbers without one, and with the same decimal mark", column, text)
 		}
 		r.decimal = text[i]
+	}
+	if math.Abs(x) < 1/largestNumber {
+		return 0
 	}
 	return x
 }

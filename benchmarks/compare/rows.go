@@ -43,7 +43,7 @@ func readRows(source io.Reader, name string, required []string, use func(*row) e
 		return fmt.Errorf("%s: %w", name, err)
 	}
 	defer decoded.Close()
-	text := bufio.NewReaderSize(decoded, headerBytes)
+	text := bufio.NewReaderSize(&lineFeeds{Reader: decoded}, headerBytes)
 	head, err := text.Peek(headerBytes)
 	if err != nil && !errors.Is(err, io.EOF) {
 		return fmt.Errorf("%s: %w", name, err)
@@ -72,6 +72,26 @@ func readRows(source io.Reader, name string, required []string, use func(*row) e
 			return fmt.Errorf("%v: %w", current.place, err)
 		}
 	}
+}
+
+// lineFeeds ends every line with LF, since encoding/csv does not take a lone CR for a line end.
+type lineFeeds struct {
+	io.Reader
+	afterCR bool
+}
+
+func (l *lineFeeds) Read(p []byte) (int, error) {
+	n, err := l.Reader.Read(p)
+	kept := p[:0]
+	for _, c := range p[:n] {
+		if c == '\r' {
+			kept = append(kept, '\n')
+		} else if c != '\n' || !l.afterCR {
+			kept = append(kept, c)
+		}
+		l.afterCR = c == '\r'
+	}
+	return len(kept), err
 }
 
 func newRecordReader(text io.Reader, separator rune) *csv.Reader {

@@ -22,17 +22,21 @@ var outcomeOfStatus = map[string]outcome{
 	"failed": failed, "error": failed, "infeasible": failed,
 }
 
+// noSeed equals itself, as NaN would not, so that two runs without a seed are doubles.
+const noSeed = math.MaxFloat64
+
 // run is one row of a file.
 type run struct {
 	place                                             place
 	instance, group, algorithm, hash                  string
+	problem                                           string // how the sweep changed the instance
 	settings                                          settings
 	outcome                                           outcome
 	seed, vms, value, total, bound, seconds, unplaced float64
 }
 
 // settings should be the same in all runs that are averaged.
-type settings struct{ parameters, workers string }
+type settings struct{ parameters, workers, timeLimit, iterationLimit string }
 
 // parseRun leaves its error in the row.
 func parseRun(row *row, metric string) run {
@@ -40,8 +44,9 @@ func parseRun(row *row, metric string) run {
 		place:    row.place,
 		instance: row.name("instance"), algorithm: row.name("algorithm"),
 		group: row.label("group"), hash: row.text("instance_hash"),
-		settings: settings{row.text("parameters"), row.text("workers")},
-		seed:     known(row.number("seed"), math.Inf(1)), vms: row.number("vms"),
+		settings: settings{row.text("parameters"), row.text("workers"), row.text("time_limit"), row.text("iteration_limit")},
+		problem:  row.text("weights") + strings.ToLower(row.text("fresh")),
+		seed:     known(row.number("seed"), noSeed), vms: row.number("vms"),
 		value: row.number(metric), total: row.number("total"), bound: row.number("lower_bound"),
 		seconds: row.number("seconds"), unplaced: known(row.number("unplaced"), 0),
 	}

@@ -50,11 +50,14 @@ const (
 	ByGroup    Rows = "group"
 )
 
+// mostAlgorithms bounds the number of pairs to test.
+const mostAlgorithms = 500
+
 // Runs collects the rows of any number of files.
 type Runs struct {
 	options                       Options
 	keepsAlgorithm, keepsInstance filter
-	algorithms                    []string // in the order of their first rows, as are the instances
+	algorithms                    []string
 	algorithmIndex                map[string]int
 	instances                     []*instance
 	instanceNamed                 map[string]*instance
@@ -63,18 +66,30 @@ type Runs struct {
 }
 
 type instance struct {
-	name, group string
-	vms         float64 // NaN if unknown, as is any number in this package
-	bound       float64 // the best lower bound of any run
-	baseline    float64 // what gaps are measured from
-	hash        string
-	hashPlace   place
-	cells       []*cell // by algorithm; nil where it did not run
+	name, group   string
+	vms           float64 // NaN if unknown, as is any number in this package
+	bound         float64 // the best lower bound of any run
+	baseline      float64 // what gaps are measured from
+	hash, problem fact
+	cells         []*cell // by algorithm; nil where it did not run
+}
+
+// fact is something about an instance that all runs which state it must agree on.
+type fact struct {
+	text  string
+	place place
+}
+
+func (f *fact) agrees(text string, at place) bool {
+	if f.text == "" {
+		*f = fact{text, at}
+	}
+	return text == "" || text == f.text
 }
 
 type runKey struct {
 	instance  *instance
-	algorithm int
+	algorithm string
 	seed      float64
 }
 
@@ -93,7 +108,7 @@ func NewRuns(options Options) *Runs {
 }
 
 // Read adds the runs of a CSV file that has the columns instance, algorithm and total.
-// It refuses a run that it has seen before, and an instance whose hash has changed.
+// It refuses a run that it has seen before, and an instance whose hash or objective has changed.
 func (r *Runs) Read(source io.Reader, name string) error {
 	return readRows(source, name, []string{"instance", "algorithm", "total", r.options.Metric}, func(row *row) error {
 		run := parseRun(row, r.options.Metric)
@@ -113,16 +128,19 @@ func (r *Runs) add(run run) error {
 		return nil
 	}
 	in, algorithm := r.instance(run.instance), r.algorithm(run.algorithm)
+	if algorithm == mostAlgorithms {
+		return fmt.Errorf("there are more than %d algorithms; compare some of them at a time", mostAlgorithms)
+	}
 	if err := in.learn(run); err != nil {
 		return err
 	}
-	key := runKey{in, algorithm, run.seed}
+	key := runKey{in, r.algorithms[algorithm], run.seed}
 	if first, doubled := r.seen[key]; doubled {
 		return fmt.Errorf("this run of %q on %q doubles that in %v; remove one, or give it another seed or algorithm name", run.algorithm, in.name, first)
 	}
 	r.seen[key] = run.place
 
-	in.makeRoom(algorithm + 1)
+	in.cells = append(in.cells, make([]*cell, max(0, algorithm+1-len(in.cells)))...)
 	if in.cells[algorithm] == nil {
 		in.cells[algorithm] = &cell{}
 	}
@@ -150,11 +168,11 @@ func (r *Runs) algorithm(name string) int {
 
 // learn takes what a run says about its instance.
 func (in *instance) learn(run run) error {
-	switch {
-	case in.hash == "":
-		in.hash, in.hashPlace = run.hash, run.place
-	case run.hash != "" && run.hash != in.hash:
-		return fmt.Errorf("instance %q has the hash %q, but %q in %v; these are two instances, so rename one", in.name, run.hash, in.hash, in.hashPlace)
+	if !in.hash.agrees(run.hash, run.place) {
+		return fmt.Errorf("instance %q has the hash %q, but %q in %v; these are two instances, so rename one", in.name, run.hash, in.hash.text, in.hash.place)
+	}
+	if !in.problem.agrees(run.problem, run.place) {
+		return fmt.Errorf("instance %q was solved with other -weight or -fresh flags in %v; compare these runs apart", in.name, in.problem.place)
 	}
 	in.group = cmp.Or(in.group, run.group)
 	if math.IsNaN(in.vms) {
@@ -164,8 +182,4 @@ func (in *instance) learn(run run) error {
 		in.bound = run.bound
 	}
 	return nil
-}
-
-func (in *instance) makeRoom(algorithms int) {
-	in.cells = append(in.cells, make([]*cell, max(0, algorithms-len(in.cells)))...)
 }

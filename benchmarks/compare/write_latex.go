@@ -26,14 +26,14 @@ const (
 \fi
 `
 	latexClosing   = "\n\\vmpackend\n"
-	latexLineWidth = 105 // characters that fit across the page
+	latexLineWidth = 120 // characters that fit across the page
 )
 
 // WriteLaTeX writes booktabs tables with the best entries in bold. A table that is too long or too
 // wide for a page is continued in further ones.
 func WriteLaTeX(w io.Writer, report Report) error {
 	out := bufio.NewWriter(w)
-	out.WriteString(latexOpening)
+	fmt.Fprint(out, latexOpening)
 	for _, warning := range report.Warnings {
 		fmt.Fprintf(out, "\n\\noindent %s\n", latexText(warning))
 	}
@@ -46,7 +46,7 @@ func WriteLaTeX(w io.Writer, report Report) error {
 			}
 		}
 	}
-	out.WriteString(latexClosing)
+	fmt.Fprint(out, latexClosing)
 	return out.Flush()
 }
 

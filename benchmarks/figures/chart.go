@@ -26,10 +26,12 @@ type Chart struct {
 }
 
 const (
-	sampleWidth    vg.Length = 30 // of a line in the legend
-	markersPerLine           = 5  // of steps, which have too many points to mark them all
-	mostPoints               = 1000
+	markersPerLine = 5 // of steps, which have too many points to mark them all
+	mostPoints     = 1000
 )
+
+// sampleWidth is that of a line in the legend.
+const sampleWidth vg.Length = 30
 
 func (c Chart) legendWidth() vg.Length {
 	var widest vg.Length
@@ -54,14 +56,14 @@ func (c Chart) draw(canvas draw.Canvas) error {
 		line.LineStyle, lines[i] = lineStyle(series.Style), line
 		p.Add(line)
 	}
-	if c.Steps { // room to see the last step
-		p.X.Max += (p.X.Max - p.X.Min) / 20
-	}
 	if c.Shares {
 		p.Y.Min, p.Y.Max = 0, 1
 	}
 	scale(&p.X, 8)
-	scale(&p.Y, 30)
+	scale(&p.Y, 100)
+	if c.Steps {
+		p.X.Max = valueAt(p.X, 1.05) // room to see the last step
+	}
 	for i, line := range lines {
 		markers := &plotter.Scatter{XYs: thinned(line.XYs, 30), GlyphStyle: markerStyle(c.Series[i].Style)}
 		if c.Steps {

@@ -4,10 +4,7 @@ package figures
 
 import (
 	"io"
-	"strings"
 
-	"golang.org/x/text/encoding/charmap"
-	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgpdf"
@@ -26,9 +23,8 @@ func WriteSVG(w io.Writer, drawing Drawing) error {
 }
 
 // WritePDF writes a drawing as a PDF file with its font embedded.
-// Characters outside Windows-1252 become question marks.
 func WritePDF(w io.Writer, drawing Drawing) error {
-	return write(w, drawing, latinPDF{vgpdf.New(drawing.size())})
+	return write(w, drawing, unicodePDF{vgpdf.New(drawing.size())})
 }
 
 func write(w io.Writer, drawing Drawing, file vg.CanvasWriterTo) error {
@@ -38,19 +34,4 @@ func write(w io.Writer, drawing Drawing, file vg.CanvasWriterTo) error {
 	}
 	_, err := file.WriteTo(w)
 	return err
-}
-
-// latinPDF encodes text as vgpdf's fonts expect, where vgpdf itself would pass on UTF-8.
-type latinPDF struct{ *vgpdf.Canvas }
-
-func (c latinPDF) FillString(face font.Face, at vg.Point, text string) {
-	var encoded strings.Builder
-	for _, letter := range text {
-		code, ok := charmap.Windows1252.EncodeRune(letter)
-		if !ok {
-			code = '?'
-		}
-		encoded.WriteByte(code)
-	}
-	c.Canvas.FillString(face, at, encoded.String())
 }

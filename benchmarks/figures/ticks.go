@@ -10,7 +10,7 @@ import (
 // linearTicks marks multiples of 1, 2 or 5 times a power of ten. gonum's own choice of ticks
 // prefers to hit the ends of the data, with labels such as 1.003, 4.003 and 7.003.
 func linearTicks(low, high float64) []plot.Tick {
-	const mostSteps = 7
+	const mostSteps = 8
 	step := math.Pow(10, math.Floor(math.Log10((high-low)/mostSteps)))
 	for _, factor := range []float64{2, 2.5, 2} {
 		if (high-low)/step > mostSteps {
@@ -27,14 +27,19 @@ func linearTicks(low, high float64) []plot.Tick {
 }
 
 // logTicks labels the powers of ten, and on a short axis their doubles and fivefolds.
+// gonum's own draws each power twice and skips the first decade below 1.
 func logTicks(low, high float64) []plot.Tick {
 	var ticks []plot.Tick
-	for _, tick := range (plot.LogTicks{}).Ticks(low, high) {
-		digit := strconv.FormatFloat(tick.Value, 'e', 0, 64)[0]
-		if digit == '1' || high < 300*low && (digit == '2' || digit == '5') {
-			tick = labeled(tick.Value)
+	for power := int(math.Floor(math.Log10(low))); math.Pow10(power) <= high; power++ {
+		for digit := 1; digit < 10; digit++ {
+			tick := plot.Tick{Value: float64(digit) * math.Pow10(power)}
+			if digit == 1 || high < 300*low && (digit == 2 || digit == 5) {
+				tick = labeled(tick.Value)
+			}
+			if low <= tick.Value && tick.Value <= high {
+				ticks = append(ticks, tick)
+			}
 		}
-		ticks = append(ticks, tick)
 	}
 	return ticks
 }
