@@ -37,7 +37,7 @@ func isArchive(name string) bool {
 // openJournal waits until no other process has the file, and gives its rows to review. That may
 // refuse them, which leaves the file as it is, or return how many at the end to drop.
 func openJournal(name string, header []string, review func([]row) (drop int, err error)) (*journal, error) {
-	path, err := plainCopy(name)
+	path, unpacked, err := plainCopy(name)
 	if err != nil {
 		return nil, err
 	}
@@ -49,25 +49,30 @@ func openJournal(name string, header []string, review func([]row) (drop int, err
 	j.csv = csv.NewWriter(&j.buffer)
 	if err := j.resume(header, review); err != nil {
 		file.Close()
+		if unpacked {
+			os.Remove(path)
+			path = name
+		}
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return j, nil
 }
 
-// plainCopy returns the file to add to: the named one, or for an archive its text.
-func plainCopy(name string) (string, error) {
+// plainCopy returns the file to add to: the named one, or for an archive its text, which it
+// unpacks unless a sweep that was cut off has left it.
+func plainCopy(name string) (path string, unpacked bool, err error) {
 	info, err := os.Stat(name)
 	if err == nil && !info.Mode().IsRegular() {
-		return "", fmt.Errorf("%s is no regular file, which a sweep needs to resume from", name)
+		return "", false, fmt.Errorf("%s is no regular file, which a sweep needs to resume from", name)
 	}
 	if !isArchive(name) {
-		return name, nil
+		return name, false, nil
 	}
 	part := name + ".part"
 	if _, partErr := os.Stat(part); partErr == nil || errors.Is(err, fs.ErrNotExist) {
-		return part, nil
+		return part, false, nil
 	}
-	return part, replace(part, func(w io.Writer) error { return copyText(w, name) })
+	return part, true, replace(part, func(w io.Writer) error { return copyText(w, name) })
 }
 
 func replace(name string, content func(io.Writer) error) error {
