@@ -18,14 +18,23 @@ type annealer struct {
 // batch is the number of moves between looks at the clock and the temperature.
 const batch = 128
 
-var hotShare, coldShare, hotSeat, coldSeat = tune("HOT", 0.02), tune("COLD", 0.0002), tune("HOTS", 0.5), tune("COLDS", 0.03)
+// Temperatures, as shares of what a VM costs on average and of what its seat does.
+const (
+	hotShare, coldShare = 0.02, 0.0002
+	hotSeat, coldSeat   = 0.35, 0.04
+)
 
-// temperatures returns where annealing starts and ends: at shares of what a VM costs on average, or
-// of what its seat does.
-func (s *search) temperatures() (hot, cold float64) {
+// The moves of each kind in a thousand; the rest vacate or wake a host.
+const trades, pushes, wholeTrades = 800, 185, 10
+
+// setTemperatures decides where annealing starts and ends. A seat is a migration, a remote site or a few hops of a flow.
+func (s *search) setTemperatures() {
 	p, w := s.Problem, s.Problem.Weights
-	perVM := math.Abs(s.best.Score().Total) / float64(max(1, len(p.VMs)))
-	seat := max(w[instance.Migrations], w[instance.Remote])
+	s.perVM = math.Abs(s.best.Score().Total) / float64(max(1, len(p.VMs)))
+	seat := w[instance.Remote]
+	if p.Running() {
+		seat = max(seat, w[instance.Migrations])
+	}
 	rates := 0.0
 	for _, flow := range p.Traffic {
 		rates += flow.Rate
@@ -33,11 +42,11 @@ func (s *search) temperatures() (hot, cold float64) {
 	if rates > 0 {
 		seat = max(seat, 4*w[instance.Traffic]*rates/float64(len(p.Traffic)))
 	}
-	hot, cold = hotShare*perVM, coldShare*perVM
+	hot, cold := hotShare*s.perVM, coldShare*s.perVM
 	if seat > 0 {
-		hot, cold = max(hot, hotSeat*seat), min(10*cold, coldSeat*seat)
+		hot, cold = max(hot, hotSeat*seat), min(50*cold, coldSeat*seat)
 	}
-	return hot, max(cold, 1e-6*hot)
+	s.hot, s.cold = hot, max(cold, 1e-6*hot)
 }
 
 // anneal makes moves until share, which says how far down the temperature is, passes 1.
@@ -46,10 +55,11 @@ func (a *annealer) anneal(share func() float64) {
 	const frozen = 0.98
 	for done := share(); done <= 1 && len(a.scope.awake) > 0 && a.proceed(100); done = share() {
 		if a.temperature = 0; a.hot > 0 && done < frozen {
-			a.temperature = a.hot * math.Pow(a.cold/a.hot, done)
+			hot := max(a.hot, hotSeat*a.toll)
+			a.temperature = hot * math.Pow(a.cold/hot, done)
 		}
 		if a.rationed() {
-			a.adjustToll()
+			a.adjustToll(done)
 		}
 		for i := 0; i < batch && len(a.scope.awake) > 0; i++ {
 			if active := len(a.state.Active()); a.move() || active != len(a.state.Active()) {
@@ -77,11 +87,11 @@ func (a *annealer) move() bool {
 		return false
 	}
 	switch kind := a.below(1000); {
-	case kind < pTrade:
+	case kind < trades:
 		return a.trade(v, from)
-	case kind < pTrade+pPush:
+	case kind < trades+pushes:
 		return a.push(v, from)
-	case kind < pTrade+pPush+pAll:
+	case kind < trades+pushes+wholeTrades:
 		return a.tradeAll(from, a.target(v))
 	case kind%2 == 0:
 		return a.vacate(from)
@@ -89,6 +99,3 @@ func (a *annealer) move() bool {
 		return a.wake()
 	}
 }
-
-var pPush, pAll = int(tune("PUSH", 150)), int(tune("ALL", 10))
-var pTrade = 1000 - pPush - pAll - int(tune("BIG", 6))

@@ -7,6 +7,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/vmpack/vmpack/algorithms/auto"
+	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/testkit"
 	"github.com/vmpack/vmpack/solve"
 )
@@ -51,6 +52,25 @@ func TestRepeatsWithEveryFeatureAtEverySize(t *testing.T) {
 					t.Errorf("two runs differ: totals %g and %g", first.Objective.Total, second.Objective.Total)
 				}
 			})
+		}
+	}
+}
+
+// Each case needs another part of the search to get its proof within the iterations.
+func TestProvesOptimaInEachRegime(t *testing.T) {
+	for name, in := range map[string]*instance.Instance{
+		"perfect fits":          testkit.Generated(t, "planted", 60, 1, map[string]string{"per_host": "3"}),
+		"like hosts with power": testkit.Generated(t, "gao", 200, 1, nil),
+		"few sizes":             testkit.Generated(t, "cloud", 300, 1, map[string]string{"curves": "linear"}),
+		"pairs that must stay together": testkit.Parse(t, `{"hosts": [{"id": "h", "count": 30, "capacity": {"cpu": 20}}],
+			"vms": [{"id": "a", "count": 2, "demand": {"cpu": 3}}, {"id": "b", "count": 2, "demand": {"cpu": 3}},
+			        {"id": "c", "count": 2, "demand": {"cpu": 4}}, {"id": "d", "count": 2, "demand": {"cpu": 4}},
+			        {"id": "e", "count": 12, "demand": {"cpu": 7}}, {"id": "f", "count": 8, "demand": {"cpu": 6}}],
+			"rules": [{"kind": "together", "vms": ["a"]}, {"kind": "together", "vms": ["b"]},
+			          {"kind": "together", "vms": ["c"]}, {"kind": "together", "vms": ["d"]}]}`),
+	} {
+		if r := testkit.Solve(t, in, auto.Algorithm, solve.Options{Iterations: 200, Workers: 2}); r.Status != solve.Optimal {
+			t.Errorf("%s: total %g, bound %g", name, r.Objective.Total, r.Objective.LowerBound)
 		}
 	}
 }

@@ -25,6 +25,8 @@ type taken struct {
 const (
 	// fewSizes is up to how many different VMs the pattern LP is cheap whatever else holds.
 	fewSizes = 64
+	// fewHosts is up to how many active hosts a single one weighs enough to branch on.
+	fewHosts = 50
 	// mostPerHost is the mean number of VMs on a host beyond which patterns tell little more than volume does.
 	mostPerHost = 7.5
 	// quickEffort is the nodes per search for a pattern, except where a bound is at stake.
@@ -51,21 +53,40 @@ func (g *guide) followPatterns() {
 	g.planning = g.planning && len(lp.Sizes) <= fewSizes
 	lp.Learn(g.best)
 	lp.SeekPerfectFits(g.proceed)
-	if !d.solveRoot() || g.anchored || g.rationed() {
+	if !d.solveRoot() {
 		return
 	}
-	for ; g.proceed(0) && (d.dives == 0 || g.packing) && !g.waiting(g.best); d.dives++ {
-		if start := g.work; d.dive() {
-			d.build()
-			trace("dived", g.state.Score(), len(d.taken), (g.work-start)/millisecond)
-			g.offer()
-			if g.relaxation.Flat && !g.large {
-				g.descend(g.work - start)
-			}
-		}
-		g.planning = false
-		d.releaseSome()
+	d.round()
+	if len(lp.Sizes) <= fewSizes && len(g.best.Active()) <= fewHosts {
+		d.branch()
 	}
+	for g.packing && !g.rationed() && !g.waiting(g.best) && g.proceed(microsecond) {
+		d.release(0.2 + 0.6*d.uniform())
+		d.round()
+	}
+}
+
+// round dives and offers the outcome, unless the objective cares where the VMs are that patterns only count.
+func (d *diver) round() {
+	if start := d.work; !d.anchored && !d.rationed() && d.dive() {
+		d.build()
+		d.offer()
+		if d.relaxation.Flat && !d.large {
+			d.descend(d.work - start)
+		}
+	}
+	d.planning = false
+	d.dives++
+}
+
+// branch raises the bound by what whole hosts add to it, and dives where their numbers are whole.
+func (d *diver) branch() {
+	inTime := d.lasting(mostPlanWork)
+	d.release(1)
+	d.RaiseBound(d.lp.Branch(d.cutoff, func() {
+		d.round()
+		d.release(1)
+	}, func(work int) bool { return d.proceed(work) && inTime() }))
 }
 
 // solveRoot generates columns until the bound can rise no more, the search for them grows too dear,
@@ -79,9 +100,6 @@ func (d *diver) solveRoot() bool {
 		}
 		d.floor = max(d.floor, estimate.Bound)
 		d.RaiseBound(round(d.floor))
-		if tune("V", 0) > 1 || estimate.Converged {
-			trace("root", effort, estimate, d.work/millisecond)
-		}
 		if d.atFloor(estimate.Value) {
 			break
 		}
@@ -156,11 +174,10 @@ func (d *diver) take(pattern *bound.Pattern, hosts int) {
 	}
 }
 
-// releaseSome gives back a random share of the taken hosts.
-func (d *diver) releaseSome() {
-	share := 0.2 + 0.6*d.uniform()
+// release gives back each of the taken patterns with the given chance.
+func (d *diver) release(chance float64) {
 	d.taken = slices.DeleteFunc(d.taken, func(t taken) bool {
-		release := d.uniform() < share
+		release := d.uniform() <= chance
 		if release {
 			d.lp.Release(t.pattern, t.hosts)
 		}

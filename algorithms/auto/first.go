@@ -13,27 +13,30 @@ import (
 const mostSiteIndexes = 256
 
 // firstAnswer offers first fit, largest VM first, and returns the best of its variants: with VMs at
-// their nearest sites where that counts, and smallest first, which places more on a full fleet.
+// their nearest sites or spread evenly where that counts, and smallest first, which places more on a full fleet.
 func (s *search) firstAnswer() *placement.State {
 	best := s.start.Clone()
 	s.order = best.Unplaced()
 	s.Problem.SortLargestFirst(s.order)
 	s.firstFit(best, s.order, s.sites)
 	s.Offer(best)
-	try := func(vms []int32) {
+	try := func(fill func(*placement.State)) {
 		other := s.start.Clone()
-		if s.firstFit(other, vms, nil); other.Score().Better(best.Score()) {
+		if fill(other); other.Score().Better(best.Score()) {
 			best = other
 			s.Offer(best)
 		}
 	}
 	if s.sites != nil && !s.Stopped() {
-		try(s.order)
+		try(func(state *placement.State) { s.firstFit(state, s.order, nil) })
+	}
+	if s.Problem.Weights[instance.Imbalance] > 0 && !s.Stopped() {
+		try(s.spread)
 	}
 	if best.Score().Unplaced > 0 && !s.Stopped() {
 		smallestFirst := slices.Clone(s.order)
 		slices.Reverse(smallestFirst)
-		try(smallestFirst)
+		try(func(state *placement.State) { s.firstFit(state, smallestFirst, nil) })
 	}
 	return best
 }
@@ -73,6 +76,17 @@ func (s *search) firstFit(state *placement.State, vms []int32, sites [][]int32) 
 		}
 	}
 	state.Fill(vms, chooser)
+}
+
+// spread places each VM on the least utilized host that it fits.
+func (s *search) spread(state *placement.State) {
+	index := placement.NewIndex(state, s.hosts, func(h int32) (highest float64) {
+		for k := range s.Problem.Resources {
+			highest = max(highest, state.Utilization(h, k))
+		}
+		return highest
+	})
+	state.Fill(s.order, placement.Chooser{Pick: index.First, Changed: index.Update, Stopped: s.Stopped})
 }
 
 // hostsByValue orders the hosts that are not draining by their cost per share of all demand that they can hold.

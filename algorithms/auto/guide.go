@@ -10,6 +10,7 @@ import (
 type guide struct {
 	*worker
 	*routine
+	// floor is the highest bound on the relaxations, before it is rounded to a possible total.
 	floor float64
 	// planning is true while a large instance waits for its first plan.
 	planning bool
@@ -18,82 +19,88 @@ type guide struct {
 }
 
 func (s *search) newGuide() *guide {
-	g := &guide{worker: s.newWorker(), planning: s.large, floor: s.floor}
-	g.routine = newRoutine(&g.worker.pace, func() {
-		g.focus(s.hosts)
-		if g.exhausted = g.enumerate(); g.exhausted {
-			return
-		}
-		g.followPlans()
-		for length := 20 * microsecond * len(s.Problem.VMs); s.large && g.proceed(0); g.planning = false {
-			if g.restart(); !g.waiting(g.best) {
-				break
-			}
-			g.admit(length)
-			g.protect(length)
-		}
-		g.followPatterns()
-		g.planning = false
-	})
+	g := &guide{worker: s.newWorker(), planning: s.large, floor: s.relaxation.Volume()}
+	g.routine = newRoutine(&g.worker.pace, g.run)
 	return g
+}
+
+func (g *guide) run() {
+	defer func() { g.planning = false }()
+	g.own(g.hosts)
+	if g.exhausted = g.enumerate(); g.exhausted {
+		return
+	}
+	g.followPlan()
+	// A team moves placed VMs only, so on a large instance the unplaced ones are the guide's.
+	for length := 20 * microsecond * len(g.Problem.VMs); g.large && g.waiting(g.best) && g.proceed(microsecond); g.planning = false {
+		g.restart()
+		g.admit(length)
+		g.protect(length)
+	}
+	g.followPatterns()
 }
 
 const (
 	// mostPlanWork bounds the branching on host counts.
 	mostPlanWork = 150 * millisecond
-	// closeEnough is the gap to the bound, as a share of it, within which one plan is as good as another.
+	// closeEnough is the gap to a bound, as a share of it, that is not worth more work on an LP.
 	closeEnough = 1e-4
 )
 
-// followPlans branches on the divisible LP, and tries out each plan that promises more than those before.
-func (g *guide) followPlans() {
-	if g.relaxation.Flat && len(g.relaxation.Classes) == 1 && !g.Problem.Running() {
-		return // the volume bound is that LP
+// followPlan builds a placement on the hosts that the relaxations choose.
+func (g *guide) followPlan() {
+	if g.relaxation.Flat && len(g.relaxation.Classes) == 1 && !g.Problem.Running() && !g.large {
+		return // there is nothing to choose, and squeezing finds the number of hosts
 	}
-	planner := g.relaxation.NewPlanner()
-	if planner == nil {
+	plan := g.bestPlan()
+	if plan == nil || !g.proceed(0) {
 		return
 	}
-	var best *bound.Plan
-	nodes := 0
-	for inTime := g.lasting(mostPlanWork); inTime() && g.proceed(0); nodes++ {
+	g.deal(plan)
+	g.Offer(g.state)
+	if !g.large && g.state.Settled() && !g.onlySqueezes() {
+		g.polish(min(100*microsecond*len(g.Problem.VMs), 100*millisecond))
+	}
+}
+
+// bestPlan branches on the divisible LP and raises the bound. It returns nil if no plan promises to beat the best placement.
+func (g *guide) bestPlan() (best *bound.Plan) {
+	planner := g.relaxation.NewPlanner()
+	if planner == nil {
+		return g.relaxation.VolumePlan()
+	}
+	inTime := g.lasting(mostPlanWork)
+	// One node of a large LP can take longer than all of them should.
+	patient := g.lasting(4 * mostPlanWork)
+	for root := true; inTime() && g.proceed(0); root = false {
 		cutoff := g.cutoff()
 		if best != nil {
 			cutoff = min(cutoff, best.Total)
 		}
-		plan, more := planner.Step(cutoff, g.proceed)
-		if nodes == 0 && len(g.relaxation.Classes) > 1 {
-			g.floor = max(g.floor, planner.Bound()-g.relaxation.Step)
-		}
+		plan, more := planner.Step(cutoff, func(work int) bool { return g.proceed(work) && patient() })
 		if plan != nil {
 			best = plan
-			trace("plan", plan.Total, planner.Bound(), nodes)
 		}
-		if !more || (best != nil && best.Total <= planner.Bound()*(1+closeEnough)) {
-			break
+		if lowest := planner.Bound(); !math.IsInf(lowest, 0) {
+			g.RaiseBound(lowest)
+			if root {
+				g.floor = max(g.floor, lowest-g.relaxation.Step)
+			}
+		}
+		if !more && patient() || (best != nil && best.Total <= planner.Bound()*(1+closeEnough)) {
+			return best
 		}
 	}
-	trace("planned", planner.Bound(), nodes, g.work/millisecond)
-	g.RaiseBound(planner.Bound())
-	if best != nil && g.proceed(0) {
-		g.follow(best)
+	if best == nil {
+		return g.relaxation.VolumePlan()
 	}
+	return best
 }
 
 // cutoff returns the total that a placement of all VMs must stay under to be the best.
 func (g *guide) cutoff() float64 {
-	if !g.waiting(g.best) {
-		return g.score.Total
+	if g.waiting(g.best) {
+		return math.Inf(1)
 	}
-	return math.Inf(1)
-}
-
-func (g *guide) follow(plan *bound.Plan) {
-	g.deal(plan)
-	trace("dealt", g.state.Score(), len(g.state.Active()))
-	g.Offer(g.state)
-	if !g.large && g.state.Settled() && (!g.packing || g.rationed()) {
-		g.polish(100 * microsecond * len(g.Problem.VMs))
-		trace("polished", g.state.Score(), len(g.state.Active()))
-	}
+	return g.score.Total
 }

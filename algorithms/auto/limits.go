@@ -26,16 +26,25 @@ func (w *worker) ration(state *placement.State) {
 	}
 }
 
-// adjustToll raises the surcharge on migrations while there are too many and lowers it otherwise,
-// so that it settles at what the last allowed migration gains, and the moves that gain less are undone.
-func (a *annealer) adjustToll() {
-	const rise, fall = 1.01, 0.997
-	if a.state.Migrated() > a.allowance {
-		a.toll = max(a.toll*rise, a.cold)
+// adjustToll raises the surcharge on migrations while the allowance is nearly used up, and lowers it
+// otherwise. It settles at what the last migration gains, so that those that gain less are undone
+// and leave room for better ones. That room shrinks as done, the share of the cooling, nears 1.
+func (a *annealer) adjustToll(done float64) {
+	const changePerSweep, roomShare, leastRoom = 0.01, 0.01, 6
+	if a.toll == 0 {
+		a.toll = a.perVM
+	}
+	change := 1 + changePerSweep*batch/float64(batch+a.scope.vms)
+	room := (1 - done) * min(leastRoom+roomShare*float64(a.allowance), float64(a.allowance)/2)
+	if float64(a.state.Migrated()) >= float64(a.allowance)-room {
+		a.toll = min(a.toll*change, a.perVM*float64(len(a.Problem.VMs)))
 	} else {
-		a.toll *= fall
+		a.toll = max(a.toll/change, a.cold)
 	}
 }
+
+// affords reports whether the state, which had that many migrations before a move, may keep the move.
+func (a *annealer) affords(before int) bool { return a.state.Migrated() <= max(a.allowance, before) }
 
 // tollOn returns the surcharge on the migrations that VMs add, or take back, by changing hosts.
 func (a *annealer) tollOn(from, to int32, vms ...int32) (toll float64) {
@@ -66,12 +75,12 @@ func (w *worker) protect(work int) {
 		exposure := exposures[w.below(len(exposures))]
 		spare := w.spareFor(exposure.VMs[0], exposure.Host)
 		if spare == placement.None {
-			w.focus(w.hosts)
+			w.own(w.hosts)
 			return
 		}
 		others := slices.DeleteFunc(slices.Clone(w.scope.hosts), func(h int32) bool { return h == spare })
 		if w.force(others, slices.Clone(w.state.VMsOn(spare)), w.lasting(work/4)) {
-			w.focus(others)
+			w.own(others)
 		}
 	}
 }

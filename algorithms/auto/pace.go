@@ -29,7 +29,7 @@ func (s *search) turnLength() int {
 	if !s.large {
 		return 4 * millisecond
 	}
-	return min(max(15*millisecond, len(s.Problem.VMs)*2*microsecond), 200*millisecond)
+	return min(max(15*millisecond, len(s.Problem.VMs)*2*microsecond)<<s.stretch, 200*millisecond)
 }
 
 func (p *pace) beginTurn() {

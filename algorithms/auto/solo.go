@@ -27,7 +27,7 @@ func (c *solos) stop() {
 
 // solo takes turns at the ways to improve a placement, and gives each longer every time round.
 func (w *worker) solo() {
-	w.focus(w.hosts)
+	w.own(w.hosts)
 	length := 20 * microsecond * (10 + len(w.Problem.VMs))
 	if w.onlySqueezes() {
 		length *= 5
@@ -37,7 +37,7 @@ func (w *worker) solo() {
 		w.admit(length)
 		w.protect(length)
 		// Closing a host may cost more in other terms than it saves, so some episodes do without.
-		if w.relaxation.Flat && (w.packing || episode%2 == 0) {
+		if w.packing || (w.relaxation.Flat && episode%2 == 0) || episode%4 == 3 {
 			w.descend(length)
 		}
 		if !w.onlySqueezes() {
@@ -69,7 +69,9 @@ func (w *worker) descend(work int) {
 		if !w.tighten(func() bool { return inTime() && !overtaken() }) {
 			return
 		}
-		w.offer()
+		if w.offer(); !w.relaxation.Flat {
+			return
+		}
 	}
 }
 

@@ -13,14 +13,15 @@ import (
 // that host gain weight, until the overload is cheaper elsewhere: so it wanders until it meets room.
 type squeezer struct {
 	*worker
-	packer *lanes.Packer
-	scales []float32
-	toll   float32 // charged for any overload, beside its size, so that overloads gather in few places
+	packer  *lanes.Packer
+	bundles bundles
+	scales  []float32
+	toll    float32 // charged for any overload, beside its size, so that overloads gather in few places
 
 	bins       []bin
 	overloaded []int // indices into bins
 	weights    []float32
-	restsUntil []int32 // per VM: the step until which it stays where it just went
+	restsUntil []int32 // per item: the step until which it stays where it just went
 	step       int32
 	stresses   int
 	nothing    []int64
@@ -30,7 +31,7 @@ type squeezer struct {
 type bin struct {
 	host     int32
 	strain   lanes.Vector
-	vms      []int32        // the movable ones, after None, which stands for a move without a swap
+	items    []int32        // the movable ones, after None, which stands for a move without a swap
 	packed   []lanes.Vector // their demands
 	weights  []float32      // per resource
 	lightest float32        // at most the least of the weights
@@ -54,7 +55,8 @@ const (
 
 func (q *squeezer) setUp() {
 	r := q.relaxation
-	q.packer, q.restsUntil, q.nothing = lanes.NewPacker(r.Limits), make([]int32, len(q.Problem.VMs)), make([]int64, len(r.Limits))
+	q.packer, q.restsUntil, q.nothing = lanes.NewPacker(r.Limits), make([]int32, len(q.Problem.VMs)+len(q.Problem.Rules)), make([]int64, len(r.Limits))
+	q.bundles = newBundles(q.Problem)
 	meanVM := 0.0
 	for k, demand := range r.Demand {
 		q.scales = append(q.scales, float32(q.packer.Scale(k)))
@@ -111,15 +113,18 @@ func (q *squeezer) open(hosts []int32) {
 // refresh brings a bin up to date with the state.
 func (q *squeezer) refresh(i int) {
 	b := &q.bins[i]
-	b.vms, b.packed = append(b.vms[:0], placement.None), append(b.packed[:0], lanes.Vector{})
+	b.items, b.packed = append(b.items[:0], placement.None), append(b.packed[:0], lanes.Vector{})
 	vms := q.state.VMsOn(b.host)
 	if len(vms) > binVMs {
 		vms = vms[q.below(len(vms)-binVMs+1):][:binVMs]
 	}
 	for _, v := range vms {
 		if q.movable(v) {
-			b.vms, b.packed = append(b.vms, v), append(b.packed, q.packer.Demand(q.Problem.Demand(v)))
+			b.items = q.appendItems(b.items, v, b.host)
 		}
+	}
+	for _, item := range b.items[1:] {
+		b.packed = append(b.packed, q.packer.Demand(q.demand(item)))
 	}
 	b.strain, b.lightest = q.packer.Strain(q.state.Free(b.host)), slices.Min(b.weights)
 	was := b.penalty > 0
@@ -141,15 +146,11 @@ func (q *squeezer) penalty(b *bin, comes, goes []int64) (penalty float32) {
 	return penalty
 }
 
-func (q *squeezer) demand(v int32) []int64 {
-	if v == placement.None {
-		return q.nothing
-	}
-	return q.Problem.Demand(v)
-}
-
 // insert puts VM v where it adds the least overload.
 func (q *squeezer) insert(v int32) bool {
+	if len(q.bins) == 0 {
+		return false
+	}
 	best, least := -1, float32(math.MaxFloat32)
 	for n, i := 0, q.below(len(q.bins)); n < len(q.bins) && least > 0; n, i = n+1, (i+1)%len(q.bins) {
 		b := &q.bins[i]

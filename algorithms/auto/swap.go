@@ -5,7 +5,7 @@ import (
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
-// swap sends a VM from an overloaded bin to another, and brings one back unless take is None.
+// swap sends an item from an overloaded bin to another, and brings one back unless take is None.
 type swap struct {
 	to         int
 	give, take int32
@@ -31,7 +31,7 @@ func (q *squeezer) bestSwap(from int) (best swap) {
 		b := &q.bins[to]
 		weightA, weightB, goal := a.lightest, b.lightest, a.penalty+b.penalty-least
 		for i := 1; i < len(a.packed); i++ {
-			if q.restsUntil[a.vms[i]] >= q.step {
+			if q.restsUntil[a.items[i]] >= q.step {
 				continue
 			}
 			lowA, lowB := a.strain.Low-a.packed[i].Low, b.strain.Low+a.packed[i].Low
@@ -44,8 +44,8 @@ func (q *squeezer) bestSwap(from int) (best swap) {
 				if weightA*float32(lanes.Sum(overA))+weightB*float32(lanes.Sum(overB)) >= goal {
 					continue
 				}
-				if gain := q.gain(a, b, a.vms[i], b.vms[j], least); gain > least {
-					best, least, goal = swap{to, a.vms[i], b.vms[j], gain}, gain, a.penalty+b.penalty-gain
+				if gain := q.gain(a, b, a.items[i], b.items[j], least); gain > least {
+					best, least, goal = swap{to, a.items[i], b.items[j], gain}, gain, a.penalty+b.penalty-gain
 				}
 			}
 		}
@@ -71,32 +71,40 @@ func (q *squeezer) gain(a, b *bin, give, take int32, least float32) float32 {
 // lawful reports whether every rule but capacity allows a swap.
 func (q *squeezer) lawful(a, b, give, take int32) bool {
 	s, p := q.state, q.Problem
-	if take == placement.None {
-		return s.Admits(give, b)
+	unruled := func(item int32) bool { return item == placement.None || len(p.RulesOf(item)) == 0 }
+	if int(max(give, take)) < len(p.VMs) && (unruled(give) || unruled(take)) {
+		return s.Admits(give, b) && (take == placement.None || s.Admits(take, a))
 	}
-	if len(p.RulesOf(give)) == 0 || len(p.RulesOf(take)) == 0 {
-		return s.Admits(give, b) && s.Admits(take, a)
+	q.work += 400
+	defer s.Undo(s.Mark())
+	return q.exchange(a, b, give, take)
+}
+
+// exchange makes a swap, and reports false, leaving it half made, if a rule forbids it.
+func (q *squeezer) exchange(a, b, give, take int32) bool {
+	var room [2][1]int32
+	sides := [2][]int32{q.members(give, &room[0]), q.members(take, &room[1])}
+	for _, vms := range sides {
+		for _, v := range vms {
+			q.state.Remove(v)
+		}
 	}
-	q.work += 300
-	mark := s.Mark()
-	defer s.Undo(mark)
-	if s.Remove(take); !s.Admits(give, b) {
-		return false
+	for side, h := range [2]int32{b, a} {
+		for _, v := range sides[side] {
+			if !q.state.Admits(v, h) {
+				return false
+			}
+			q.state.Move(v, h)
+		}
 	}
-	s.Move(give, b)
-	return s.Admits(take, a)
+	return true
 }
 
 func (q *squeezer) apply(from int, s swap) {
-	if s.take != placement.None {
-		q.state.Remove(s.take)
-	}
-	q.state.Move(s.give, q.bins[s.to].host)
-	if s.take != placement.None {
-		q.state.Move(s.take, q.bins[from].host)
-	}
+	mark := q.state.Mark()
+	q.conclude(mark, q.exchange(q.bins[from].host, q.bins[s.to].host, s.give, s.take))
 	q.restsUntil[s.give] = q.step + int32(q.below(mostRest+1))
-	q.work += 100
+	q.work += 150
 	q.refresh(from)
 	q.refresh(s.to)
 }

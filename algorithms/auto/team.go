@@ -10,17 +10,19 @@ import (
 // among its members, each of whom keeps a copy of the state and afterwards takes over the others' moves.
 type team struct {
 	*search
-	members []*member
-	busy    []*member       // in this round
-	record  placement.Score // the best that the team has offered or started from
-	began   float64         // the run's progress when it started to cool
-	round   uint64
-	deck    []int32 // the hosts, in the order of dealing
+	members   []*member
+	busy      []*member       // in this round
+	record    placement.Score // the best that the team has offered or started from
+	began     float64         // the run's progress when it started to cool
+	allowance int             // of migrations, which the members share out
+	round     uint64
+	deck      []int32 // the hosts, in the order of dealing
 }
 
 type member struct {
 	*worker
-	moved []relocation
+	moved          []relocation
+	failures, rest int // of tightening
 }
 
 type relocation struct{ vm, host int32 }
@@ -54,8 +56,15 @@ func (t *team) turns(workers int) (turns []func()) {
 	t.round++
 	t.shuffleDeck()
 	t.busy = t.members[:workers]
+	toll := 0.0
+	for _, m := range t.busy {
+		toll += m.annealer.toll / float64(workers)
+	}
 	for i, m := range t.busy {
 		hand := t.deck[i*len(t.deck)/workers : (i+1)*len(t.deck)/workers]
+		if migrated := m.state.Migrated(); t.rationed() {
+			m.allowance, m.annealer.toll = migrated+(t.allowance-migrated+i)/workers, toll
+		}
 		// A rule that spans hosts belongs to one member a round, so that no two break it between them.
 		m.frozen = func(rule int32) bool { return int(mix(t.round, rule)%uint64(workers)) != i }
 		turns = append(turns, func() { t.play(m, hand) })
@@ -92,23 +101,13 @@ func (t *team) shuffleDeck() {
 // play improves a member's hand of hosts, block by block, until its turn ends.
 func (t *team) play(m *member, hand []int32) {
 	m.beginTurn()
-	blocks := 1 + len(hand)*len(t.best.Active())/len(t.deck)/blockHosts
-	for i := 0; m.proceed(microsecond); i++ {
-		block := hand[i%blocks*len(hand)/blocks : (i%blocks+1)*len(hand)/blocks]
-		if i < blocks {
-			m.remember(block)
-		}
-		m.focus(block)
-		length := blockWork * (1 + m.scope.vms)
-		for progress := t.relaxation.Flat; progress; {
-			mark, before := m.state.Mark(), m.state.Score()
-			if progress = m.tighten(m.lasting(length)) && m.state.Score().Better(before) && m.state.Migrated() <= m.allowance; progress {
-				m.state.Keep(mark)
-			} else {
-				m.state.Undo(mark)
-				m.survey()
-			}
-		}
+	m.own(hand)
+	m.remember(hand)
+	blocks := 1 + len(m.scope.awake)/blockHosts
+	for i := 0; m.proceed(microsecond); i = (i + 1) % blocks {
+		m.focus(hand[i*len(hand)/blocks : (i+1)*len(hand)/blocks])
+		length := blockWork * (1 + m.scope.vms) << t.stretch
+		m.tightenAtTimes(length)
 		if !t.onlySqueezes() {
 			inTime := m.lasting(length)
 			m.annealer.anneal(func() float64 {
@@ -123,6 +122,23 @@ func (t *team) play(m *member, hand []int32) {
 	for i, r := range m.moved {
 		m.moved[i].host = m.state.Host(r.vm)
 	}
+}
+
+// tightenAtTimes closes hosts while that pays. After each failure it sits out twice as many blocks, if it can anneal instead.
+func (m *member) tightenAtTimes(work int) {
+	if m.rest--; m.rest >= 0 && !m.onlySqueezes() {
+		return
+	}
+	for {
+		mark, before := m.state.Mark(), m.state.Score()
+		if !m.conclude(mark, m.tighten(m.lasting(work)) && m.state.Score().Better(before) && m.state.Migrated() <= m.allowance) {
+			break
+		}
+		m.failures = 0
+	}
+	m.failures = min(m.failures+1, 6)
+	m.rest = 1<<m.failures - 1
+	m.survey()
 }
 
 // remember notes where the VMs of some hosts are, to find out later which have moved.
@@ -149,18 +165,18 @@ func (t *team) endRound() {
 		m.moved = m.moved[:0]
 	}
 	t.busy = nil
-	trace("team", t.members[0].state.Score(), len(t.members[0].state.Active()), t.members[0].annealer.temperature, t.members[0].work/millisecond)
 	lead := t.members[0]
+	lead.allowance = t.allowance
 	if lead.work < lead.nextOffer && t.Progress() < 0.9 {
 		return
 	}
 	if lead.state.Score().Better(t.record) && lead.offer() {
 		t.record = lead.state.Score()
+	} else if t.onlySqueezes() {
+		t.stretch = min(t.stretch+1, 4)
 	}
 	lead.ration(lead.state)
-	for _, m := range t.members {
-		m.allowance = lead.allowance
-	}
+	t.allowance = lead.allowance
 }
 
 // replayOn makes the member's moves on another state. All VMs leave before any arrives, so that no rule is broken on the way.

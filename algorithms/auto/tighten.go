@@ -32,16 +32,11 @@ func (w *worker) force(hosts, pool []int32, carryOn func() bool) bool {
 	for _, v := range pool {
 		w.state.Remove(v)
 	}
-	if !w.squeezer.squeeze(hosts, pool, carryOn) {
-		w.state.Undo(mark)
-		return false
-	}
-	w.state.Keep(mark)
-	w.survey()
-	return true
+	defer w.survey()
+	return w.conclude(mark, w.squeezer.squeeze(hosts, pool, carryOn))
 }
 
-// cheaperHosts draws some changes that would save cost, and returns the one that displaces least
+// cheaperHosts draws some changes that would save idle cost, and returns the one that displaces least
 // for the room that it leaves in the scarcest resource.
 func (w *worker) cheaperHosts() (best change, found bool) {
 	const draws = 24
@@ -49,7 +44,7 @@ func (w *worker) cheaperHosts() (best change, found bool) {
 	if len(awake) == 0 {
 		return change{}, false
 	}
-	slack := make([]float64, len(p.Resources))
+	slack, idle := make([]float64, len(p.Resources)), make([]int64, len(p.Resources))
 	for _, h := range awake {
 		for k, free := range w.state.Free(h) {
 			slack[k] += float64(free)
@@ -61,13 +56,13 @@ func (w *worker) cheaperHosts() (best change, found bool) {
 		c := w.drawChange()
 		saved, displaced, left := 0.0, 1e-9, math.Inf(1)
 		for _, h := range c.closes {
-			saved += p.RunningCost(p.Hosts[h].Type, w.state.Load(h))
+			saved += p.RunningCost(p.Hosts[h].Type, idle)
 			for k, load := range w.state.Load(h) {
 				displaced += float64(load) * p.PerMeanHost[k]
 			}
 		}
 		for _, h := range c.opens {
-			saved -= p.RunningCost(p.Hosts[h].Type, p.TypeOf(h).Limit)
+			saved -= p.RunningCost(p.Hosts[h].Type, idle)
 		}
 		for k, room := range slack {
 			if w.relaxation.Demand[k] > 0 {

@@ -59,6 +59,16 @@ func (s *search) offerWork() int {
 	}
 }
 
+// conclude keeps or undoes the changes since a mark, and reports which.
+func (w *worker) conclude(mark placement.Mark, keep bool) bool {
+	if keep {
+		w.state.Keep(mark)
+	} else {
+		w.state.Undo(mark)
+	}
+	return keep
+}
+
 // movable reports whether the worker may take VM v, which is placed or absent, to another host.
 func (w *worker) movable(v int32) bool {
 	if w.Problem.VMs[v].Pinned || w.state.Stranded(v) {
@@ -83,22 +93,25 @@ func (w *worker) allMovable(vms []int32) bool {
 	return true
 }
 
-// scope is a set of hosts, sorted into active and sleeping ones when last surveyed.
+// scope is the hosts in focus, sorted into active and sleeping ones when last surveyed.
 type scope struct {
 	hosts, awake, asleep []int32
-	inside               []bool
+	inside               []bool // per host: whether the worker owns it
 	vms                  int
 }
 
-// focus limits the worker to the given hosts.
-func (w *worker) focus(hosts []int32) {
-	for _, h := range w.scope.hosts {
-		w.scope.inside[h] = false
-	}
-	w.scope.hosts = append(w.scope.hosts[:0], hosts...)
+// own limits the worker to the given hosts, and focuses on them.
+func (w *worker) own(hosts []int32) {
+	clear(w.scope.inside)
 	for _, h := range hosts {
 		w.scope.inside[h] = true
 	}
+	w.focus(hosts)
+}
+
+// focus picks the hosts, among its own, from which the worker draws its moves.
+func (w *worker) focus(hosts []int32) {
+	w.scope.hosts = hosts
 	w.survey()
 }
 

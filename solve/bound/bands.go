@@ -49,6 +49,26 @@ func (r *Relaxation) bands(hostType int32, most int) []Band {
 	return bands
 }
 
+// levelCommonSlope moves the cost of load into the offset if it is the same on every host.
+func (r *Relaxation) levelCommonSlope() {
+	least, most := math.Inf(1), 0.0
+	for _, class := range r.Classes {
+		band := class.Bands[0]
+		if len(class.Bands) > 1 || len(band) != 2 {
+			return
+		}
+		slope := (band[1].Cost - band[0].Cost) / band[1].Load
+		least, most = min(least, slope), max(most, slope)
+	}
+	if len(r.Classes) == 0 || most > least*(1+1e-12) {
+		return
+	}
+	r.offset += least * r.Demand[r.Problem.CPU] * (1 - 1e-12)
+	for i, class := range r.Classes {
+		r.Classes[i].Bands = []Band{{{class.Bands[0][1].Load, class.idle()}}}
+	}
+}
+
 // costPoints returns the corners of a broken line that nowhere lies above a type's running cost.
 func (r *Relaxation) costPoints(hostType int32) Band {
 	p := r.Problem

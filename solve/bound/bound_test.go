@@ -30,6 +30,7 @@ func bounds(p *placement.Problem) map[string]float64 {
 				all["patterns"] = max(all["patterns"], r.Round(estimate.Bound))
 			}
 		}
+		all["branched patterns"] = patterns.Branch(func() float64 { return math.Inf(1) }, func() {}, always)
 	}
 	return all
 }
@@ -81,9 +82,10 @@ func TestBoundsOfSmallCases(t *testing.T) {
 			map[string]float64{"volume": 40, "divisible": 40, "patterns": 40},
 		},
 		"branching pays for the whole of the second host": {
-			`{"power_curves": {"c": {"idle": 100, "max": 200}}, "hosts": [{"id": "h", "count": 3, "capacity": {"cpu": 100}, "power": "c"}],
+			`{"power_curves": {"c": {"idle": 100, "max": 200}, "d": {"idle": 400, "max": 900}}, "hosts": [{"id": "h", "count": 3, "capacity": {"cpu": 100}, "power": "c"},
+			  {"id": "g", "count": 3, "capacity": {"cpu": 200}, "power": "d"}],
 			  "vms": [{"id": "v", "count": 11, "demand": {"cpu": 10}}]}`,
-			map[string]float64{"volume": 220, "divisible": 310},
+			map[string]float64{"volume": 220, "divisible": 310, "branched patterns": 310},
 		},
 	} {
 		got := bounds(testkit.Priced(t, testkit.Parse(t, test.instance)))

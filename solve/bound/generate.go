@@ -43,7 +43,8 @@ func (m *Patterns) Solve(proceed Proceed) (value float64, ok bool) {
 		m.program.SetRow(i, lp.AtLeast(float64(needed)-m.jitter[i]))
 	}
 	for c := range m.Classes {
-		m.program.SetRow(len(m.Sizes)+c, lp.Range{Low: float64(m.Spare(c)), High: float64(m.Spare(c))})
+		hosts := float64(len(m.Classes[c].Hosts) - m.taken[c])
+		m.program.SetRow(len(m.Sizes)+c, lp.Range{Low: hosts, High: hosts})
 	}
 	m.unshelve()
 	status := m.program.Solve(proceed)
@@ -98,8 +99,7 @@ func (m *Patterns) lagrangian(prices, gains []float64) float64 {
 	at := func(scale float64) float64 {
 		bound := m.spent + scale*worth
 		for c := range m.Classes {
-			cost, _ := m.Classes[c].cheapest((1-scale)*m.Classes[c].idle()-scale*gains[c], m.taken[c])
-			bound += cost
+			bound += m.cheapest(c, (1-scale)*m.Classes[c].idle()-scale*gains[c])
 		}
 		return bound
 	}

@@ -39,6 +39,7 @@ type Patterns struct {
 	known    map[string]bool
 	needed   []int     // per size: VMs not yet in a taken pattern
 	taken    []int     // per class: hosts
+	active   []span    // per class: how many of its hosts may be active
 	spent    float64   // on those hosts
 	jitter   []float64 // per size: lowers its row a little, against degeneracy
 	load     []int64   // scratch
@@ -73,6 +74,7 @@ func (r *Relaxation) NewPatterns() *Patterns {
 	}
 	for c := range r.Classes {
 		r.addClosing(m.program, c, len(sizes)+c, -1)
+		m.active = append(m.active, span{0, len(r.Classes[c].Hosts)})
 	}
 	m.first = m.program.Columns()
 	for c := range r.Classes {
@@ -95,6 +97,9 @@ func (m *Patterns) newPattern(class int, sizes []int32) *Pattern {
 }
 
 func (m *Patterns) cost(class int, sizes []int32) float64 {
+	if m.Flat {
+		return m.Classes[class].idle()
+	}
 	clear(m.load)
 	for _, i := range sizes {
 		for k, amount := range m.Sizes[i].Demand {
@@ -162,8 +167,8 @@ func (m *Patterns) Solution() []Use {
 	return uses
 }
 
-// Spare returns the hosts of a class that are not taken.
-func (m *Patterns) Spare(class int) int { return len(m.Classes[class].Hosts) - m.taken[class] }
+// Spare returns the hosts of a class that may still be taken.
+func (m *Patterns) Spare(class int) int { return m.active[class].high - m.taken[class] }
 
 // Wanted reports whether all the VMs of a pattern, and a host for it, are still to be had.
 func (m *Patterns) Wanted(p *Pattern) bool {

@@ -1,8 +1,11 @@
 package bound
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
-// Plan is a solution of the divisible LP with whole hosts: which to run, how full, and with what.
+// Plan is a solution of a relaxation with whole hosts: which to run, how full, and with what.
 type Plan struct {
 	Total  float64 // if VMs were divisible
 	Groups []Group
@@ -11,12 +14,15 @@ type Plan struct {
 	split [][]float64 // per shape: the share that goes to each group
 }
 
-// Group is hosts of one class that a plan runs alike.
+// Group is hosts that a plan fills with the same mix of VMs.
 type Group struct {
 	Hosts []int32
-	// Level is the CPU load up to which each costs what the plan expects.
-	Level int64
+	// Levels holds the CPU load up to which each costs what the plan expects.
+	Levels []int64
 }
+
+// level returns the whole CPU load of a point, which may lie a rounding error under it.
+func level(p Point) int64 { return int64(p.Load * (1 + 1e-12)) }
 
 func (d *divisible) plan() *Plan {
 	plan := &Plan{Total: d.offset + d.program.Objective()*d.costScale, grid: d.grid, split: make([][]float64, len(d.grid.shapes))}
@@ -26,13 +32,13 @@ func (d *divisible) plan() *Plan {
 		if hosts == 0 {
 			continue
 		}
-		class, level := &d.Classes[g.class], 0.0
+		class, top := &d.Classes[g.class], Point{}
 		for i, column := range g.points {
 			if d.program.Value(column) > wholeTolerance {
-				level = class.Bands[g.band][i].Load
+				top = class.Bands[g.band][i]
 			}
 		}
-		plan.Groups = append(plan.Groups, Group{class.Hosts[used[g.class]:][:hosts], int64(level * (1 + 1e-12))})
+		plan.Groups = append(plan.Groups, Group{class.Hosts[used[g.class]:][:hosts], slices.Repeat([]int64{level(top)}, hosts)})
 		used[g.class] += hosts
 		for i, column := range g.shapes {
 			share := 0.0
@@ -47,6 +53,10 @@ func (d *divisible) plan() *Plan {
 
 // Shares writes, for each group, the share of a VM's demand that the plan sends there.
 func (p *Plan) Shares(demand []int64, shares []float64) {
+	if len(shares) == 1 {
+		shares[0] = 1
+		return
+	}
 	clear(shares)
 	parts, mass := p.grid.cut(demand), 0.0
 	for _, part := range parts {

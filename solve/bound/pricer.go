@@ -39,7 +39,7 @@ func newPricer(m *Patterns) *pricer {
 		add := func(top Point, slope float64) {
 			part := piece{c, slices.Clone(limit), top.Cost - slope*top.Load, slope, slices.Repeat([]float64{1 / float64(len(limit))}, len(limit))}
 			if cpu := m.Problem.CPU; cpu != instance.None {
-				part.limit[cpu] = min(limit[cpu], int64(top.Load*(1+1e-12)))
+				part.limit[cpu] = min(limit[cpu], level(top))
 			}
 			p.pieces = append(p.pieces, part)
 		}
@@ -119,7 +119,8 @@ func (p *pricer) prepare(part *piece, prices []float64) {
 	hostType := p.Classes[part.class].Type
 	sack.items = sack.items[:0]
 	for i, size := range p.Sizes {
-		if prices[i] <= 0 || p.needed[i] == 0 || !placement.Within(size.Demand, part.limit) ||
+		if prices[i] <= 0 || p.needed[i] == 0 || (size.barred != nil && size.barred[part.class]) ||
+			!placement.Within(size.Demand, part.limit) ||
 			!placement.Within(size.Demand, problem.HostTypes[hostType].Largest) {
 			continue
 		}

@@ -26,15 +26,18 @@ type Relaxation struct {
 	Demand []float64
 	// Limits holds the highest limit of each resource on any usable host.
 	Limits []int64
-	// Flat is true if no host's running cost depends on its load.
+	// Flat is true if the running cost depends only on which hosts are active: on no host does it grow
+	// with load, or on all by the same amount per unit.
 	Flat bool
 	// Step divides the relaxed total of every placement, beyond the offset; 0 if nothing does.
 	Step float64
 
 	vms         []int32
-	offset      float64 // what every placement pays besides the cost of the classes
-	costScale   float64 // the mean cost of a full host, which the LPs count as 1
-	spareMoves  float64 // what max_migrations leaves for closing hosts
+	offset      float64   // what every placement pays besides the cost of the classes
+	costScale   float64   // the mean cost of a full host, which the LPs count as 1
+	spareMoves  float64   // what max_migrations leaves for closing hosts
+	volume      float64   // the bound on the cost of the classes
+	prices      []float64 // that gave it
 	fewestHosts int
 }
 
@@ -70,8 +73,11 @@ func Relax(p *placement.Problem, without []int32) *Relaxation {
 	r.classify(r.surveyVMs())
 	maxBands := max(1, mostBands/max(1, len(r.Classes)))
 	for i := range r.Classes {
+		r.Classes[i].Bands = r.bands(r.Classes[i].Type, maxBands)
+	}
+	r.levelCommonSlope()
+	for i := range r.Classes {
 		class := &r.Classes[i]
-		class.Bands = r.bands(class.Type, maxBands)
 		r.Flat = r.Flat && class.idle() == class.peak()
 		r.costScale += class.peak() / float64(len(r.Classes))
 		for k, limit := range p.HostTypes[class.Type].Limit {
@@ -83,6 +89,7 @@ func Relax(p *placement.Problem, without []int32) *Relaxation {
 	}
 	r.Step = r.commonStep()
 	r.fewestHosts = max(r.conflictHosts(), r.failoverHosts())
+	r.findVolume()
 	return r
 }
 
@@ -153,20 +160,6 @@ func (r *Relaxation) classify(moves []float64) {
 func (c *Class) idle() float64 { return c.Bands[0][0].Cost }
 
 func (c *Class) peak() float64 { return c.Bands[len(c.Bands)-1].Top().Cost }
-
-// cheapest returns the least that the hosts from index first on can cost, if each costs open when it is active.
-// It also returns how many of them are then active.
-func (c *Class) cheapest(open float64, first int) (cost float64, active int) {
-	for _, t := range c.tiers {
-		hosts := max(0, t.hosts-first)
-		first -= t.hosts - hosts
-		cost += float64(hosts) * min(open, t.closing)
-		if open < t.closing {
-			active += hosts
-		}
-	}
-	return cost, active
-}
 
 // commonStep returns the greatest common divisor of flat costs, where they are multiples of a thousandth
 // of the first weight that goes into them.

@@ -1,20 +1,99 @@
 package bound
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/lp"
 )
 
-// Volume returns the best bound that one resource alone gives, or the number of hosts that conflicts call for.
-// It takes time linear in the number of host types.
-func (r *Relaxation) Volume() float64 {
-	best := r.cover(float64(r.fewestHosts), func(*Class, Point) float64 { return 1 })
-	for k, demand := range r.Demand {
-		best = max(best, r.cover(demand, func(class *Class, point Point) float64 { return r.room(class, point, k) }))
+// Volume returns the least total of hosts that, all taken together, hold the demand for every resource
+// and are as many as conflicts call for.
+func (r *Relaxation) Volume() float64 { return r.total(r.volume) }
+
+// findVolume puts a price on each resource and on being a host, and lets every host do what pays best
+// at those prices. Any prices give a bound. The next are the duals of an LP that mixes the fleets
+// seen so far (Dantzig and Wolfe), so the work per round is linear in the number of host types.
+func (r *Relaxation) findVolume() {
+	const mostRounds, mostLooks, dearth = 200, 2e7, 1e4
+	needs := append(slices.Clone(r.Demand), float64(r.fewestHosts))
+	rows := append(slices.Repeat([]lp.Range{lp.AtLeast(1)}, len(needs)), lp.Range{Low: 1, High: 1})
+	for k, need := range needs {
+		if need == 0 {
+			rows[k], needs[k] = lp.AtLeast(0), math.Inf(1)
+		}
 	}
-	return r.total(best)
+	master, scale := lp.New(rows), r.costScale*float64(max(1, len(r.vms)))
+	for k := range needs {
+		master.AddColumn(dearth, lp.AtLeast(0), []lp.Entry{{Index: int32(k), Value: 1}})
+	}
+	prices := make([]float64, len(needs))
+	for round := range min(mostRounds, 20+mostLooks/(1+len(r.Classes)*len(needs))) {
+		cost, held := r.bestFleet(prices)
+		bound, sums, entries := cost, cost, []lp.Entry{{Index: int32(len(needs)), Value: 1}}
+		for k, need := range needs {
+			if prices[k] > 0 {
+				bound, sums = bound+prices[k]*(need-held[k]), sums+prices[k]*held[k]
+			}
+			entries = append(entries, lp.Entry{Index: int32(k), Value: held[k] / need})
+		}
+		// At high prices the bound is a small difference of large sums.
+		if bound -= 1e-13 * sums; round == 0 || bound > r.volume {
+			r.volume, r.prices = bound, slices.Clone(prices)
+		}
+		master.AddColumn(cost/scale, lp.AtLeast(0), entries)
+		if master.Solve(func(int) bool { return true }) != lp.Optimal || master.Objective()*scale <= r.volume*(1+1e-8) {
+			return
+		}
+		for k, need := range needs {
+			prices[k] = max(0, master.Dual(k)) * scale / need
+		}
+	}
+}
+
+// bestFleet returns what the hosts cost and hold when each does what pays best. The last of the prices and amounts is for hosts.
+func (r *Relaxation) bestFleet(prices []float64) (cost float64, held []float64) {
+	held = make([]float64, len(prices))
+	for i := range r.Classes {
+		class := &r.Classes[i]
+		point, worth := r.bestPoint(class, prices)
+		for _, t := range class.tiers {
+			hosts := float64(t.hosts)
+			if point.Cost-worth >= t.closing {
+				cost += hosts * t.closing
+				continue
+			}
+			cost += hosts * point.Cost
+			for k := range r.Demand {
+				held[k] += hosts * r.room(class, point, k)
+			}
+			held[len(r.Demand)] += hosts
+		}
+	}
+	return cost, held
+}
+
+// bestPoint returns the point at which a host of a class gains most, and what it then holds is worth.
+func (r *Relaxation) bestPoint(class *Class, prices []float64) (best Point, worth float64) {
+	perLoad := 0.0
+	if cpu := r.Problem.CPU; cpu != instance.None {
+		perLoad = prices[cpu]
+	}
+	best = class.Bands[0][0]
+	for _, band := range class.Bands {
+		for _, point := range band {
+			if point.Cost-perLoad*point.Load < best.Cost-perLoad*best.Load {
+				best = point
+			}
+		}
+	}
+	worth = prices[len(r.Demand)]
+	for k := range r.Demand {
+		worth += prices[k] * r.room(class, best, k)
+	}
+	return best, worth
 }
 
 // room returns what a host of a class holds of resource k when it runs at a point of its curve.
@@ -25,124 +104,41 @@ func (r *Relaxation) room(class *Class, point Point, k int) float64 {
 	return float64(r.Problem.HostTypes[class.Type].Limit[k])
 }
 
-// cover bounds the cost of hosts that together hold a demand. It puts a price on a unit held, lets
-// every host do what pays best at that price, and bisects for the price at which they hold just enough.
-func (r *Relaxation) cover(demand float64, holds func(*Class, Point) float64) float64 {
-	value := func(price float64) (bound, held float64) {
-		bound = price * demand
-		for i := range r.Classes {
-			class := &r.Classes[i]
-			open, amount := math.Inf(1), 0.0
-			for _, band := range class.Bands {
-				for _, point := range band {
-					if room := holds(class, point); point.Cost-price*room < open {
-						open, amount = point.Cost-price*room, room
-					}
-				}
+// VolumePlan returns a plan of one group: the hosts that are the best value at the prices of the
+// volume bound, as many as hold all demand. It serves where the divisible LP is too large.
+func (r *Relaxation) VolumePlan() *Plan {
+	type offer struct {
+		host  int32
+		class *Class
+		point Point
+		price float64
+	}
+	var offers []offer
+	for i := range r.Classes {
+		class := &r.Classes[i]
+		point, worth := r.bestPoint(class, r.prices)
+		hosts := class.Hosts
+		for _, t := range class.tiers {
+			for _, h := range hosts[:t.hosts] {
+				offers = append(offers, offer{h, class, point, (point.Cost - t.closing) / (worth + 1e-300)})
 			}
-			cost, active := class.cheapest(open, 0)
-			bound, held = bound+cost, held+float64(active)*amount
-		}
-		return bound, held
-	}
-	best, held := value(0)
-	if held >= demand {
-		return best
-	}
-	const octaves, steps = 30, 40
-	middle := r.costScale / demand * float64(len(r.Problem.Hosts))
-	low, high := math.Ldexp(middle, -octaves), math.Ldexp(middle, octaves/3)
-	for range steps {
-		price := math.Sqrt(low * high)
-		bound, held := value(price)
-		// At a high price the bound is a small difference of large sums.
-		if best = max(best, bound-1e-13*price*demand); held < demand {
-			low = price
-		} else {
-			high = price
+			hosts = hosts[t.hosts:]
 		}
 	}
-	return best
-}
-
-// conflictHosts returns a number of active hosts that apart rules and large VMs call for.
-func (r *Relaxation) conflictHosts() int {
-	hosts := max(r.largeVMHosts(), r.clashingVMs())
-	for _, rule := range r.Problem.Rules {
-		if rule.Kind == instance.Apart && rule.Max > 0 {
-			hosts = max(hosts, (len(rule.VMs)+int(rule.Max)-1)/int(rule.Max))
+	slices.SortStableFunc(offers, func(a, b offer) int { return cmp.Compare(a.price, b.price) })
+	var group Group
+	short := slices.Clone(r.Demand)
+	for _, o := range offers {
+		if o.price > 0 && len(group.Hosts) >= r.fewestHosts && !slices.ContainsFunc(short, func(amount float64) bool { return amount > 0 }) {
+			break
+		}
+		group.Hosts, group.Levels = append(group.Hosts, o.host), append(group.Levels, level(o.point))
+		for k := range short {
+			short[k] -= r.room(o.class, o.point, k)
 		}
 	}
-	return hosts
-}
-
-// failoverHosts returns a number of active hosts that can hold the VMs after one of them has failed.
-func (r *Relaxation) failoverHosts() (hosts int) {
-	p := r.Problem
-	if !p.Failover || len(r.vms) == 0 {
-		return 0
+	if len(group.Hosts) == 0 {
+		return nil
 	}
-	// Pinned VMs do not restart.
-	restarting := make([]float64, len(r.Limits))
-	for _, v := range r.vms {
-		for k, amount := range p.Demand(v) {
-			if !p.VMs[v].Pinned {
-				restarting[k] += float64(amount)
-			}
-		}
-	}
-	for k, demand := range restarting {
-		if demand > 0 && r.Limits[k] > 0 {
-			hosts = max(hosts, 1+int(math.Ceil(demand/float64(r.Limits[k])*(1-1e-12))))
-		}
-	}
-	return hosts
-}
-
-// largeVMHosts counts places: a VM of over j/(n+1) of the largest limit takes j of a host's n.
-func (r *Relaxation) largeVMHosts() (hosts int) {
-	const mostPlaces = 4
-	p := r.Problem
-	for k, limit := range r.Limits {
-		var taken [mostPlaces + 1]int64
-		for _, v := range r.vms {
-			amount := p.Demand(v)[k]
-			for n := int64(mostPlaces); n > 0 && amount <= limit && amount*(n+1) > limit; n-- {
-				taken[n] += (amount*(n+1) - 1) / limit
-			}
-		}
-		for n := int64(1); n <= mostPlaces; n++ {
-			hosts = max(hosts, int((taken[n]+n-1)/n))
-		}
-	}
-	return hosts
-}
-
-// clashingVMs greedily gathers large VMs of which no two fit one host.
-func (r *Relaxation) clashingVMs() int {
-	const mostTried = 1000
-	p := r.Problem
-	var large, clique []int32
-	for _, v := range r.vms {
-		if len(large) < mostTried && r.clash(v, v) {
-			large = append(large, v)
-		}
-	}
-	p.SortLargestFirst(large)
-	for _, v := range large {
-		if !slices.ContainsFunc(clique, func(u int32) bool { return !r.clash(u, v) }) {
-			clique = append(clique, v)
-		}
-	}
-	return max(len(clique), min(1, len(r.vms)))
-}
-
-func (r *Relaxation) clash(u, v int32) bool {
-	other := r.Problem.Demand(u)
-	for k, amount := range r.Problem.Demand(v) {
-		if amount+other[k] > r.Limits[k] {
-			return true
-		}
-	}
-	return false
+	return &Plan{Total: r.Volume(), Groups: []Group{group}}
 }

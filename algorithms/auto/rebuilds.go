@@ -8,129 +8,12 @@ import (
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
-// Every move reports whether it may have woken a host.
+// These moves take several VMs off their hosts and place them anew.
 
 const (
-	mostTakes   = 24 // VMs of the other host that a trade looks at
 	mostEvicted = 4
 	mostCarried = 64 // VMs that one move takes along
 )
-
-// target draws a host for VM v: where it came from, where its peers are or near them, or any.
-func (a *annealer) target(v int32) int32 {
-	if h := a.attraction(v); h != placement.None && a.scope.inside[h] {
-		return h
-	}
-	if len(a.scope.asleep) > 0 && a.below(64) == 0 {
-		return a.oneOf(a.scope.asleep)
-	}
-	return a.oneOf(a.scope.awake)
-}
-
-func (a *annealer) attraction(v int32) int32 {
-	p, at := a.Problem, a.state.Host(v)
-	if p.VMs[v].Filter != placement.None || len(p.RulesOf(v)) > 0 {
-		if hosts, _ := a.state.Candidates(v); len(hosts) > 0 && a.below(4) > 0 {
-			return a.oneOf(hosts)
-		}
-	}
-	if !a.anchored {
-		return placement.None
-	}
-	if home := p.VMs[v].Current; home != placement.None && home != at && a.below(3) == 0 {
-		return home
-	}
-	if site := p.VMs[v].Site; a.sites != nil && site != placement.None && len(a.sites[site]) > 0 && a.below(2) == 0 {
-		return a.oneOf(a.sites[site])
-	}
-	if peers := p.Peers(v); len(peers) > 0 && a.below(8) > 0 {
-		h := a.state.Host(peers[a.below(len(peers))].VM)
-		if h != placement.None && (h == at || a.below(3) == 0) {
-			return a.near(h)
-		}
-		return h
-	}
-	return placement.None
-}
-
-// near draws a host that is close to h in the network.
-func (a *annealer) near(h int32) int32 {
-	const reach = 6
-	if a.proximity == nil {
-		return placement.None
-	}
-	return a.proximity[min(max(0, int(a.rank[h])-reach+a.below(2*reach+1)), len(a.proximity)-1)]
-}
-
-// trade gives VM v, alone or with a second, to another host, for the best return of up to two VMs.
-func (a *annealer) trade(v, from int32) bool {
-	s, to := a.state, a.target(v)
-	if to == from {
-		return false
-	}
-	a.give, a.take = append(a.give[:0], v), a.take[:0]
-	others := s.VMsOn(to)
-	if len(others) > mostTakes {
-		others = others[a.below(len(others)-mostTakes+1):][:mostTakes]
-	}
-	switch a.below(4) {
-	case 0:
-		if second := a.oneOf(s.VMsOn(from)); second != v {
-			a.give = append(a.give, second)
-		}
-	case 1:
-		if len(others) > 0 {
-			a.take = append(a.take, a.oneOf(others))
-		}
-	}
-	best, least := int32(placement.None), a.tradeDelta(from, to)
-	a.take = append(a.take, placement.None)
-	last := len(a.take) - 1
-	for _, u := range others {
-		if a.take[last] = u; last > 0 && u == a.take[0] {
-			continue
-		}
-		if delta := a.tradeDelta(from, to); delta < math.MaxFloat64 {
-			if a.work += 25; delta < least {
-				best, least = u, delta
-			}
-		}
-	}
-	if a.take[last] = best; best == placement.None {
-		a.take = a.take[:last]
-	}
-	a.work += 30 + 7*len(others)
-	return a.accepts(least) && a.commit(from, to)
-}
-
-func (a *annealer) tradeDelta(from, to int32) float64 {
-	delta := a.state.TradeDelta(from, to, a.give, a.take)
-	if a.toll > 0 && delta < math.MaxFloat64 {
-		delta += a.tollOn(from, to, a.give...) + a.tollOn(to, from, a.take...)
-	}
-	return delta
-}
-
-func (a *annealer) commit(from, to int32) bool {
-	a.work += 80 * (len(a.give) + len(a.take))
-	wakes := !a.state.IsActive(to)
-	return a.allMovable(a.give) && a.allMovable(a.take) && a.state.Trade(from, to, a.give, a.take) && wakes
-}
-
-// tradeAll swaps the contents of two hosts, or moves those of one to a host that sleeps.
-func (a *annealer) tradeAll(from, to int32) bool {
-	if len(a.scope.asleep) > 0 && a.below(3) == 0 {
-		to = a.oneOf(a.scope.asleep)
-	}
-	s := a.state
-	if to == from || len(s.VMsOn(from))+len(s.VMsOn(to)) > 2*mostCarried ||
-		(!a.anchored && a.Problem.Hosts[from].Type == a.Problem.Hosts[to].Type) {
-		return false
-	}
-	a.give, a.take = append(a.give[:0], s.VMsOn(from)...), append(a.take[:0], s.VMsOn(to)...)
-	a.work += 30 * (len(a.give) + len(a.take))
-	return a.accepts(a.tradeDelta(from, to)) && a.commit(from, to)
-}
 
 // push forces VM v and its companions onto another host, and finds places for the VMs that this evicts.
 func (a *annealer) push(v, from int32) bool {
@@ -269,12 +152,8 @@ func (a *annealer) wake() bool {
 func (a *annealer) attempt(move func() bool) bool {
 	s := a.state
 	mark, before, migrated := s.Mark(), s.Score().Total, s.Migrated()
-	if a.work += 150; move() && a.accepts(s.Score().Total-before+a.toll*float64(s.Migrated()-migrated)) {
-		s.Keep(mark)
-		return true
-	}
-	s.Undo(mark)
-	return false
+	a.work += 150
+	return a.conclude(mark, move() && a.affords(migrated) && a.accepts(s.Score().Total-before+a.toll*float64(s.Migrated()-migrated)))
 }
 
 // rehouse places the pool, largest first, each VM on the cheapest of a preferred host and a sample.

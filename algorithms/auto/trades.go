@@ -1,0 +1,84 @@
+package auto
+
+import (
+	"math"
+
+	"github.com/vmpack/vmpack/solve/placement"
+)
+
+// mostTakes is the VMs of the other host that a trade looks at.
+const mostTakes = 24
+
+// trade gives VM v, alone or with a second, to another host, for the best return of up to two VMs.
+func (a *annealer) trade(v, from int32) bool {
+	s, to := a.state, a.target(v)
+	if to == from {
+		return false
+	}
+	a.give, a.take = append(a.give[:0], v), a.take[:0]
+	others := s.VMsOn(to)
+	if len(others) > mostTakes {
+		others = others[a.below(len(others)-mostTakes+1):][:mostTakes]
+	}
+	switch a.below(4) {
+	case 0:
+		if second := a.oneOf(s.VMsOn(from)); second != v {
+			a.give = append(a.give, second)
+		}
+	case 1:
+		if len(others) > 0 {
+			a.take = append(a.take, a.oneOf(others))
+		}
+	}
+	best, least := int32(placement.None), a.tradeDelta(from, to)
+	a.take = append(a.take, placement.None)
+	last := len(a.take) - 1
+	for _, u := range others {
+		if a.take[last] = u; last > 0 && u == a.take[0] {
+			continue
+		}
+		if delta := a.tradeDelta(from, to); delta < math.MaxFloat64 {
+			if a.work += 25; delta < least {
+				best, least = u, delta
+			}
+		}
+	}
+	if a.take[last] = best; best == placement.None {
+		a.take = a.take[:last]
+	}
+	a.work += 30 + 7*len(others)
+	return a.accepts(least) && a.commit(from, to)
+}
+
+func (a *annealer) tradeDelta(from, to int32) float64 {
+	delta := a.state.TradeDelta(from, to, a.give, a.take)
+	if a.toll > 0 && delta < math.MaxFloat64 {
+		delta += a.tollOn(from, to, a.give...) + a.tollOn(to, from, a.take...)
+	}
+	return delta
+}
+
+func (a *annealer) commit(from, to int32) bool {
+	a.work += 80 * (len(a.give) + len(a.take))
+	s := a.state
+	if !a.allMovable(a.give) || !a.allMovable(a.take) {
+		return false
+	}
+	mark, migrated, wakes := s.Mark(), s.Migrated(), !s.IsActive(to)
+	return a.conclude(mark, s.Trade(from, to, a.give, a.take) && a.affords(migrated)) && wakes
+}
+
+// tradeAll swaps the contents of two hosts, or moves those of one to a host that sleeps.
+func (a *annealer) tradeAll(from, to int32) bool {
+	if len(a.scope.asleep) > 0 && a.below(3) == 0 {
+		to = a.oneOf(a.scope.asleep)
+	}
+	s := a.state
+	if to == from || len(s.VMsOn(from))+len(s.VMsOn(to)) > 2*mostCarried ||
+		(!a.anchored && a.Problem.Hosts[from].Type == a.Problem.Hosts[to].Type) {
+		return false
+	}
+	a.give, a.take = append(a.give[:0], s.VMsOn(from)...), append(a.take[:0], s.VMsOn(to)...)
+	a.work += 30 * (len(a.give) + len(a.take))
+	return a.accepts(a.tradeDelta(from, to)) && a.commit(from, to)
+}
