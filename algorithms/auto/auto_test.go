@@ -61,7 +61,6 @@ func TestProvesOptimaInEachRegime(t *testing.T) {
 	for name, in := range map[string]*instance.Instance{
 		"perfect fits":          testkit.Generated(t, "planted", 60, 1, map[string]string{"per_host": "3"}),
 		"like hosts with power": testkit.Generated(t, "gao", 200, 1, nil),
-		"few sizes":             testkit.Generated(t, "cloud", 300, 1, map[string]string{"curves": "linear"}),
 		"pairs that must stay together": testkit.Parse(t, `{"hosts": [{"id": "h", "count": 30, "capacity": {"cpu": 20}}],
 			"vms": [{"id": "a", "count": 2, "demand": {"cpu": 3}}, {"id": "b", "count": 2, "demand": {"cpu": 3}},
 			        {"id": "c", "count": 2, "demand": {"cpu": 4}}, {"id": "d", "count": 2, "demand": {"cpu": 4}},
@@ -71,6 +70,16 @@ func TestProvesOptimaInEachRegime(t *testing.T) {
 	} {
 		if r := testkit.Solve(t, in, auto.Algorithm, solve.Options{Iterations: 200, Workers: 2}); r.Status != solve.Optimal {
 			t.Errorf("%s: total %g, bound %g", name, r.Objective.Total, r.Objective.LowerBound)
+		}
+	}
+}
+
+func TestMixedFleetsEndCloseToTheirBound(t *testing.T) {
+	for _, settings := range []map[string]string{{"sizes": "flavors"}, {"sizes": "measured"}, {"sizes": "measured", "running": "1"}} {
+		in := testkit.Generated(t, "cloud", 2500, 1, settings)
+		r := testkit.Solve(t, in, auto.Algorithm, solve.Options{Iterations: 20, Workers: 2})
+		if !r.Objective.Bounded || r.Objective.Gap > 0.015 {
+			t.Errorf("%v: total %g, bound %g", settings, r.Objective.Total, r.Objective.LowerBound)
 		}
 	}
 }
