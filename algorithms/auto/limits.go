@@ -96,3 +96,29 @@ func (w *worker) spareFor(v, own int32) int32 {
 	}
 	return best
 }
+
+// spareMoves offers the placement without those migrations off hosts on standby that failover does not need.
+// The search cannot see these savings, as it takes such hosts to be off.
+func (w *worker) spareMoves(work int) {
+	s := w.state
+	if !w.Problem.Failover || s.Migrated() == 0 || s.Migrated() > w.allowance || !s.Settled() {
+		return
+	}
+	inTime, best := w.lasting(work), plan.Realize(s, 0)
+	standby := slices.DeleteFunc(slices.Clone(best.Restarts), func(h int32) bool { return h == placement.None || s.IsActive(h) })
+	slices.Sort(standby)
+	defer s.Undo(s.Mark())
+	for _, h := range slices.Compact(standby) {
+		for _, v := range w.start.VMsOn(h) {
+			if !inTime() || !w.proceed(w.offerWork()) || !s.Fits(v, h) {
+				continue
+			}
+			mark := s.Mark()
+			s.Move(v, h)
+			if outcome := plan.Realize(s, 0); w.conclude(mark, outcome.Score.Better(best.Score)) {
+				best = outcome
+			}
+		}
+	}
+	w.offer()
+}

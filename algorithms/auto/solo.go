@@ -86,6 +86,7 @@ func (w *worker) polish(work int) {
 	})
 	w.offer()
 	w.ration(w.state)
+	w.spareMoves(work)
 }
 
 // cooling returns how far down the temperature must be by now, to be cold just before the run ends,
