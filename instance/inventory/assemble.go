@@ -34,6 +34,9 @@ func (inv *inventory) assemble() error {
 		}
 	}
 	inv.vms = filter(inv.vms, func(v *vm) bool { return !v.dormant })
+	if len(inv.vms) == 0 {
+		return errors.New("no running VM is left to import")
+	}
 	inv.noteSize()
 	return nil
 }

@@ -27,7 +27,7 @@ func (inv *inventory) decideFailover(in *instance.Instance) error {
 			c.hold()
 			outcome = "this cluster is pinned as it is; to consolidate it, import it alone with -cluster"
 		}
-		inv.notef("%sfound no way to restart all VMs after a failure of %s, so %s", c.prefix(), list(hostIDs(hosts)), outcome)
+		inv.notef("%sfound no way, within the limits above, to restart all VMs after a failure of %s, so %s", c.prefix(), list(hostIDs(hosts)), outcome)
 	}
 	if inv.Failover {
 		where := ""

@@ -134,10 +134,10 @@ func (rv *rvtools) readVMs() error {
 		switch state := table.Fold(row.Text(power)); {
 		case row.Bool(template) || state == "poweredoff" || state == "suspended":
 			v.dormant = true
-		case state == "poweredon":
-			v.Demand = rv.amounts(0, row.Number(cpus), row.Number(memory))
-		default:
+		case state != "poweredon":
 			row.Failf(power, "is none of poweredOn, poweredOff and suspended")
+		case v.hostName != "": // else it is reported as unmatched, and may have no size either
+			v.Demand = rv.amounts(0, row.Number(cpus), row.Number(memory))
 		}
 		if state := table.Fold(row.Text(connection)); state != "" && state != "connected" {
 			rv.disconnected = append(rv.disconnected, v)

@@ -35,7 +35,7 @@ func New(stdin, stdout, stderr *os.File) *Program {
 }
 
 func (p *Program) commands() []*cli.Command {
-	return []*cli.Command{p.solveCommand(), p.checkCommand(), p.algsCommand(), p.genCommand()}
+	return []*cli.Command{p.solveCommand(), p.checkCommand(), p.importCommand(), p.reportCommand(), p.algsCommand(), p.genCommand(), p.sweepCommand(), p.exportCommand(), p.compareCommand()}
 }
 
 // Run carries out a command line, which starts with the program's name, and returns the exit status.
