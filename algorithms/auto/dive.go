@@ -31,6 +31,7 @@ const (
 	mostPerHost = 7.5
 	// quickEffort is the nodes per search for a pattern, except where a bound is at stake.
 	quickEffort = 300
+	mostEffort  = 100_000
 	// settleRounds is the rounds of column generation after each step of a dive.
 	settleRounds = 4
 	// rootProgress is the share of the budget after which to dive, converged or not.
@@ -104,7 +105,7 @@ func (d *diver) solveRoot() bool {
 			break
 		}
 		if estimate.Converged {
-			if round(estimate.Value) <= max(d.bound, round(d.floor)) || d.work-start > dearestRound || effort > dearestRound {
+			if round(estimate.Value) <= max(d.bound, round(d.floor)) || d.work-start > dearestRound || effort > mostEffort {
 				break
 			}
 			effort *= 6

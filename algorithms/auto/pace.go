@@ -36,9 +36,10 @@ func (p *pace) beginTurn() {
 	p.turnWork, p.turnTime, p.halted = p.work+p.turnLength(), time.Now().Add(time.Duration(p.turnLength())), false
 }
 
-// proceed books work, and reports whether to go on.
+// proceed books work, and reports whether to go on. Asking counts as work too, so that a loop which
+// does nothing else still comes to the end of its turn.
 func (p *pace) proceed(work int) bool {
-	if p.work += work; p.work >= p.nextCheck && !p.halted {
+	if p.work += work + 1; p.work >= p.nextCheck && !p.halted {
 		p.check()
 	}
 	return !p.halted

@@ -25,6 +25,9 @@ func (c *solos) stop() {
 	}
 }
 
+// longestEpisode is an hour; it only keeps the growing length of an episode from overflowing.
+const longestEpisode = 3_600_000 * millisecond
+
 // solo takes turns at the ways to improve a placement, and gives each longer every time round.
 func (w *worker) solo() {
 	w.own(w.hosts)
@@ -43,7 +46,7 @@ func (w *worker) solo() {
 		if !w.onlySqueezes() {
 			w.polish(length)
 		}
-		length += length / 3
+		length = min(length+length/3, longestEpisode)
 	}
 }
 
