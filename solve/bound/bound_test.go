@@ -70,6 +70,10 @@ func TestBoundsOfSmallCases(t *testing.T) {
 			`{"hosts": [{"id": "h", "count": 9, "capacity": {"cpu": 10}}], "vms": [{"id": "v", "count": 5, "demand": {"cpu": 6}}]}`,
 			map[string]float64{"volume": 5, "divisible": 5, "patterns": 5},
 		},
+		"without resources one host takes all": {
+			`{"hosts": [{"id": "h", "count": 9, "capacity": {}}], "vms": [{"id": "v", "count": 5, "demand": {}}]}`,
+			map[string]float64{"volume": 1, "divisible": 1, "patterns": 0},
+		},
 		"only patterns see that a 7 leaves no room for a 4": {
 			`{"hosts": [{"id": "h", "count": 20, "capacity": {"cpu": 10, "mem": 10}}], "vms": [
 			  {"id": "a", "count": 6, "demand": {"cpu": 7, "mem": 5}}, {"id": "b", "count": 6, "demand": {"cpu": 4, "mem": 1}},

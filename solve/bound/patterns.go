@@ -53,10 +53,10 @@ const (
 	shortfallCost = 4
 )
 
-// NewPatterns returns nil if there are too many different VMs or host types for the LP.
+// NewPatterns returns nil if there are too many different VMs or host types for the LP, or nothing to pack.
 func (r *Relaxation) NewPatterns() *Patterns {
 	sizes, sizeOf := r.sizes(mostSizes)
-	if sizes == nil || len(r.Classes) == 0 || len(r.Classes) > mostPatternClasses {
+	if sizes == nil || len(r.Classes) == 0 || len(r.Limits) == 0 || len(r.Classes) > mostPatternClasses {
 		return nil
 	}
 	m := &Patterns{
