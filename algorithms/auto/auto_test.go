@@ -83,3 +83,13 @@ func TestMixedFleetsEndCloseToTheirBound(t *testing.T) {
 		}
 	}
 }
+
+func TestVMsThatTakeNothingEndOnOneHost(t *testing.T) {
+	for _, capacity := range []string{`{}`, `{"cpu": 4}`} {
+		r := solved(t, `{"hosts": [{"id": "h", "count": 3, "capacity": `+capacity+`}], "objective": {"hosts": 1, "imbalance": 1, "migrations": 0.001},
+			"vms": [{"id": "a", "count": 20, "demand": {}, "host": "h-1"}, {"id": "b", "count": 20, "demand": {}, "host": "h-2"}]}`)
+		if len(r.Hosts) != 1 || r.Status != solve.Optimal {
+			t.Errorf("capacity %s: %d hosts, status %s", capacity, len(r.Hosts), r.Status)
+		}
+	}
+}

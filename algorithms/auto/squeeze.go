@@ -126,7 +126,10 @@ func (q *squeezer) refresh(i int) {
 	for _, item := range b.items[1:] {
 		b.packed = append(b.packed, q.packer.Demand(q.demand(item)))
 	}
-	b.strain, b.lightest = q.packer.Strain(q.state.Free(b.host)), slices.Min(b.weights)
+	b.strain, b.lightest = q.packer.Strain(q.state.Free(b.host)), math.MaxFloat32
+	for _, weight := range b.weights {
+		b.lightest = min(b.lightest, weight)
+	}
 	was := b.penalty > 0
 	if b.penalty = q.penalty(b, q.nothing, q.nothing); b.penalty > 0 && !was {
 		q.overloaded = append(q.overloaded, i)

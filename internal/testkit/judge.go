@@ -11,12 +11,17 @@ import (
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
-// Solve runs an algorithm, and fails the test if the result breaks a rule or is mispriced.
+// Solve runs an algorithm, and fails the test if the result breaks a rule, is mispriced or refutes a bound of the run.
 func Solve(tb testing.TB, in *instance.Instance, algorithm solve.Algorithm, options solve.Options) *solve.Result {
 	tb.Helper()
 	result, err := solve.Run(tb.Context(), in, algorithm, options)
 	if err != nil {
 		tb.Fatalf("%s: %v", in.Name, err)
+	}
+	for _, point := range result.Trace {
+		if total := result.Objective.Total; len(result.Unplaced) == 0 && point.Bound > total*(1+1e-6)+1e-12 {
+			tb.Fatalf("%s: the bound %g is above the total %g", in.Name, point.Bound, total)
+		}
 	}
 	return result
 }
