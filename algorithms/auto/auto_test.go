@@ -93,3 +93,12 @@ func TestVMsThatTakeNothingEndOnOneHost(t *testing.T) {
 		}
 	}
 }
+
+// First fit needs three hosts here, and the enumeration must not take the open hosts for twins of the cordoned one.
+func TestACordonedHostHidesNoOthers(t *testing.T) {
+	in := testkit.Parse(t, `{"hosts": [{"id": "closed", "capacity": {"cpu": 10}, "state": "cordon"}, {"id": "h", "count": 3, "capacity": {"cpu": 10}}],
+		"vms": [{"id": "a", "count": 2, "demand": {"cpu": 4}}, {"id": "b", "count": 4, "demand": {"cpu": 3}}]}`)
+	if r := testkit.Solve(t, in, auto.Algorithm, solve.Options{Iterations: 20, Workers: 1}); len(r.Hosts) != 2 {
+		t.Errorf("%d hosts with the status %s, want 2", len(r.Hosts), r.Status)
+	}
+}

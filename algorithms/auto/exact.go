@@ -57,7 +57,7 @@ func (s *search) twins() []int32 {
 		return twin
 	}
 	for i := 1; i < len(s.hosts); i++ {
-		if a, b := &p.Hosts[s.hosts[i-1]], &p.Hosts[s.hosts[i]]; a.Type == b.Type && a.AlwaysOn == b.AlwaysOn {
+		if a, b := &p.Hosts[s.hosts[i-1]], &p.Hosts[s.hosts[i]]; a.Type == b.Type && a.State == b.State && a.AlwaysOn == b.AlwaysOn {
 			twin[s.hosts[i]] = s.hosts[i-1]
 		}
 	}
