@@ -165,6 +165,25 @@ func (c *cluster) depart(v, to int32) {
 	c.at[v] = to
 }
 
+// welcome begins the moves to host h that can be made in this wave.
+func (c *cluster) welcome(h int32) {
+	for len(c.waiting[h]) > 0 && c.at[c.waiting[h][0]] == h {
+		c.waiting[h] = c.waiting[h][1:]
+	}
+	for _, v := range c.waiting[h] {
+		switch {
+		case c.at[v] == h || !c.takes(v, h):
+		case c.isBusy(h):
+			c.stir(h)
+			return
+		case c.isBusy(c.at[v]):
+			c.stir(h)
+		default:
+			c.begin(v, h)
+		}
+	}
+}
+
 // advance runs waves of moves to the VMs' targets for as long as any can move, and returns them.
 func (c *cluster) advance() (waves [][]Move) {
 	for len(c.stirred) > 0 {
@@ -172,16 +191,7 @@ func (c *cluster) advance() (waves [][]Move) {
 		c.stirred = nil
 		for _, h := range hosts {
 			c.listed[h] = false
-			for _, v := range c.waiting[h] {
-				if c.at[v] == h || !c.takes(v, h) {
-					continue
-				}
-				if c.isBusy(h) || c.isBusy(c.at[v]) {
-					c.stir(h)
-				} else {
-					c.begin(v, h)
-				}
-			}
+			c.welcome(h)
 		}
 		if len(c.wave) > 0 {
 			waves = append(waves, c.finish())

@@ -65,10 +65,8 @@ func Realize(target *placement.State, perHost int) Outcome {
 		if !held {
 			return outcome
 		}
-		for v, vm := range p.VMs {
-			if retreats >= mostRetreats && vm.Current != none && vm.Current != wanted[v] && setbacks[int32(v)] == 0 {
-				setbacks[int32(v)] = Blocked
-			}
+		if retreats >= mostRetreats {
+			holdAll(p, wanted, setbacks)
 		}
 		s = retreat(p, wanted, setbacks)
 	}

@@ -32,12 +32,24 @@ func holdExcess(s *placement.State, excess int, setbacks map[int32]Setback) {
 	}
 }
 
+func holdAll(p *placement.Problem, wanted []int32, setbacks map[int32]Setback) {
+	for v, vm := range p.VMs {
+		if vm.Current != none && vm.Current != wanted[v] && setbacks[int32(v)] == 0 {
+			setbacks[int32(v)] = Blocked
+		}
+	}
+}
+
 // retreat returns the wanted placement without the moves that have had a setback, nor those that then do not fit.
 // New VMs whose room is gone take the first that there is.
 func retreat(p *placement.Problem, wanted []int32, setbacks map[int32]Setback) *placement.State {
+	// A chain of blocked moves can come to light one pass at a time.
+	const mostPasses = 32
 	s := p.Start()
-	for moved := false; !moved; {
-		moved = migrate(s, wanted, setbacks)
+	for pass := 0; !migrate(s, wanted, setbacks); pass++ {
+		if pass == mostPasses {
+			holdAll(p, wanted, setbacks)
+		}
 	}
 	var late []int32
 	for _, v := range s.Unplaced() {
