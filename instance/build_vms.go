@@ -11,6 +11,7 @@ type vmEntries struct {
 	demand    table
 	hostNames symbols
 	addresses []vmAddress
+	lives     lifeEntries
 }
 
 type vmEntry struct {
@@ -43,6 +44,9 @@ func (b *Builder) addVM(entry int, spec *VMSpec) error {
 	}
 	if err := vms.demand.set(entry, spec.Demand); err != nil {
 		return at("demand", err)
+	}
+	if err := vms.lives.add(entry, spec); err != nil {
+		return err
 	}
 	filter, err := b.filters.add(entry, spec.Requires, spec.Avoids)
 	if err != nil {

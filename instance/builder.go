@@ -30,7 +30,7 @@ func (b *Builder) Build() (*Instance, error) {
 	in := &Instance{Name: b.Name, Objective: maps.Clone(b.Objective), Failover: b.Failover}
 	steps := []func(*Instance) error{
 		b.buildHosts, buildHostLabel, b.buildVMs, b.buildSites, b.buildDemands,
-		b.buildFilters, b.buildRules, b.buildGraph, b.buildTraffic, checkObjective, b.limitMigrations,
+		b.buildFilters, b.buildRules, b.buildGraph, b.buildTraffic, b.buildTimeline, checkObjective, b.limitMigrations,
 	}
 	for _, step := range steps {
 		if err := step(in); err != nil {

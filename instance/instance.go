@@ -36,6 +36,7 @@ type Instance struct {
 	Sites     []Site
 	Graph     *topology.Graph  // nil without a graph; node h is host h, and the switches follow
 	Traffic   []Flow           // nil if the instance says nothing of traffic
+	Timeline  *Timeline        // nil if the instance says nothing of time
 	Objective map[Term]float64 // the weights that the user stated; empty for the default
 
 	MaxMigrations int  // the most moves in a plan, or Unlimited

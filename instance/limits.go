@@ -8,6 +8,8 @@ const (
 	MaxHosts     = 10_000_000
 	MaxResources = 256
 	MaxCells     = 100_000_000 // (VMs + hosts) × resources, and hosts × labels in use
+	MaxSteps     = 100_000
+	MaxSamples   = 500_000_000 // of all traces; those of a counted entry count once
 
 	maxListed    = 20_000_000 // of each: flows, host labels, VMs in rules, values in filters
 	maxRules     = 10_000_000
@@ -16,6 +18,8 @@ const (
 	maxLabelKeys = 100_000
 	maxIDBytes   = 512 << 20 // of all VMs together, and of all hosts
 	maxNumber    = 1e30      // so that no product or sum of an instance's numbers overflows
+
+	minInterval, maxInterval = 1e-3, 1e9 // seconds
 )
 
 // checkLimit refuses n of something, if that is more than limit.

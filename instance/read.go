@@ -12,14 +12,17 @@ const version = 1
 var (
 	instanceShape = &jsonstream.Shape{Required: 2, Fields: []string{
 		"hosts", "vms", "version", "name", "power_curves", "overcommit", "rules", "sites",
-		"graph", "traffic", "objective", "max_migrations", "failover", "meta", "$schema",
+		"graph", "traffic", "objective", "max_migrations", "failover", "timeline", "meta", "$schema",
 	}}
 	hostShape = &jsonstream.Shape{Required: 2, Fields: []string{
 		"id", "capacity", "count", "power", "cost", "labels", "overcommit", "state", "always_on", "dormant", "meta",
 	}}
 	vmShape = &jsonstream.Shape{Required: 2, Fields: []string{
 		"id", "demand", "count", "host", "pinned", "ip", "requires", "avoids", "meta",
+		"trace", "start", "lifetime", "migration_seconds",
 	}}
+	timelineShape = &jsonstream.Shape{Required: 2, Fields: []string{"interval", "steps"}}
+
 	curveShape = &jsonstream.Shape{Fields: []string{"watts", "idle", "max", "exponent"}}
 	ruleShape  = &jsonstream.Shape{Required: 2, Fields: []string{"kind", "vms", "by", "max"}}
 	siteShape  = &jsonstream.Shape{Required: 2, Fields: []string{"id", "networks"}}
@@ -44,7 +47,8 @@ func Read(r io.Reader, name string) (*Instance, error) {
 type document struct {
 	*jsonstream.Decoder
 	builder Builder
-	scratch Amounts // the capacity or demand of the entry at hand
+	scratch Amounts   // the capacity or demand of the entry at hand
+	samples []float64 // and its trace
 }
 
 func (d *document) instance() {
@@ -76,6 +80,8 @@ func (d *document) instance() {
 			addEach(d, d.flow, b.AddFlow)
 		case "objective":
 			b.Objective = d.objective()
+		case "timeline":
+			b.Timeline = d.timeline()
 		case "max_migrations":
 			b.MaxMigrations = new(d.Int())
 		case "failover":

@@ -57,11 +57,44 @@ func (d *document) vm() (vm VMSpec) {
 			vm.Requires = jsonstream.Map(d.Decoder, d.ids)
 		case "avoids":
 			vm.Avoids = jsonstream.Map(d.Decoder, d.ids)
+		case "trace":
+			vm.Trace = d.trace()
+		case "start":
+			vm.Start = d.Int()
+		case "lifetime":
+			vm.Lifetime = int(d.positive(float64(d.Int())))
+		case "migration_seconds":
+			vm.MigrationSeconds = d.positive(d.Float())
 		default:
 			d.Skip()
 		}
 	}
 	return vm
+}
+
+func (d *document) trace() []float64 {
+	d.samples = d.samples[:0]
+	for step := range d.Items() {
+		if d.samples = append(d.samples, d.Float()); step == MaxSteps {
+			d.Failf("a trace has at most %d samples", MaxSteps)
+		}
+	}
+	if len(d.samples) == 0 {
+		d.Failf("is empty; leave the trace out for a VM that always uses its full demand")
+	}
+	return d.samples
+}
+
+func (d *document) timeline() *TimelineSpec {
+	var timeline TimelineSpec
+	for o := d.Object(timelineShape); o.Next(); {
+		if o.Field == "interval" {
+			timeline.Interval = d.Float()
+		} else {
+			timeline.Steps = d.Int()
+		}
+	}
+	return &timeline
 }
 
 func (d *document) curve() (curve Curve) {

@@ -31,6 +31,14 @@ type Header struct {
 	MaxMigrations *int
 	// Failover asks that the VMs of any one failed host can restart on the others.
 	Failover bool
+	// Timeline, if set, lets the VMs have traces and lifetimes.
+	Timeline *TimelineSpec
+}
+
+// TimelineSpec divides the time of a simulation into equal steps.
+type TimelineSpec struct {
+	Interval float64 // the seconds of one step
+	Steps    int
 }
 
 // Amount is a quantity, or a ratio, of one resource.
@@ -66,6 +74,12 @@ type VMSpec struct {
 	IP       netip.Addr
 	Requires map[string][]string // label → values
 	Avoids   map[string][]string
+
+	// The rest needs a Timeline.
+	Trace            []float64 // the percent of its cpu demand that it uses in each step; nil stands for 100 throughout
+	Start            int       // the step in which it arrives
+	Lifetime         int       // in steps; 0 stands for all that remain
+	MigrationSeconds float64   // 0 stands for DefaultMigrationSeconds
 }
 
 // RuleSpec describes a rule. The id of a counted entry stands for all of its VMs.

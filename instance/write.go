@@ -24,6 +24,12 @@ func (s *Spec) WriteJSON(w io.Writer) error {
 			})
 		}
 		e.optionalAmounts("overcommit", s.Overcommit)
+		if s.Timeline != nil {
+			e.Key("timeline").Object(jsonstream.Inline, func() {
+				e.Key("interval").Float(s.Timeline.Interval)
+				e.Key("steps").Int(s.Timeline.Steps)
+			})
+		}
 		jsonstream.WriteList(e.Key("hosts"), jsonstream.Lines, s.Hosts, e.host)
 		jsonstream.WriteList(e.Key("vms"), jsonstream.Lines, s.VMs, e.vm)
 		if s.Rules != nil {
@@ -99,7 +105,23 @@ func (e specEncoder) vm(vm VMSpec) {
 		}
 		writeMap(e, "requires", vm.Requires, e.names)
 		writeMap(e, "avoids", vm.Avoids, e.names)
+		e.life(vm)
 	})
+}
+
+func (e specEncoder) life(vm VMSpec) {
+	if vm.Start != 0 {
+		e.Key("start").Int(vm.Start)
+	}
+	if vm.Lifetime != 0 {
+		e.Key("lifetime").Int(vm.Lifetime)
+	}
+	if vm.MigrationSeconds != 0 {
+		e.Key("migration_seconds").Float(vm.MigrationSeconds)
+	}
+	if vm.Trace != nil {
+		jsonstream.WriteList(e.Key("trace"), jsonstream.Inline, slices.Values(vm.Trace), e.Float)
+	}
 }
 
 func (e specEncoder) rule(rule RuleSpec) {
