@@ -15,7 +15,7 @@ func (b *Builder) buildDemands(in *Instance) error {
 		t.Full, t.Limit, t.Largest = make([]float64, n), make([]int64, n), make([]int64, n)
 	}
 	for r, amounts := range columns {
-		b.scaleResource(in, r, b.requests(in, amounts))
+		scaleResource(in, r, b.requests(in, amounts))
 	}
 	return nil
 }
@@ -32,20 +32,17 @@ func (b *Builder) requests(in *Instance, amounts column) iter.Seq[request] {
 	}
 }
 
-func (b *Builder) scaleResource(in *Instance, r int, requests iter.Seq[request]) {
+func scaleResource(in *Instance, r int, requests iter.Seq[request]) {
 	room := supply{hosts: len(in.Hosts)}
-	for i, t := range in.HostTypes {
-		limit := t.Capacity[r] * b.hosts.typeRatios[i][r]
+	for _, t := range in.HostTypes {
+		limit := t.Capacity[r] * t.Ratios[r]
 		room.limit, room.largest = max(room.limit, limit), max(room.largest, min(limit, t.Capacity[r]))
 	}
 	scale := chooseScale(requests, room)
 	in.Resources[r].Unit = scale.unit
 
-	for i, t := range in.HostTypes {
-		capacity, ratio := t.Capacity[r], b.hosts.typeRatios[i][r]
-		t.Full[r] = capacity * max(1, ratio) / scale.unit
-		t.Limit[r] = scale.capacity(capacity * ratio)
-		t.Largest[r] = min(scale.capacity(capacity), t.Limit[r])
+	for i := range in.HostTypes {
+		in.HostTypes[i].measure(r, scale)
 	}
 	n := len(in.Resources)
 	for req := range requests {

@@ -20,16 +20,16 @@ type hostEntries struct {
 	curveNames symbols
 	dormant    map[int32][]string // by host
 	sleepers   int                // names in dormant
-
-	typeRatios [][]float64 // per host type and resource; buildHosts leaves them for buildDemands
 }
 
 type hostEntry struct {
-	cost     float64
-	curve    int32 // in curveNames, or None
-	hasCost  bool
-	state    HostState
-	alwaysOn bool
+	cost        float64
+	bootSeconds float64
+	cores       int32
+	curve       int32 // in curveNames, or None
+	hasCost     bool
+	state       HostState
+	alwaysOn    bool
 }
 
 // AddHost adds one host, or a count of them.
@@ -47,6 +47,7 @@ func (b *Builder) addHost(entry int, spec *HostSpec) error {
 		return err
 	}
 	detail := hostEntry{curve: hosts.curveNames.optional(spec.Power), state: spec.State, alwaysOn: spec.AlwaysOn}
+	detail.cores, detail.bootSeconds = int32(spec.Cores), spec.BootSeconds
 	if spec.Cost != nil {
 		detail.cost, detail.hasCost = *spec.Cost, true
 	}
@@ -56,6 +57,8 @@ func (b *Builder) addHost(entry int, spec *HostSpec) error {
 	}
 	return cmp.Or(
 		at("cost", checkNumber(detail.cost)),
+		at("cores", checkRange(float64(spec.Cores), 0, maxCores)),
+		at("boot_seconds", checkTime(spec.BootSeconds)),
 		at("capacity", hosts.capacity.set(entry, spec.Capacity)),
 		at("overcommit", hosts.ratios.setRatios(entry, spec.Overcommit)),
 		at("labels", b.labels.add(entry, spec.Labels)),
@@ -116,6 +119,7 @@ func (b *Builder) buildHostTypes(in *Instance) ([]int32, error) {
 			continue
 		}
 		key = binary.AppendVarint(key[:0], int64(detail.curve))
+		key = appendFloat(binary.AppendVarint(key, int64(detail.cores)), detail.bootSeconds)
 		for r := range capacity {
 			capacity[r], ratios[r] = column(hosts.capacity.columns[r]).at(entry), 1
 			if capacity[r] > 0 {
@@ -128,11 +132,14 @@ func (b *Builder) buildHostTypes(in *Instance) ([]int32, error) {
 		}
 		t, isNew := known.add(string(key))
 		if isNew {
-			hostType := HostType{Capacity: slices.Clone(capacity), Cost: detail.cost, HasCost: detail.hasCost}
+			hostType := HostType{
+				Capacity: slices.Clone(capacity), Ratios: slices.Clone(ratios), Cost: detail.cost, HasCost: detail.hasCost,
+				Cores: int(detail.cores), BootSeconds: detail.bootSeconds,
+			}
 			if detail.curve != None {
 				hostType.Curve = curves[detail.curve]
 			}
-			in.HostTypes, hosts.typeRatios = push(in.HostTypes, hostType), push(hosts.typeRatios, slices.Clone(ratios))
+			in.HostTypes = push(in.HostTypes, hostType)
 		}
 		types[entry] = t
 		in.HostTypes[t].Count += count

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"math"
 )
 
 // lifeEntries holds the VM entries that say anything of time.
@@ -32,7 +31,7 @@ func (l *lifeEntries) add(entry int, spec *VMSpec) error {
 		return fmt.Errorf("lifetime: %d is negative", spec.Lifetime)
 	}
 	l.samples += len(spec.Trace)
-	err := cmp.Or(at("migration_seconds", checkNumber(spec.MigrationSeconds)),
+	err := cmp.Or(at("migration_seconds", checkTime(spec.MigrationSeconds)),
 		at("trace", checkLimit(l.samples, MaxSamples, "samples in all traces")))
 	if err != nil {
 		return err
@@ -51,7 +50,7 @@ func packTrace(percents []float64) ([]uint16, error) {
 		if !(percent >= 0 && percent <= 100) {
 			return nil, fmt.Errorf("trace[%d]: %g is not a percentage from 0 to 100", step, percent)
 		}
-		samples[step] = uint16(math.Round(percent * (fullUse / 100)))
+		samples[step] = uint16(percent*(fullUse/100) + 0.5)
 	}
 	return samples, nil
 }
@@ -87,13 +86,7 @@ func (b *Builder) buildTimeline(in *Instance) error {
 }
 
 func (t *TimelineSpec) check() error {
-	if !(t.Interval >= minInterval && t.Interval <= maxInterval) {
-		return fmt.Errorf("interval: must be from %g to %g seconds, not %g", minInterval, maxInterval, t.Interval)
-	}
-	if t.Steps < 1 || t.Steps > MaxSteps {
-		return fmt.Errorf("steps: must be from 1 to %d, not %d", MaxSteps, t.Steps)
-	}
-	return nil
+	return cmp.Or(at("interval", checkRange(t.Interval, minInterval, MaxSeconds)), at("steps", checkRange(float64(t.Steps), 1, MaxSteps)))
 }
 
 func (e lifeEntry) within(steps int) (Life, error) {

@@ -12,6 +12,7 @@ type vmEntries struct {
 	hostNames symbols
 	addresses []vmAddress
 	lives     lifeEntries
+	prices    column
 }
 
 type vmEntry struct {
@@ -47,6 +48,12 @@ func (b *Builder) addVM(entry int, spec *VMSpec) error {
 	}
 	if err := vms.lives.add(entry, spec); err != nil {
 		return err
+	}
+	if err := checkNumber(spec.Price); err != nil {
+		return at("price", err)
+	}
+	if spec.Price > 0 {
+		vms.prices = vms.prices.with(entry, spec.Price)
 	}
 	filter, err := b.filters.add(entry, spec.Requires, spec.Avoids)
 	if err != nil {

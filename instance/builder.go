@@ -23,6 +23,7 @@ type Builder struct {
 	rules   ruleEntries
 	network networkEntries
 	traffic trafficEntries
+	tasks   taskEntries
 }
 
 // Build resolves all names and returns the finished instance.
@@ -30,7 +31,8 @@ func (b *Builder) Build() (*Instance, error) {
 	in := &Instance{Name: b.Name, Objective: maps.Clone(b.Objective), Failover: b.Failover}
 	steps := []func(*Instance) error{
 		b.buildHosts, buildHostLabel, b.buildVMs, b.buildSites, b.buildDemands,
-		b.buildFilters, b.buildRules, b.buildGraph, b.buildTraffic, b.buildTimeline, checkObjective, b.limitMigrations,
+		b.buildFilters, b.buildRules, b.buildGraph, b.buildTraffic, b.buildTimeline, b.buildWorkload,
+		checkObjective, b.limitMigrations,
 	}
 	for _, step := range steps {
 		if err := step(in); err != nil {

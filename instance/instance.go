@@ -37,6 +37,7 @@ type Instance struct {
 	Graph     *topology.Graph  // nil without a graph; node h is host h, and the switches follow
 	Traffic   []Flow           // nil if the instance says nothing of traffic
 	Timeline  *Timeline        // nil if the instance says nothing of time
+	Workload  *Workload        // nil without tasks
 	Objective map[Term]float64 // the weights that the user stated; empty for the default
 
 	MaxMigrations int  // the most moves in a plan, or Unlimited
@@ -58,12 +59,24 @@ type HostType struct {
 	Name     string
 	Count    int       // hosts of this type
 	Capacity []float64 // as the user gave it
+	Ratios   []float64 // of overcommit
 	Full     []float64 // the load at 100 % utilization, in Units; 0 for a resource that the type lacks
 	Limit    []int64   // the most that its VMs may take together, in Units
 	Largest  []int64   // the most that one VM may take, in Units; at most Limit
 	Curve    *Curve    // nil without one
 	Cost     float64
 	HasCost  bool
+
+	Cores       int     // among which its cpu is divided; 0 if unknown
+	BootSeconds float64 // that it takes to switch on
+}
+
+// measure states the limits of resource r in the unit of a scale.
+func (t *HostType) measure(r int, s scale) {
+	capacity, ratio := t.Capacity[r], t.Ratios[r]
+	t.Full[r] = capacity * max(1, ratio) / s.unit
+	t.Limit[r] = s.capacity(capacity * ratio)
+	t.Largest[r] = min(s.capacity(capacity), t.Limit[r])
 }
 
 // HostState says which VMs a host may hold.

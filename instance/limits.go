@@ -10,16 +10,20 @@ const (
 	MaxCells     = 100_000_000 // (VMs + hosts) × resources, and hosts × labels in use
 	MaxSteps     = 100_000
 	MaxSamples   = 500_000_000 // of all traces; those of a counted entry count once
+	MaxTasks     = 10_000_000
+	MaxSeconds   = 1e9 // of any time in a simulation
 
 	maxListed    = 20_000_000 // of each: flows, host labels, VMs in rules, values in filters
 	maxRules     = 10_000_000
 	maxLinks     = 10_000_000 // and as many switches
+	maxFaults    = 1_000_000
+	maxCores     = 1_000_000
 	maxNetworks  = 10_000
 	maxLabelKeys = 100_000
 	maxIDBytes   = 512 << 20 // of all VMs together, and of all hosts
 	maxNumber    = 1e30      // so that no product or sum of an instance's numbers overflows
 
-	minInterval, maxInterval = 1e-3, 1e9 // seconds
+	minInterval = 1e-3 // seconds
 )
 
 // checkLimit refuses n of something, if that is more than limit.
@@ -40,6 +44,17 @@ func checkNumber(x float64) error {
 	}
 	return fmt.Errorf("%g is not a number from 0 to %g", x, maxNumber)
 }
+
+func checkRange(x, least, most float64) error {
+	if !(x >= least && x <= most) {
+		return fmt.Errorf("must be from %g to %g, not %g", least, most, x)
+	}
+	return nil
+}
+
+func checkShare(x float64) error { return checkRange(x, 0, 1) }
+
+func checkTime(seconds float64) error { return checkRange(seconds, 0, MaxSeconds) }
 
 // at puts the path of a field before err, unless that is nil.
 func at(field string, err error) error {

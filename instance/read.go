@@ -2,6 +2,8 @@ package instance
 
 import (
 	"io"
+	"iter"
+	"slices"
 
 	"github.com/vmpack/vmpack/internal/jsonstream"
 )
@@ -12,14 +14,16 @@ const version = 1
 var (
 	instanceShape = &jsonstream.Shape{Required: 2, Fields: []string{
 		"hosts", "vms", "version", "name", "power_curves", "overcommit", "rules", "sites",
-		"graph", "traffic", "objective", "max_migrations", "failover", "timeline", "meta", "$schema",
+		"graph", "traffic", "objective", "max_migrations", "failover", "timeline",
+		"tasks", "faults", "execution", "meta", "$schema",
 	}}
 	hostShape = &jsonstream.Shape{Required: 2, Fields: []string{
 		"id", "capacity", "count", "power", "cost", "labels", "overcommit", "state", "always_on", "dormant", "meta",
+		"cores", "boot_seconds",
 	}}
 	vmShape = &jsonstream.Shape{Required: 2, Fields: []string{
 		"id", "demand", "count", "host", "pinned", "ip", "requires", "avoids", "meta",
-		"trace", "start", "lifetime", "migration_seconds",
+		"trace", "start", "lifetime", "migration_seconds", "price",
 	}}
 	timelineShape = &jsonstream.Shape{Required: 2, Fields: []string{"interval", "steps"}}
 
@@ -35,11 +39,25 @@ var (
 // Package formats also reads compressed files, other encodings and other formats.
 func Read(r io.Reader, name string) (*Instance, error) {
 	doc := document{Decoder: jsonstream.NewDecoder(r, name)}
-	doc.instance()
-	if err := doc.End(); err != nil {
+	return doc.build(name)
+}
+
+// ReadSpec is Read for a caller who will change the instance. It keeps every entry in memory.
+func ReadSpec(r io.Reader, name string) (*Spec, error) {
+	doc := document{Decoder: jsonstream.NewDecoder(r, name), keeps: true}
+	if _, err := doc.build(name); err != nil {
 		return nil, err
 	}
-	in, err := doc.builder.Build()
+	doc.spec.Header = doc.builder.Header
+	return &doc.spec, nil
+}
+
+func (d *document) build(name string) (*Instance, error) {
+	d.instance()
+	if err := d.End(); err != nil {
+		return nil, err
+	}
+	in, err := d.builder.Build()
 	return in, at(name, err)
 }
 
@@ -47,6 +65,8 @@ func Read(r io.Reader, name string) (*Instance, error) {
 type document struct {
 	*jsonstream.Decoder
 	builder Builder
+	keeps   bool // whether to keep the entries in spec too
+	spec    Spec
 	scratch Amounts   // the capacity or demand of the entry at hand
 	samples []float64 // and its trace
 }
@@ -66,22 +86,28 @@ func (d *document) instance() {
 		case "overcommit":
 			b.Overcommit = d.amounts(nil)
 		case "hosts":
-			addEach(d, d.host, b.AddHost)
+			d.spec.Hosts = addEach(d, d.host, b.AddHost)
 		case "vms":
-			addEach(d, d.vm, b.AddVM)
+			d.spec.VMs = addEach(d, d.vm, b.AddVM)
 		case "rules":
-			addEach(d, d.rule, b.AddRule)
+			d.spec.Rules = addEach(d, d.rule, b.AddRule)
 		case "sites":
 			b.Sites = jsonstream.List(d.Decoder, d.site)
 		case "graph":
 			d.graph()
 		case "traffic":
 			b.traffic.present = true
-			addEach(d, d.flow, b.AddFlow)
+			d.spec.Traffic = addEach(d, d.flow, b.AddFlow)
 		case "objective":
 			b.Objective = d.objective()
 		case "timeline":
 			b.Timeline = d.timeline()
+		case "tasks":
+			d.spec.Tasks = addEach(d, d.task, b.AddTask)
+		case "faults":
+			addEach(d, d.fault, d.addFault)
+		case "execution":
+			b.Execution = d.execution()
 		case "max_migrations":
 			b.MaxMigrations = new(d.Int())
 		case "failover":
@@ -95,21 +121,27 @@ func (d *document) instance() {
 	}
 }
 
-func addEach[T any](d *document, read func() T, add func(T) error) {
+func addEach[T any](d *document, read func() T, add func(T) error) iter.Seq[T] {
+	var kept []T
 	for range d.Items() {
-		if entry := read(); d.Err() == nil {
+		entry := read()
+		if d.Err() == nil {
 			d.Check(add(entry))
 		}
+		if d.keeps {
+			kept, d.scratch, d.samples = append(kept, entry), nil, nil
+		}
 	}
+	return slices.Values(kept)
 }
 
 func (d *document) graph() {
-	d.builder.network.present = true
+	d.builder.network.present, d.spec.Graph = true, &GraphSpec{}
 	for o := d.Object(graphShape); o.Next(); {
 		if o.Field == "links" {
-			addEach(d, d.link, d.builder.AddLink)
+			d.spec.Graph.Links = addEach(d, d.link, d.builder.AddLink)
 		} else {
-			addEach(d, d.ID, d.builder.AddSwitch)
+			d.spec.Graph.Switches = slices.Collect(addEach(d, d.ID, d.builder.AddSwitch))
 		}
 	}
 }

@@ -28,6 +28,10 @@ func (d *document) host() (host HostSpec) {
 			host.State = readEnum[HostState](d, stateNames, "state")
 		case "always_on":
 			host.AlwaysOn = d.Bool()
+		case "cores":
+			host.Cores = int(d.positive(float64(d.Int())))
+		case "boot_seconds":
+			host.BootSeconds = d.Float()
 		case "dormant":
 			host.Dormant = d.ids()
 		default:
@@ -59,6 +63,8 @@ func (d *document) vm() (vm VMSpec) {
 			vm.Avoids = jsonstream.Map(d.Decoder, d.ids)
 		case "trace":
 			vm.Trace = d.trace()
+		case "price":
+			vm.Price = d.Float()
 		case "start":
 			vm.Start = d.Int()
 		case "lifetime":

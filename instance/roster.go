@@ -153,5 +153,8 @@ func (r *roster) fault(list string, entry int, err error) error {
 }
 
 func entryFault(list string, entry int, id string, err error) error {
+	if id == "" {
+		return fmt.Errorf("%s[%d]: %w", list, entry, err)
+	}
 	return fmt.Errorf("%s[%d] (%.80q): %w", list, entry, id, err)
 }

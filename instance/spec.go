@@ -18,6 +18,7 @@ type Spec struct {
 	Rules   iter.Seq[RuleSpec]
 	Graph   *GraphSpec
 	Traffic iter.Seq[FlowSpec]
+	Tasks   iter.Seq[TaskSpec]
 }
 
 // Header holds the parts of an instance that stay small however large it is.
@@ -27,6 +28,8 @@ type Header struct {
 	Overcommit Amounts
 	Sites      []SiteSpec
 	Objective  map[Term]float64
+	Execution  Execution
+	Faults     []FaultSpec
 	// MaxMigrations, if set, limits the moves of the migration plan.
 	MaxMigrations *int
 	// Failover asks that the VMs of any one failed host can restart on the others.
@@ -62,6 +65,9 @@ type HostSpec struct {
 	AlwaysOn   bool
 	Labels     map[string]string
 	Dormant    []string // templates and powered-off VMs that sit on it; not with a Count
+
+	Cores       int // 0 if unknown
+	BootSeconds float64
 }
 
 // VMSpec describes one VM or, with a Count, the VMs ID-1 to ID-Count.
@@ -74,6 +80,7 @@ type VMSpec struct {
 	IP       netip.Addr
 	Requires map[string][]string // label → values
 	Avoids   map[string][]string
+	Price    float64 // of a second of work on tasks
 
 	// The rest needs a Timeline.
 	Trace            []float64 // the percent of its cpu demand that it uses in each step; nil stands for 100 throughout
@@ -119,7 +126,7 @@ func (s *Spec) Build() (*Instance, error) {
 	b := Builder{Header: s.Header}
 	b.traffic.present = s.Traffic != nil
 	err := errors.Join(addAll(s.Hosts, b.AddHost), addAll(s.VMs, b.AddVM),
-		addAll(s.Rules, b.AddRule), addAll(s.Traffic, b.AddFlow))
+		addAll(s.Rules, b.AddRule), addAll(s.Traffic, b.AddFlow), addAll(s.Tasks, b.AddTask))
 	if s.Graph != nil {
 		b.network.present = true
 		err = errors.Join(err, addAll(slices.Values(s.Graph.Switches), b.AddSwitch), addAll(s.Graph.Links, b.AddLink))

@@ -42,14 +42,10 @@ func (t *table) setOne(entry, position int, amount Amount) error {
 			return err
 		}
 	}
-	column := t.columns[r]
-	if len(column) > entry {
+	if len(t.columns[r]) > entry {
 		return errors.New("the resource is repeated")
 	}
-	for len(column) < entry {
-		column = push(column, 0)
-	}
-	t.columns[r] = push(column, amount.Value)
+	t.columns[r] = column(t.columns[r]).with(entry, amount.Value)
 	return nil
 }
 
@@ -71,6 +67,14 @@ func (c column) at(entry int) float64 {
 		return c[entry]
 	}
 	return 0
+}
+
+// with returns the column with the amount of an entry that comes after all that it has.
+func (c column) with(entry int, amount float64) column {
+	for len(c) < entry {
+		c = push(c, 0)
+	}
+	return push(c, amount)
 }
 
 // arrange returns the columns of the given resources, in their order. An amount above 0 of any

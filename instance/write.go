@@ -54,6 +54,7 @@ func (s *Spec) WriteJSON(w io.Writer) error {
 		if s.Failover {
 			e.Key("failover").Int(1)
 		}
+		e.workload(s)
 	})
 	return e.End()
 }
@@ -83,6 +84,8 @@ func (e specEncoder) host(host HostSpec) {
 		if host.Cost != nil {
 			e.Key("cost").Float(*host.Cost)
 		}
+		e.unlessZero("cores", float64(host.Cores))
+		e.unlessZero("boot_seconds", host.BootSeconds)
 		if host.State != On {
 			e.Key("state").String(host.State.String())
 		}
@@ -105,20 +108,15 @@ func (e specEncoder) vm(vm VMSpec) {
 		}
 		writeMap(e, "requires", vm.Requires, e.names)
 		writeMap(e, "avoids", vm.Avoids, e.names)
+		e.unlessZero("price", vm.Price)
 		e.life(vm)
 	})
 }
 
 func (e specEncoder) life(vm VMSpec) {
-	if vm.Start != 0 {
-		e.Key("start").Int(vm.Start)
-	}
-	if vm.Lifetime != 0 {
-		e.Key("lifetime").Int(vm.Lifetime)
-	}
-	if vm.MigrationSeconds != 0 {
-		e.Key("migration_seconds").Float(vm.MigrationSeconds)
-	}
+	e.unlessZero("start", float64(vm.Start))
+	e.unlessZero("lifetime", float64(vm.Lifetime))
+	e.unlessZero("migration_seconds", vm.MigrationSeconds)
 	if vm.Trace != nil {
 		jsonstream.WriteList(e.Key("trace"), jsonstream.Inline, slices.Values(vm.Trace), e.Float)
 	}
@@ -146,9 +144,7 @@ func (e specEncoder) site(site SiteSpec) {
 func (e specEncoder) link(link LinkSpec) {
 	e.Object(jsonstream.Inline, func() {
 		e.ends(link.A, link.B)
-		if link.Bandwidth != 0 {
-			e.Key("bandwidth").Float(link.Bandwidth)
-		}
+		e.unlessZero("bandwidth", link.Bandwidth)
 	})
 }
 
@@ -196,6 +192,12 @@ func (e specEncoder) names(key string, names []string) {
 func (e specEncoder) optional(key, text string) {
 	if text != "" {
 		e.Key(key).String(text)
+	}
+}
+
+func (e specEncoder) unlessZero(key string, x float64) {
+	if x != 0 {
+		e.Key(key).Float(x)
 	}
 }
 

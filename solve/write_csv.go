@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/vmpack/vmpack/internal/csvtext"
 )
@@ -16,12 +15,7 @@ func (e *Evaluation) WritePlanCSV(w io.Writer) error {
 	fmt.Fprintln(out, "wave,vm,from,to,parking")
 	for step := range e.Steps() {
 		fmt.Fprintf(out, "%d,%s,%s,%s,%t\n",
-			step.Wave, textCell(in.VMs[step.VM].ID), textCell(in.Hosts[step.From].ID), textCell(in.Hosts[step.To].ID), step.Parking)
+			step.Wave, csvtext.Quote(in.VMs[step.VM].ID), csvtext.Quote(in.Hosts[step.From].ID), csvtext.Quote(in.Hosts[step.To].ID), step.Parking)
 	}
 	return out.Flush()
-}
-
-// textCell always quotes, which encoding/csv cannot be told to: spreadsheets also split a bare cell at a semicolon.
-func textCell(text string) string {
-	return `"` + strings.ReplaceAll(csvtext.Escape(text), `"`, `""`) + `"`
 }

@@ -30,7 +30,7 @@ type Family struct {
 }
 
 // Families returns all families.
-func Families() []Family { return []Family{cloud, ecrwm, gao, htes, planted} }
+func Families() []Family { return []Family{cloud, ecrwm, gao, htes, planted, traces} }
 
 // Lookup returns the family with the given name.
 func Lookup(name string) (Family, error) {
@@ -78,6 +78,9 @@ const (
 	rules
 	rates
 	order
+	loads
+	lives
+	arrivals
 )
 
 func (r recipe) random(of aspect) *rand.Rand {

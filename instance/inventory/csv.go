@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vmpack/vmpack/instance/inventory/internal/table"
+	"github.com/vmpack/vmpack/instance/internal/table"
 	"github.com/vmpack/vmpack/internal/suggest"
 )
 

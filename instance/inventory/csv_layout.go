@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vmpack/vmpack/instance/inventory/internal/table"
+	"github.com/vmpack/vmpack/instance/internal/table"
 )
 
 // layout gathers the columns that a user has named in one table.

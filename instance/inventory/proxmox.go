@@ -10,7 +10,7 @@ import (
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/instance/formats"
-	"github.com/vmpack/vmpack/instance/inventory/internal/table"
+	"github.com/vmpack/vmpack/instance/internal/table"
 	"github.com/vmpack/vmpack/internal/jsonstream"
 )
 

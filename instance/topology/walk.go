@@ -1,6 +1,9 @@
 package topology
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 const unseen = -1
 
@@ -65,4 +68,28 @@ func meet(links adjacency, near, far *walk, a, b int32) int32 {
 		}
 	}
 	return unseen
+}
+
+// MeanBandwidths returns, for each host, the mean bandwidth of the links on a shortest path to it from a node:
+// of several, the one with the highest mean. That is infinite for the node itself, and 0 where there is no path.
+func (g *Graph) MeanBandwidths(from int32) []float64 {
+	var w walk
+	w.cover(g.links, from)
+	sums := make([]float64, g.Nodes())
+	for _, node := range w.reached {
+		for i, next := range g.Neighbors(node) {
+			if w.depth[next] == w.depth[node]+1 {
+				sums[next] = max(sums[next], sums[node]+g.Bandwidths(node)[i])
+			}
+		}
+	}
+	means := make([]float64, g.hosts)
+	for h := range means {
+		if depth := w.depth[h]; depth > 0 {
+			means[h] = sums[h] / float64(depth)
+		} else if depth == 0 {
+			means[h] = math.Inf(1)
+		}
+	}
+	return means
 }

@@ -47,7 +47,7 @@ Examples:
 			&cli.StringFlag{Name: "reference", Usage: "measure gaps from the totals in `FILE`"},
 			&cli.StringFlag{Name: "reference-column", Value: "best_known", Usage: "take the reference's totals from `COLUMN`"},
 			&cli.Float64Flag{Name: "alpha", Value: 0.05, Usage: "test at `LEVEL`"},
-			&cli.BoolFlag{Name: "relative", DisableDefaultText: true, Usage: "test relative differences, so that large instances weigh no more"},
+			switchFlag("relative", "test relative differences, so that large instances weigh no more"),
 			&cli.StringFlag{Name: "figures", Usage: "write figures as SVG and PDF into `FOLDER`"},
 			&cli.StringFlag{Name: "traces", Usage: "draw convergence from the traces in `FILE`"},
 			outputFlag(),

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -30,6 +32,29 @@ func read[T any](p *Program, name string, use func(r io.Reader, name string) (T,
 	return use(file, name)
 }
 
+// decoded lets a reader of plain UTF-8 take all that an instance may come in.
+func decoded[T any](use func(io.Reader, string) (T, error)) func(io.Reader, string) (T, error) {
+	return func(r io.Reader, name string) (none T, _ error) {
+		text, err := formats.Decode(r)
+		if err != nil {
+			return none, inFile(name, err)
+		}
+		defer text.Close()
+		return use(text, name)
+	}
+}
+
+// inFile puts the name of an input before err, unless that is nil.
+func inFile(name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if name == standardStream {
+		name = "stdin"
+	}
+	return fmt.Errorf("%s: %w", name, err)
+}
+
 // instance reads the first argument, and applies -fresh.
 func (p *Program) instance(c *cli.Context) (*instance.Instance, error) {
 	in, err := read(p, c.Args().First(), formats.Read)
@@ -43,6 +68,17 @@ func (p *Program) instance(c *cli.Context) (*instance.Instance, error) {
 // output. It fails now if that file is unwritable, or is one of the named inputs.
 func (p *Program) output(c *cli.Context, inputs ...string) (write func(content func(io.Writer) error) error, err error) {
 	return p.outputOf(c, "o", inputs...)
+}
+
+// sideOutput is output for the file of a flag that adds a second output to -o. Without the flag, nothing is written.
+func (p *Program) sideOutput(c *cli.Context, flag string) (write func(func(io.Writer) error) error, err error) {
+	if !c.IsSet(flag) {
+		return func(func(io.Writer) error) error { return nil }, nil
+	}
+	if p.sameOutput(c.String(flag), cmp.Or(c.String("o"), standardStream)) {
+		return nil, usagef("the %s and the result cannot go to one place; give -%[1]s and -o a file each", flag)
+	}
+	return p.outputOf(c, flag, c.Args().First())
 }
 
 // outputOf is output for the file of any flag.

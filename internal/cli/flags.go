@@ -33,6 +33,38 @@ func (d *decimal) Set(text string) error {
 	return errors.Unwrap(err) // the parser names the flag and the text
 }
 
+func switchFlag(name, usage string) cli.Flag {
+	return &cli.BoolFlag{Name: name, DisableDefaultText: true, Usage: usage}
+}
+
+// countFlag takes a whole number, and is 0 unless it is set.
+func countFlag(name, byDefault, usage string) cli.Flag {
+	return &cli.GenericFlag{Name: name, Value: new(decimal), DefaultText: byDefault, Usage: usage}
+}
+
+// checkCounts refuses any of the flags that is set to less than 1.
+func checkCounts(c *cli.Context, flags ...string) error {
+	for _, flag := range flags {
+		if c.IsSet(flag) && c.Int(flag) < 1 {
+			return usagef("-%s must be at least 1, not %d", flag, c.Int(flag))
+		}
+	}
+	return nil
+}
+
+func decimalFlag() cli.Flag {
+	return &cli.StringFlag{Name: "decimal", Usage: "read numbers with the decimal `MARK` point or comma"}
+}
+
+// decimalMark returns that of -decimal, or 0 without one.
+func decimalMark(c *cli.Context) (rune, error) {
+	mark := map[string]rune{"point": '.', "comma": ','}[c.String("decimal")]
+	if c.IsSet("decimal") && mark == 0 {
+		return 0, usagef("-decimal takes point or comma, not %q", c.String("decimal"))
+	}
+	return mark, nil
+}
+
 func setFlag() cli.Flag {
 	return &cli.StringSliceFlag{Name: "set", Usage: "set a parameter: `PARAM=VALUE`; may be repeated"}
 }
@@ -42,7 +74,7 @@ func weightFlag() cli.Flag {
 }
 
 func freshFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "fresh", DisableDefaultText: true, Usage: "ignore current hosts and pins"}
+	return switchFlag("fresh", "ignore current hosts and pins")
 }
 
 // pairs returns the NAME=VALUE pairs of a repeated flag. The last value of a name counts.
@@ -96,19 +128,19 @@ func termNames() string {
 	return strings.Join(names, ", ")
 }
 
-// timeLimit returns that of -time, or 0 without one.
-func timeLimit(c *cli.Context) (time.Duration, error) {
-	if !c.IsSet("time") {
+// duration returns that of a flag, or 0 if it is not set.
+func duration(c *cli.Context, flag string) (time.Duration, error) {
+	if !c.IsSet(flag) {
 		return 0, nil
 	}
-	text := c.String("time")
+	text := c.String(flag)
 	if limit, err := time.ParseDuration(text); err == nil && limit > 0 {
 		return limit, nil
 	}
 	if number, err := strconv.ParseFloat(text, 64); err == nil && number > 0 {
-		return 0, usagef("-time %s needs a unit, as in %[1]ss", text)
+		return 0, usagef("-%s %s needs a unit, as in %[2]ss", flag, text)
 	}
-	return 0, usagef("-time takes a duration above 0, such as 500ms, 10s or 2m, not %q", text)
+	return 0, usagef("-%s takes a duration above 0, such as 500ms, 10s or 2m, not %q", flag, text)
 }
 
 // arguments checks that a command has its first argument, called what, and at most so many.

@@ -18,7 +18,7 @@ func (p *Program) genCommand() *cli.Command {
   vmpack gen gao -vms 500 -seed 7 -set correlation=-0.75
   vmpack gen cloud -vms 1000000 -set sizes=measured -o million.json.zst`,
 		Flags: []cli.Flag{
-			&cli.GenericFlag{Name: "vms", Value: new(decimal), DefaultText: "the family's", Usage: "make `N` VMs"},
+			countFlag("vms", "the family's", "make `N` VMs"),
 			seedFlag(), setFlag(), outputFlag(),
 		},
 		Action: p.gen,

@@ -2,53 +2,47 @@ package cli
 
 import (
 	"fmt"
-	"io"
-	"maps"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/vmpack/vmpack/instance/inventory"
+	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/report"
 	"github.com/vmpack/vmpack/internal/suggest"
 )
 
 // importer is a format of vmpack import.
 type importer struct {
-	needs    string
-	maxFiles int
-	flags    func() []cli.Flag // that no other format takes
-	run      func(*cli.Context, []inventory.File, inventory.Options) (*inventory.Import, error)
+	name, needs        string
+	minFiles, maxFiles int
+	flags              []cli.Flag
+	run                func(*cli.Context) (spec *instance.Spec, notes []string, err error)
 }
 
-var importers = map[string]importer{
-	"rvtools": {
-		needs: "the workbook, or the CSV files of vInfo and vHost", maxFiles: 64,
-		flags: func() []cli.Flag { return nil },
-		run: func(_ *cli.Context, files []inventory.File, opts inventory.Options) (*inventory.Import, error) {
-			return inventory.RVTools(files, opts)
-		},
-	},
-	"proxmox": {
-		needs: "the output of pvesh get /cluster/resources --output-format json", maxFiles: 1,
-		flags: func() []cli.Flag {
-			return []cli.Flag{switchFlag("move-containers", "proxmox: let containers move, which restarts them")}
-		},
-		run: func(c *cli.Context, files []inventory.File, opts inventory.Options) (*inventory.Import, error) {
-			opts.MoveContainers = c.Bool("move-containers")
-			return inventory.Proxmox(files[0], opts)
-		},
-	},
-	"csv": {needs: "a table of hosts and a table of VMs", maxFiles: 2, flags: columnFlags, run: importCSV},
+func (i importer) takes(flag string) bool {
+	return slices.ContainsFunc(i.flags, func(f cli.Flag) bool { return f.Names()[0] == flag })
 }
 
 func (p *Program) importCommand() *cli.Command {
+	importers := slices.Concat(p.inventoryImporters(), p.workloadImporters())
+	var all importer
+	for _, format := range importers {
+		for _, flag := range format.flags {
+			if !all.takes(flag.Names()[0]) {
+				all.flags = append(all.flags, flag)
+			}
+		}
+	}
 	return &cli.Command{
-		Name: "import", Usage: "make an instance from the export of a running cluster", ArgsUsage: "[FLAGS] FORMAT FILE...",
+		Name: "import", Usage: "make an instance from the export of a cluster, from traces or from tasks", ArgsUsage: "[FLAGS] FORMAT FILE...",
 		Description: `Formats:
-  rvtools  the workbook, or the CSV files of vInfo and vHost (and vCPU), in any order
-  proxmox  the output of pvesh get /cluster/resources --output-format json
-  csv      a table of hosts, then a table of VMs, as text or xlsx
+  rvtools    the workbook, or the CSV files of vInfo and vHost (and vCPU), in any order
+  proxmox    the output of pvesh get /cluster/resources --output-format json
+  csv        a table of hosts, then a table of VMs, as text or xlsx
+  planetlab  the folder or the .tar.gz of one day of PlanetLab traces
+  traces     optionally an instance, then a table of CPU use over time
+  tasks      an instance, then a table of tasks
 
 By default a host may carry the highest ratio that one of its cluster runs now, real CPU use
 fills it to 80%, and a cluster that survives a host failure today must do so afterwards.
@@ -57,19 +51,16 @@ Standard error tells what was decided.
 Examples:
   vmpack import rvtools export.xlsx -cluster Production -watts 180,420 -o cluster.json
   vmpack import proxmox resources.json -rules rules.json -headroom mem=10 -o cluster.json
-  vmpack import csv hosts.csv vms.csv -capacity 'cpu=Cores,mem=RAM GiB*1024' -demand cpu=vCPUs,mem=MiB`,
-		Flags: slices.Concat(inventoryFlags(), importers["proxmox"].flags(), columnFlags(),
-			[]cli.Flag{outputFlag(), switchFlag("quiet", "print no notes")}),
-		Action: p.importInventory,
+  vmpack import csv hosts.csv vms.csv -capacity 'cpu=Cores,mem=RAM GiB*1024' -demand cpu=vCPUs,mem=MiB
+  vmpack import planetlab 20110303.tar.gz -cpu-only -o day.json
+  vmpack import traces fleet.json use.csv -o week.json`,
+		Flags:  append(all.flags, outputFlag(), switchFlag("quiet", "print no notes")),
+		Action: func(c *cli.Context) error { return p.importFiles(c, importers) },
 	}
 }
 
-func (p *Program) importInventory(c *cli.Context) error {
-	format, err := chosenImporter(c)
-	if err != nil {
-		return err
-	}
-	opts, err := inventoryOptions(c)
+func (p *Program) importFiles(c *cli.Context, importers []importer) error {
+	format, err := chosenImporter(c, importers)
 	if err != nil {
 		return err
 	}
@@ -77,51 +68,43 @@ func (p *Program) importInventory(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := p.readSideFiles(c, &opts); err != nil {
-		return err
-	}
-	imported, err := p.withFiles(c.Args().Tail(), nil, func(files []inventory.File) (*inventory.Import, error) {
-		return format.run(c, files, opts)
-	})
+	spec, notes, err := format.run(c)
 	if err != nil {
 		return err
 	}
-	if err := write(imported.Spec.WriteJSON); err != nil || c.Bool("quiet") {
+	if err := write(spec.WriteJSON); err != nil || c.Bool("quiet") {
 		return err
 	}
-	for _, note := range imported.Notes {
+	for _, note := range notes {
 		fmt.Fprintln(p.stderr, report.Harmless(note))
 	}
 	return nil
 }
 
-func chosenImporter(c *cli.Context) (importer, error) {
-	name, names := c.Args().First(), slices.Sorted(maps.Keys(importers))
-	format, known := importers[name]
+func chosenImporter(c *cli.Context, importers []importer) (importer, error) {
+	names := func(keep func(importer) bool) (list []string) {
+		for _, format := range importers {
+			if keep(format) {
+				list = append(list, format.name)
+			}
+		}
+		return list
+	}
+	name, all := c.Args().First(), names(func(importer) bool { return true })
 	switch {
 	case c.NArg() == 0:
-		return format, usagef("import needs a format: rvtools, proxmox or csv")
-	case !known:
-		return format, usagef("unknown format %q%s", name, suggest.Hint(name, names))
-	case c.NArg() == 1:
+		return importer{}, usagef("import needs a format: %s", strings.Join(all, ", "))
+	case !slices.Contains(all, name):
+		return importer{}, usagef("unknown format %q%s", name, suggest.Hint(name, all))
+	}
+	format := importers[slices.Index(all, name)]
+	if c.NArg() <= format.minFiles {
 		return format, usagef("import %s needs %s", name, format.needs)
 	}
-	for _, other := range names {
-		for _, flag := range importers[other].flags() {
-			if other != name && c.IsSet(flag.Names()[0]) {
-				return format, usagef("-%s is for import %s only", flag.Names()[0], other)
-			}
+	for _, flag := range c.LocalFlagNames() {
+		if takers := names(func(i importer) bool { return i.takes(flag) }); takers != nil && !format.takes(flag) {
+			return format, usagef("-%s is for import %s only", flag, strings.Join(takers, ", "))
 		}
 	}
 	return format, arguments(c, "", 1+format.maxFiles)
-}
-
-// withFiles calls use while all of the named files are open, after those that are open already.
-func (p *Program) withFiles(names []string, open []inventory.File, use func([]inventory.File) (*inventory.Import, error)) (*inventory.Import, error) {
-	if len(names) == 0 {
-		return use(open)
-	}
-	return read(p, names[0], func(r io.Reader, name string) (*inventory.Import, error) {
-		return p.withFiles(names[1:], append(open, inventory.File{Reader: r, Name: name}), use)
-	})
 }

@@ -2,8 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
-	"io"
 	"math"
 	"slices"
 	"strconv"
@@ -12,15 +10,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/vmpack/vmpack/instance"
-	"github.com/vmpack/vmpack/instance/formats"
 	"github.com/vmpack/vmpack/instance/inventory"
 	"github.com/vmpack/vmpack/solve/placement"
 	"github.com/vmpack/vmpack/solve/plan"
 )
-
-func switchFlag(name, usage string) cli.Flag {
-	return &cli.BoolFlag{Name: name, DisableDefaultText: true, Usage: usage}
-}
 
 func inventoryFlags() []cli.Flag {
 	return []cli.Flag{
@@ -33,9 +26,9 @@ func inventoryFlags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "pin", Usage: "keep the VM `NAME` where it is; may be repeated"},
 		&cli.StringFlag{Name: "watts", Usage: "give hosts the power curve `IDLE,PEAK`, or one of more points"},
 		&cli.StringFlag{Name: "power", Usage: "take power curves by host model or name from the JSON `FILE`"},
-		&cli.IntFlag{Name: "failover", DefaultText: "1 where the cluster does today", Usage: "survive the failure of `N` hosts, 0 or 1"},
-		&cli.IntFlag{Name: "max-migrations", Base: 10, DefaultText: "no limit", Usage: "allow the plan `N` moves"},
-		&cli.StringFlag{Name: "decimal", Usage: "read numbers with the decimal `MARK` point or comma"},
+		countFlag("failover", "1 where the cluster does today", "survive the failure of `N` hosts, 0 or 1"),
+		countFlag("max-migrations", "no limit", "allow the plan `N` moves"),
+		decimalFlag(),
 	}
 }
 
@@ -43,11 +36,8 @@ func inventoryOptions(c *cli.Context) (inventory.Options, error) {
 	opts := inventory.Options{
 		Clusters: c.StringSlice("cluster"), Pins: c.StringSlice("pin"),
 		SkipUnmatched: c.Bool("skip-unmatched"), Failover: c.Int("failover") == 1,
-		Decimal: map[string]rune{"point": '.', "comma": ','}[c.String("decimal")],
 	}
 	switch {
-	case c.IsSet("decimal") && opts.Decimal == 0:
-		return opts, usagef("-decimal takes point or comma, not %q", c.String("decimal"))
 	case c.Int("failover") != 0 && !opts.Failover:
 		return opts, usagef("-failover takes 0 or 1, not %d", c.Int("failover"))
 	case c.Int("max-migrations") < 0:
@@ -59,7 +49,7 @@ func inventoryOptions(c *cli.Context) (inventory.Options, error) {
 	if c.IsSet("max-migrations") {
 		opts.MaxMigrations = new(c.Int("max-migrations"))
 	}
-	var errs [4]error
+	var errs [5]error
 	opts.HostMap, errs[0] = pairList(c, "map-host", func(from, to string) inventory.Mapping { return inventory.Mapping{From: from, To: to} })
 	opts.Ratios, errs[1] = resourceNumbers(c, "ratio", "a number above 0", func(text string) (float64, bool) {
 		ratio, err := strconv.ParseFloat(text, 64)
@@ -72,6 +62,7 @@ func inventoryOptions(c *cli.Context) (inventory.Options, error) {
 		return percent / 100, err == nil && percent >= 0 && percent < 100 && (signed || percent == 0 || percent >= 1)
 	})
 	opts.Watts, errs[3] = watts(c)
+	opts.Decimal, errs[4] = decimalMark(c)
 	return opts, cmp.Or(errs[:]...)
 }
 
@@ -120,16 +111,4 @@ func (p *Program) readSideFiles(c *cli.Context, opts *inventory.Options) (err er
 		opts.Curves, err = read(p, c.String("power"), decoded(instance.ReadCurves))
 	}
 	return err
-}
-
-// decoded lets a reader of plain UTF-8 take all that an instance may come in.
-func decoded[T any](use func(io.Reader, string) ([]T, error)) func(io.Reader, string) ([]T, error) {
-	return func(r io.Reader, name string) ([]T, error) {
-		text, err := formats.Decode(r)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		defer text.Close()
-		return use(text, name)
-	}
 }

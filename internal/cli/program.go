@@ -35,7 +35,10 @@ func New(stdin, stdout, stderr *os.File) *Program {
 }
 
 func (p *Program) commands() []*cli.Command {
-	return []*cli.Command{p.solveCommand(), p.checkCommand(), p.importCommand(), p.reportCommand(), p.algsCommand(), p.genCommand(), p.sweepCommand(), p.exportCommand(), p.compareCommand()}
+	return []*cli.Command{
+		p.solveCommand(), p.checkCommand(), p.simulateCommand(), p.reportCommand(), p.importCommand(), p.genCommand(), p.exportCommand(),
+		p.sweepCommand(), p.compareCommand(), p.algsCommand(), p.policiesCommand(),
+	}
 }
 
 // Run carries out a command line, which starts with the program's name, and returns the exit status.

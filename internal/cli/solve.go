@@ -1,9 +1,6 @@
 package cli
 
 import (
-	"cmp"
-	"io"
-
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
@@ -28,13 +25,13 @@ Examples:
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "alg", Value: algorithms.Default, Usage: "use the algorithm `NAME`; see vmpack algs"},
 			&cli.StringFlag{Name: "time", Usage: "end within `DURATION`, such as 10s, reading and writing included"},
-			&cli.GenericFlag{Name: "iters", Value: new(decimal), DefaultText: "no limit", Usage: "end after `N` iterations; the run then repeats exactly"},
-			&cli.GenericFlag{Name: "workers", Value: new(decimal), DefaultText: "all", Usage: "search on `N` cores"},
+			countFlag("iters", "no limit", "end after `N` iterations; the run then repeats exactly"),
+			countFlag("workers", "all", "search on `N` cores"),
 			seedFlag(), setFlag(), weightFlag(), freshFlag(),
-			&cli.GenericFlag{Name: "moves-per-host", Value: new(decimal), DefaultText: "no limit", Usage: "let a host take part in `N` moves of a wave at most"},
+			countFlag("moves-per-host", "no limit", "let a host take part in `N` moves of a wave at most"),
 			outputFlag(),
 			&cli.StringFlag{Name: "plan", Usage: "also write the migration plan to `FILE`, as CSV"},
-			&cli.BoolFlag{Name: "quiet", DisableDefaultText: true, Usage: "print no progress and no summary"},
+			switchFlag("quiet", "print no progress and no summary"),
 		},
 		Action: p.solve,
 	}
@@ -52,7 +49,7 @@ func (p *Program) solve(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	writePlan, err := p.planOutput(c)
+	writePlan, err := p.sideOutput(c, "plan")
 	if err != nil {
 		return err
 	}
@@ -79,31 +76,18 @@ func (p *Program) solve(c *cli.Context) error {
 	return nil
 }
 
-// planOutput is output for the file of -plan. Without that flag, nothing is written.
-func (p *Program) planOutput(c *cli.Context) (write func(func(io.Writer) error) error, err error) {
-	if !c.IsSet("plan") {
-		return func(func(io.Writer) error) error { return nil }, nil
-	}
-	if p.sameOutput(c.String("plan"), cmp.Or(c.String("o"), standardStream)) {
-		return nil, usagef("the plan and the result cannot go to one place; give -plan and -o a file each")
-	}
-	return p.outputOf(c, "plan", c.Args().First())
-}
-
 func (p *Program) solveOptions(c *cli.Context) (alg solve.Algorithm, opts solve.Options, err error) {
 	if alg, err = algorithms.Named(c.String("alg")); err != nil {
 		return alg, opts, usageError{err}
 	}
-	for _, flag := range []string{"iters", "workers", "moves-per-host"} {
-		if c.IsSet(flag) && c.Int(flag) < 1 {
-			return alg, opts, usagef("-%s must be at least 1, not %d", flag, c.Int(flag))
-		}
+	if err := checkCounts(c, "iters", "workers", "moves-per-host"); err != nil {
+		return alg, opts, err
 	}
 	opts = solve.Options{
 		Began: p.began, Iterations: c.Int("iters"), Workers: c.Int("workers"), Seed: c.Int("seed"),
 		MovesPerHost: c.Int("moves-per-host"),
 	}
-	if opts.Time, err = timeLimit(c); err != nil {
+	if opts.Time, err = duration(c, "time"); err != nil {
 		return alg, opts, err
 	}
 	if opts.Settings, err = pairs(c, "set"); err != nil {

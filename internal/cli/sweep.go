@@ -33,18 +33,18 @@ Examples:
 			&cli.StringSliceFlag{Name: "algs", Usage: "run the algorithms `A,B`; each may be a grid"},
 			&cli.StringSliceFlag{Name: "gen", Usage: "generate the instances of `FAMILY`, a grid that also takes vms and seed"},
 			&cli.StringFlag{Name: "suite", Usage: "read the sweep from `FILE`; flags replace its settings"},
-			&cli.GenericFlag{Name: "seeds", Value: new(decimal), DefaultText: "1", Usage: "run the seeds 1 to `N`"},
+			countFlag("seeds", "1", "run the seeds 1 to `N`"),
 			&cli.StringFlag{Name: "time", Usage: "end each run within `DURATION`, such as 10s"},
-			&cli.GenericFlag{Name: "iters", Value: new(decimal), DefaultText: "no limit", Usage: "end each run after `N` iterations; rows then repeat exactly"},
-			&cli.GenericFlag{Name: "workers", Value: new(decimal), DefaultText: "1", Usage: "give each run `N` cores"},
-			&cli.GenericFlag{Name: "jobs", Value: new(decimal), DefaultText: "cores ÷ workers", Usage: "do `N` runs at once"},
+			countFlag("iters", "no limit", "end each run after `N` iterations; rows then repeat exactly"),
+			countFlag("workers", "1", "give each run `N` cores"),
+			countFlag("jobs", "cores ÷ workers", "do `N` runs at once"),
 			weightFlag(), freshFlag(),
 			&cli.StringFlag{Name: "shard", Usage: "do only the part `I/N` of the runs, counted from 0"},
 			&cli.StringFlag{Name: "merge", Usage: "run nothing, but take the rows from the shards' files in `FOLDER`"},
 			&cli.StringFlag{Name: "o", Usage: "add the rows to `FILE`; .gz and .zst compress"},
 			&cli.StringFlag{Name: "traces", Usage: "add each run's improvements to `FILE`"},
 			&cli.StringFlag{Name: "results", Usage: "keep each run's full result in `FOLDER`"},
-			&cli.BoolFlag{Name: "quiet", DisableDefaultText: true, Usage: "print no progress and no summary"},
+			switchFlag("quiet", "print no progress and no summary"),
 		},
 		Action: p.sweep,
 	}
@@ -82,10 +82,8 @@ func sweepOptions(c *cli.Context) (opts sweep.Options, err error) {
 	if slices.Contains(c.Args().Slice(), standardStream) {
 		return opts, usagef("sweep cannot resume from standard input; save the instance in a file")
 	}
-	for _, flag := range []string{"seeds", "iters", "workers", "jobs"} {
-		if c.IsSet(flag) && c.Int(flag) < 1 {
-			return opts, usagef("-%s must be at least 1, not %d", flag, c.Int(flag))
-		}
+	if err := checkCounts(c, "seeds", "iters", "workers", "jobs"); err != nil {
+		return opts, err
 	}
 	opts.Jobs = c.Int("jobs")
 	if !c.IsSet("shard") {
@@ -120,7 +118,7 @@ func (p *Program) sweepPlan(c *cli.Context) (*sweep.Plan, error) {
 
 // amendSuite replaces what the command line states.
 func amendSuite(c *cli.Context, suite *sweep.Suite) error {
-	limit, err := timeLimit(c)
+	limit, err := duration(c, "time")
 	if err != nil {
 		return err
 	}

@@ -26,3 +26,9 @@ func Unescape(cell string) string {
 func startsFormula(text string) bool {
 	return strings.IndexAny(strings.TrimLeft(text, "'"), "=+-@\t\r") == 0
 }
+
+// Quote returns text as a cell that is escaped and always quoted, which encoding/csv cannot be told to do:
+// spreadsheets also split a bare cell at a semicolon.
+func Quote(text string) string {
+	return `"` + strings.ReplaceAll(Escape(text), `"`, `""`) + `"`
+}

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/simulate"
 )
 
 // Algorithms lists algorithms, each on a line that starts with its name.
@@ -20,21 +21,54 @@ func Algorithms(w io.Writer, algs []solve.Algorithm) error {
 // Algorithm describes an algorithm and its parameters.
 func Algorithm(w io.Writer, alg solve.Algorithm) error {
 	p := newPage(w)
-	p.line("%s: %s", alg.Name, alg.Summary)
-	p.gap()
-	if alg.Citation != "" {
-		p.line("Source: %s", alg.Citation)
-	}
+	p.introduce(alg.Name, alg.Summary, alg.Citation)
 	p.line("Iteration: %s", cmp.Or(alg.Iteration, "none; it makes a single pass"))
+	p.parameters(alg.Parameters)
+	return p.end()
+}
+
+// Policies lists policies, each on a line that starts with its name.
+func Policies(w io.Writer, policies []simulate.Policy) error {
+	p := newPage(w)
+	for _, policy := range policies {
+		fmt.Fprintf(p.columns, "%s\t%s\t%s\n", policy.Name, workloadOf(policy), policy.Summary)
+	}
+	return p.end()
+}
+
+// Policy describes a policy and its parameters.
+func Policy(w io.Writer, policy simulate.Policy) error {
+	p := newPage(w)
+	p.introduce(policy.Name, policy.Summary, policy.Citation)
+	p.line("Runs on: the %s of an instance", workloadOf(policy))
+	p.parameters(policy.Parameters)
+	return p.end()
+}
+
+func workloadOf(policy simulate.Policy) string {
+	if policy.Tasks {
+		return "tasks"
+	}
+	return "timeline"
+}
+
+func (p page) introduce(name, summary, citation string) {
+	p.line("%s: %s", name, summary)
 	p.gap()
-	if len(alg.Parameters) == 0 {
+	if citation != "" {
+		p.line("Source: %s", citation)
+	}
+}
+
+func (p page) parameters(parameters []solve.Parameter) {
+	p.gap()
+	if len(parameters) == 0 {
 		p.line("It has no parameters.")
 	} else {
 		p.line("Parameters, for -set PARAM=VALUE:")
 	}
-	for _, parameter := range alg.Parameters {
+	for _, parameter := range parameters {
 		p.row(parameter.Name, parameter.Usage)
 		p.row("", fmt.Sprintf("%s (default: %v)", parameter.Range(), parameter.DefaultValue()))
 	}
-	return p.end()
 }

@@ -61,6 +61,16 @@ type tier struct {
 
 // Relax returns the relaxation of a problem. It leaves out the given VMs, which must be ascending.
 func Relax(p *placement.Problem, without []int32) *Relaxation {
+	r := classified(p, without)
+	r.levelCommonSlope()
+	r.measureClasses()
+	r.Step = r.commonStep()
+	r.fewestHosts = max(r.conflictHosts(), r.failoverHosts())
+	r.findVolume(len(r.vms))
+	return r
+}
+
+func classified(p *placement.Problem, without []int32) *Relaxation {
 	r := &Relaxation{Problem: p, Flat: true, Demand: make([]float64, len(p.Resources)), Limits: make([]int64, len(p.Resources))}
 	r.vms = make([]int32, 0, len(p.VMs)-len(without))
 	for v := range int32(len(p.VMs)) {
@@ -75,22 +85,21 @@ func Relax(p *placement.Problem, without []int32) *Relaxation {
 	for i := range r.Classes {
 		r.Classes[i].Bands = r.bands(r.Classes[i].Type, maxBands)
 	}
-	r.levelCommonSlope()
+	return r
+}
+
+func (r *Relaxation) measureClasses() {
 	for i := range r.Classes {
 		class := &r.Classes[i]
 		r.Flat = r.Flat && class.idle() == class.peak()
 		r.costScale += class.peak() / float64(len(r.Classes))
-		for k, limit := range p.HostTypes[class.Type].Limit {
+		for k, limit := range r.Problem.HostTypes[class.Type].Limit {
 			r.Limits[k] = max(r.Limits[k], limit)
 		}
 	}
 	if r.costScale == 0 {
 		r.costScale = 1
 	}
-	r.Step = r.commonStep()
-	r.fewestHosts = max(r.conflictHosts(), r.failoverHosts())
-	r.findVolume()
-	return r
 }
 
 // surveyVMs sums demand and unavoidable costs, and returns the migrations that closing each host takes.

@@ -7,16 +7,37 @@ import (
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/lp"
+	"github.com/vmpack/vmpack/solve/placement"
 )
 
 // Volume returns the least total of hosts that, all taken together, hold the demand for every resource
 // and are as many as conflicts call for.
 func (r *Relaxation) Volume() float64 { return r.total(r.volume) }
 
+// Volumes returns the volume bound of a problem without VMs as a function of the demand for each resource, in its Unit.
+// Demand beyond what all hosts hold together is left out.
+func Volumes(p *placement.Problem) func(demand []float64) float64 {
+	r := classified(p, nil)
+	r.measureClasses()
+	room := make([]float64, len(p.Resources))
+	for _, class := range r.Classes {
+		for k, limit := range p.HostTypes[class.Type].Limit {
+			room[k] += float64(len(class.Hosts)) * float64(limit)
+		}
+	}
+	return func(demand []float64) float64 {
+		for k := range room {
+			r.Demand[k] = min(demand[k], room[k])
+		}
+		r.findVolume(len(p.Hosts))
+		return r.Volume()
+	}
+}
+
 // findVolume puts a price on each resource and on being a host, and lets every host do what pays best
 // at those prices. Any prices give a bound. The next are the duals of an LP that mixes the fleets
 // seen so far (Dantzig and Wolfe), so the work per round is linear in the number of host types.
-func (r *Relaxation) findVolume() {
+func (r *Relaxation) findVolume(mostHosts int) {
 	const mostRounds, mostLooks, dearth = 200, 2e7, 1e4
 	needs := append(slices.Clone(r.Demand), float64(r.fewestHosts))
 	rows := append(slices.Repeat([]lp.Range{lp.AtLeast(1)}, len(needs)), lp.Range{Low: 1, High: 1})
@@ -25,7 +46,7 @@ func (r *Relaxation) findVolume() {
 			rows[k], needs[k] = lp.AtLeast(0), math.Inf(1)
 		}
 	}
-	master, scale := lp.New(rows), r.costScale*float64(max(1, len(r.vms)))
+	master, scale := lp.New(rows), r.costScale*float64(max(1, mostHosts))
 	for k := range needs {
 		master.AddColumn(dearth, lp.AtLeast(0), []lp.Entry{{Index: int32(k), Value: 1}})
 	}

@@ -35,9 +35,10 @@ type Column struct {
 // Table holds the cells of the columns that were asked for. Reading a cell never fails:
 // the table keeps the first fault for Err.
 type Table struct {
-	Place string // the file and the sheet
-	Rows  []Row
-	Notes []string // what was left out or assumed
+	Place  string // the file and the sheet
+	Rows   []Row
+	Others []*Column // see Query
+	Notes  []string  // what was left out or assumed
 
 	headings []string
 	slots    map[*Column]int // into headings and each row's cells
@@ -65,6 +66,13 @@ func load(h header, q Query) (*Table, error) {
 			positions, t.headings = append(positions, at[0]), append(t.headings, strings.TrimSpace(h.cells[at[0]]))
 		}
 	}
+	for i, asked := 0, slices.Clone(positions); q.Others != Text && i < len(h.cells); i++ {
+		if heading := norm.NFC.String(strings.TrimSpace(h.cells[i])); heading != "" && !slices.Contains(asked, i) {
+			column := &Column{Names: []string{heading}, Kind: q.Others}
+			t.slots[column], t.Others = len(positions), append(t.Others, column)
+			positions, t.headings = append(positions, i), append(t.headings, heading)
+		}
+	}
 	var last record
 	for r, err := range h.records {
 		if err != nil {
@@ -85,7 +93,7 @@ func load(h header, q Query) (*Table, error) {
 		t.Rows, last = append(t.Rows, Row{t, record{r.number, cells}}), r
 	}
 	t.dropTotals(last)
-	t.learnDecimal(q.Columns)
+	t.learnDecimal(slices.Concat(q.Columns, t.Others))
 	return t, nil
 }
 
@@ -122,6 +130,9 @@ func (t *Table) dropTotals(last record) {
 	t.Rows = t.Rows[:len(t.Rows)-1]
 	t.Notes = append(t.Notes, fmt.Sprintf("%s: left out %q as a row of totals", row.Place(), word))
 }
+
+// Heading returns what the table calls one of its columns.
+func (t *Table) Heading(c *Column) string { return t.headings[t.slots[c]] }
 
 // Err returns the first fault in the cells that were read.
 func (t *Table) Err() error { return t.err }

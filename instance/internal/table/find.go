@@ -22,6 +22,7 @@ var ErrNotFound = errors.New("no column")
 type Query struct {
 	Title   string // what messages call it; a sheet of this name is preferred to all others
 	Columns []*Column
+	Others  Kind // if not Text, every other column with a heading is read too, as this kind
 	Decimal rune // '.' or ','; 0 leaves it to the numbers
 }
 

@@ -1,0 +1,158 @@
+package consolidate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/vmpack/vmpack/algorithms/auto"
+	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/simulate"
+)
+
+func autoPolicy() simulate.Policy {
+	return simulate.Policy{
+		Name:    "auto",
+		Summary: "forecasts each VM's load and its spread, repacks with the solver where that pays, and else makes few moves",
+		Parameters: commonParameters(auto.Algorithm, usualOverhead,
+			solve.Parameter{Name: "margin", Usage: "standard deviations of its load that a host keeps free when it takes a VM", Default: 1.3, Max: 10},
+			solve.Parameter{Name: "slack", Usage: "by how many of them a host may fall short of the margin before it is relieved", Default: 0.45, Max: 10},
+			solve.Parameter{Name: "price", Usage: "share of a host's idle draw that each migration must save", Default: 0.01, Max: 100}),
+		Prepare: func(values solve.Parameters, _ simulate.Model) simulate.Behavior {
+			s := &steward{margin: values.Float("margin"), price: values.Float("price")}
+			s.alarm = s.margin - values.Float("slack")
+			return behavior(values, s.consolidate)
+		},
+	}
+}
+
+// steward keeps the chance that a host is overloaded in the next step between two limits. The gap between
+// them, and the price of a migration, keep VMs from moving for every ripple.
+type steward struct {
+	*simulate.View
+	margin, alarm float64 // in standard deviations
+	price         float64
+
+	forecaster
+	repacker
+	sleepers
+	hosts  []outlook
+	active []int32
+	taken  []bool // per host: whether it gains or loses a VM in this step
+	rooms  *rooms
+}
+
+func (s *steward) consolidate(w *simulate.View) {
+	if s.View == nil {
+		s.View, s.hosts, s.taken = w, make([]outlook, len(w.Instance.Hosts)), make([]bool, len(w.Instance.Hosts))
+	}
+	s.observe(w)
+	s.survey()
+	if len(s.active) == 0 || s.repack() {
+		return
+	}
+	var hot, open []int32
+	for _, h := range s.active {
+		switch {
+		case w.Busy(h):
+		case s.hosts[h].peak(s.alarm) > s.Machine(h).Limit:
+			hot = append(hot, h)
+		default:
+			open = append(open, h)
+		}
+	}
+	s.rooms = newRooms(w, open, s.room)
+	s.asleep = nil
+	for _, h := range hot {
+		s.relieve(h)
+	}
+	s.emptyHosts(open)
+}
+
+func (s *steward) survey() {
+	s.active = s.active[:0]
+	clear(s.taken)
+	for h := range int32(len(s.hosts)) {
+		s.hosts[h] = outlook{}
+		for _, v := range s.VMsOn(h) {
+			s.hosts[h].add(s.next[v], 1)
+		}
+		if len(s.VMsOn(h)) > 0 || s.Instance.Hosts[h].AlwaysOn {
+			s.active = append(s.active, h)
+		}
+	}
+}
+
+// room returns the CPU that host h has beyond its margin.
+func (s *steward) room(h int32) float64 { return s.Machine(h).Limit - s.hosts[h].peak(s.margin) }
+
+func (s *steward) moves() moves {
+	return moves{
+		size: func(v int32) float64 { return s.next[v].mean },
+		takes: func(v, target int32) bool {
+			with, m := s.hosts[target], s.Machine(target)
+			with.add(s.next[v], 1)
+			return with.peak(s.margin) <= m.Limit && s.next[v].mean <= m.Core
+		},
+		add:  func(v, target int32, sign float64) { s.hosts[target].add(s.next[v], sign) },
+		keep: func(target int32) { s.taken[target] = true },
+	}
+}
+
+// relieve moves VMs off host h until it is well clear of the alarm. It wakes a host only while the alarm lasts.
+func (s *steward) relieve(h int32) {
+	const leastHelp = 0.25 // the share of the excess that a move must remove
+	limit, goal, m := s.Machine(h).Limit, (s.alarm+s.margin)/2, s.moves()
+	vms := slices.DeleteFunc(slices.Clone(s.VMsOn(h)), func(v int32) bool { return !s.Movable(v) })
+	peakWithout := func(v int32) float64 {
+		rest := s.hosts[h]
+		rest.add(s.next[v], -1)
+		return rest.peak(goal)
+	}
+	for staying := len(s.VMsOn(h)); staying > 1 && len(vms) > 0 && s.hosts[h].peak(goal) > limit; staying-- {
+		// The smallest VM that is enough comes first, then those that come nearest.
+		slices.SortStableFunc(vms, func(a, b int32) int { return cmp.Compare(misfit(limit-peakWithout(a)), misfit(limit-peakWithout(b))) })
+		chosen, target := 0, int32(none)
+		excess := s.hosts[h].peak(goal) - limit
+		for i, v := range vms {
+			if s.hosts[h].peak(goal)-peakWithout(v) < leastHelp*excess {
+				continue
+			}
+			if target = s.rooms.tightest(v, m); target != none {
+				chosen = i
+				break
+			}
+		}
+		if target == none && s.hosts[h].peak(s.alarm) > limit {
+			target = s.wake(s.View, vms[0], s.next[vms[0]].mean)
+		}
+		if target == none {
+			return
+		}
+		s.rooms.move(vms[chosen], target, m)
+		s.hosts[h].add(s.next[vms[chosen]], -1)
+		s.taken[target], vms = true, slices.Delete(vms, chosen, chosen+1)
+	}
+}
+
+// misfit ranks a surplus before any shortfall.
+func misfit(surplus float64) float64 {
+	const shortfall = 1e6
+	return max(surplus, -shortfall*surplus)
+}
+
+// emptyHosts switches off the hosts that save most per move, while the others have room to spare.
+func (s *steward) emptyHosts(hosts []int32) {
+	spare := 0.0
+	for _, h := range s.active {
+		spare += s.room(h)
+	}
+	saving := func(h int32) float64 { return s.Machine(h).Watts(0) / float64(len(s.VMsOn(h))) }
+	hosts = slices.DeleteFunc(hosts, func(h int32) bool { return s.Instance.Hosts[h].AlwaysOn || s.price*float64(len(s.VMsOn(h))) > 1 })
+	slices.SortStableFunc(hosts, func(a, b int32) int { return cmp.Compare(saving(b), saving(a)) })
+	for _, h := range hosts {
+		lost := s.room(h) + s.hosts[h].mean
+		if !s.taken[h] && lost <= spare && s.rooms.empty(h, s.VMsOn(h), s.moves()) {
+			spare -= lost
+		}
+	}
+}

@@ -1,0 +1,248 @@
+package consolidate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/vmpack/vmpack/algorithms/greedy"
+	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/simulate"
+)
+
+func classicPolicy(d detector, s selector) simulate.Policy {
+	return simulate.Policy{
+		Name:       d.name + "-" + s.name,
+		Summary:    fmt.Sprintf("finds overload by %s, moves %s, and empties what hosts it can", d.summary, s.summary),
+		Citation:   beloglazov,
+		Parameters: commonParameters(greedy.MBFD, usualOverhead, d.parameter),
+		Prepare: func(values solve.Parameters, model simulate.Model) simulate.Behavior {
+			c := &classic{detector: d, selector: s, setting: values.Float(d.parameter.Name)}
+			b := behavior(values, c.consolidate)
+			if model.StalePower && b.Placer.Name == greedy.MBFD.Name {
+				b.Placer = staleMBFD(model)
+			}
+			return b
+		},
+	}
+}
+
+// classic is the scheme of Beloglazov and Buyya: relieve the overloaded hosts, then empty all that can be emptied.
+type classic struct {
+	*simulate.View
+	detector detector
+	selector selector
+	setting  float64 // of the detector's parameter
+
+	loads     []float64
+	history   *history
+	forecasts []float64 // per VM
+	hosts     []host
+	targets   *targets
+}
+
+// host is a host with the VMs that it will have after the moves so far.
+type host struct {
+	summary
+	machine *simulate.Machine
+	vms     []int32
+	series  *series // nil unless the detector measures a spread
+	stale   bool    // whether series lags behind vms
+	taken   bool    // whether a VM moves to it for which it must stay on
+}
+
+// summary is the sums over some VMs.
+type summary struct {
+	load, allocated, forecast float64
+	span                      int // the length of their history
+}
+
+func (c *classic) consolidate(w *simulate.View) {
+	if c.View == nil {
+		c.start(w)
+	}
+	c.look()
+	var hot, sources []int32
+	for h := range int32(len(c.hosts)) {
+		switch {
+		case len(c.hosts[h].vms) == 0 || w.Busy(h):
+		case c.overloaded(h, none):
+			hot = append(hot, h)
+		default:
+			sources = append(sources, h)
+		}
+	}
+	c.targets.open(sources)
+	var evicted []int32
+	for _, h := range hot {
+		evicted = append(evicted, c.evict(h)...)
+	}
+	for _, v := range c.busiestFirst(evicted) {
+		if h := c.targets.best(v, true); h != none {
+			c.move(v, h)
+			c.hosts[h].taken = !w.Model.MovesTwice
+		}
+	}
+	c.targets.closeWoken()
+	c.emptyHosts(sources)
+}
+
+func (c *classic) start(w *simulate.View) {
+	c.View, c.loads = w, w.Loads()
+	kept := 1
+	if c.detector.forecast {
+		kept, c.forecasts = regressionWindow, make([]float64, len(c.loads))
+	}
+	if c.detector.spread != nil || c.selector.needsHistory {
+		kept = remembered
+	}
+	c.history, c.hosts = newHistory(len(c.loads), kept), make([]host, len(w.Instance.Hosts))
+	for h := range c.hosts {
+		c.hosts[h].machine = w.Machine(int32(h))
+	}
+	c.targets = newTargets(c)
+}
+
+// look takes in a new step.
+func (c *classic) look() {
+	c.history.record(c.View)
+	if c.forecasts != nil {
+		clear(c.forecasts)
+		for age, weight := range forecastWeights(!c.Model.UnweightedRegression) {
+			for v, load := range c.history.loads[age] {
+				c.forecasts[v] += weight * load
+			}
+		}
+	}
+	for h := range int32(len(c.hosts)) {
+		host := &c.hosts[h]
+		host.vms, host.taken = append(host.vms[:0], c.VMsOn(h)...), false
+		c.sum(host)
+	}
+}
+
+func (c *classic) sum(h *host) {
+	h.summary, h.stale = summary{}, true
+	for _, v := range h.vms {
+		h.summary = c.with(h, v)
+	}
+}
+
+// with returns the summary that a host would have with VM v.
+func (c *classic) with(h *host, v int32) summary {
+	s := h.summary
+	s.load, s.allocated, s.span = s.load+c.loads[v], s.allocated+min(c.loads[v], h.machine.Core), max(s.span, c.history.span(v))
+	if c.forecasts != nil {
+		s.forecast += c.forecasts[v]
+	}
+	return s
+}
+
+// overloaded asks the detector about host h, with one more VM or with none.
+func (c *classic) overloaded(h, extra int32) bool {
+	host, d := &c.hosts[h], &c.detector
+	s, m := host.summary, host.machine
+	if extra != none {
+		s = c.with(host, extra)
+	}
+	switch {
+	case m.Limit < m.Capacity && s.load > m.Limit:
+		return true
+	case s.span < d.least:
+		return m.Utilization(s.load) > fallbackThreshold
+	case d.forecast:
+		return c.setting*m.Utilization(s.forecast) >= 1
+	case d.spread != nil:
+		loads := *c.seriesOf(host)
+		if extra != none {
+			c.history.addTo(&loads, extra)
+		}
+		return m.Utilization(s.load) > 1-c.setting*m.Utilization(d.spread(loads[:s.span]))
+	}
+	return m.Utilization(s.load) > c.setting
+}
+
+func (c *classic) seriesOf(h *host) *series {
+	if h.series == nil {
+		h.series = new(series)
+	}
+	if h.stale {
+		*h.series, h.stale = series{}, false
+		for _, v := range h.vms {
+			c.history.addTo(h.series, v)
+		}
+	}
+	return h.series
+}
+
+// evict returns the VMs without which host h is no longer overloaded.
+func (c *classic) evict(h int32) (evicted []int32) {
+	host := &c.hosts[h]
+	movable := slices.DeleteFunc(slices.Clone(host.vms), func(v int32) bool { return !c.Movable(v) })
+	for len(movable) > 0 && (evicted == nil || c.overloaded(h, none)) {
+		chosen := c.selector.choose(c, movable)
+		isChosen := func(v int32) bool { return v == chosen }
+		evicted, movable, host.vms = append(evicted, chosen), slices.DeleteFunc(movable, isChosen), slices.DeleteFunc(host.vms, isChosen)
+		c.sum(host)
+	}
+	return evicted
+}
+
+func (c *classic) busiestFirst(vms []int32) []int32 {
+	slices.SortStableFunc(vms, func(a, b int32) int { return cmp.Compare(c.loads[b], c.loads[a]) })
+	return vms
+}
+
+func (c *classic) move(v, h int32) {
+	c.Move(v, h)
+	c.targets.change(h, func(host *host) {
+		if host.summary, host.vms = c.with(host, v), append(host.vms, v); !host.stale {
+			c.history.addTo(host.series, v)
+		}
+	})
+}
+
+// emptyHosts tries the hosts from the least used one up.
+func (c *classic) emptyHosts(sources []int32) {
+	used := make([]float64, len(c.hosts))
+	for _, h := range sources {
+		used[h] = c.hosts[h].machine.Utilization(c.Served(h))
+	}
+	slices.SortStableFunc(sources, func(a, b int32) int { return cmp.Compare(used[a], used[b]) })
+	for _, h := range sources {
+		if c.hosts[h].taken || used[h] >= 1 || c.Instance.Hosts[h].AlwaysOn {
+			continue
+		}
+		c.targets.close(h)
+		if !c.Attempt(func() bool { return c.empty(h) }) && !c.Model.BarsFailedSources {
+			c.targets.reopen(h)
+		}
+	}
+}
+
+// empty moves all VMs off host h, or leaves the other hosts as they were.
+func (c *classic) empty(h int32) bool {
+	type undo struct {
+		host int32
+		summary
+	}
+	var undos []undo
+	for _, v := range c.busiestFirst(slices.Clone(c.hosts[h].vms)) {
+		target := int32(none)
+		if c.Movable(v) {
+			target = c.targets.best(v, false)
+		}
+		if target == none {
+			for _, u := range slices.Backward(undos) {
+				c.targets.change(u.host, func(host *host) { host.summary, host.vms, host.stale = u.summary, host.vms[:len(host.vms)-1], true })
+			}
+			return false
+		}
+		undos = append(undos, undo{target, c.hosts[target].summary})
+		c.move(v, target)
+	}
+	for _, u := range undos {
+		c.hosts[u.host].taken = true
+	}
+	return true
+}

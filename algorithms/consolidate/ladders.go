@@ -1,0 +1,249 @@
+package consolidate
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/vmpack/vmpack/solve/simulate"
+)
+
+// ladders keeps the open hosts of each type in order of load, in a treap. What a VM adds to a host's draw
+// only rises or only falls between two corners of the power curve, so in each such range of load the best
+// host is the first from one end that takes the VM.
+type ladders struct {
+	t        *targets
+	roots    []int32 // per type
+	rungs    []rung  // per host
+	machines []*simulate.Machine
+	scarce   int // the resource besides cpu that runs out first, or none
+}
+
+type rung struct {
+	load        float64
+	own, below  vacancy // of the host, and the best of any in its subtree
+	left, right int32
+	priority    uint32
+}
+
+// vacancy is what rules a host out for most VMs.
+type vacancy struct {
+	forecast float64
+	free     int64 // of the scarce resource
+}
+
+func (a vacancy) holds(need vacancy) bool { return a.forecast <= need.forecast && a.free >= need.free }
+
+func newLadders(t *targets) *ladders {
+	in := t.c.Instance
+	l := &ladders{
+		t: t, roots: make([]int32, len(in.HostTypes)), rungs: make([]rung, len(in.Hosts)),
+		machines: make([]*simulate.Machine, len(in.HostTypes)), scarce: scarcest(t.c.View),
+	}
+	priorities := rand.NewPCG(1, 1)
+	for h, host := range in.Hosts {
+		l.rungs[h].priority, l.machines[host.Type] = uint32(priorities.Uint64()), t.c.hosts[h].machine
+	}
+	return l
+}
+
+// scarcest returns the resource besides cpu of which the running VMs take the largest share, or none.
+func scarcest(w *simulate.View) int {
+	in, scarce, highest := w.Instance, none, 0.0
+	for r := range in.Resources {
+		taken, room := 0.0, 0.0
+		for h := range int32(len(in.Hosts)) {
+			limit := in.TypeOf(h).Limit[r]
+			for _, v := range w.VMsOn(h) {
+				taken += float64(w.Demand(v)[r])
+			}
+			room += float64(limit)
+		}
+		if taken > highest*room {
+			scarce, highest = r, taken/room
+		}
+	}
+	return scarce
+}
+
+func (l *ladders) reset() *ladders {
+	for i := range l.roots {
+		l.roots[i] = none
+	}
+	return l
+}
+
+func (l *ladders) insert(h int32) {
+	c, r := l.t.c, &l.rungs[h]
+	r.load, r.own = c.hosts[h].allocated, vacancy{forecast: c.hosts[h].forecast}
+	if r.load == 0 {
+		r.own.forecast = math.Inf(-1)
+	}
+	if l.scarce != none {
+		r.own.free = c.Free(h)[l.scarce]
+	}
+	root := &l.roots[c.Instance.Hosts[h].Type]
+	*root = l.attach(*root, h)
+}
+
+func (l *ladders) remove(h int32) {
+	root := &l.roots[l.t.c.Instance.Hosts[h].Type]
+	*root = l.detach(*root, h)
+}
+
+func (l *ladders) precedes(a, b int32) bool {
+	return l.rungs[a].load < l.rungs[b].load || l.rungs[a].load == l.rungs[b].load && a > b
+}
+
+// side returns the child of node under which host h belongs.
+func (l *ladders) side(node, h int32) *int32 {
+	if l.precedes(h, node) {
+		return &l.rungs[node].left
+	}
+	return &l.rungs[node].right
+}
+
+func (l *ladders) attach(node, h int32) int32 {
+	if r := &l.rungs[h]; node == none || r.priority > l.rungs[node].priority {
+		r.left, r.right = l.split(node, h)
+		return l.refresh(h)
+	}
+	child := l.side(node, h)
+	*child = l.attach(*child, h)
+	return l.refresh(node)
+}
+
+func (l *ladders) split(node, h int32) (before, after int32) {
+	if node == none {
+		return none, none
+	}
+	r := &l.rungs[node]
+	if l.precedes(node, h) {
+		r.right, after = l.split(r.right, h)
+		return l.refresh(node), after
+	}
+	before, r.left = l.split(r.left, h)
+	return before, l.refresh(node)
+}
+
+func (l *ladders) detach(node, h int32) int32 {
+	if node == h {
+		return l.join(l.rungs[h].left, l.rungs[h].right)
+	}
+	child := l.side(node, h)
+	*child = l.detach(*child, h)
+	return l.refresh(node)
+}
+
+func (l *ladders) join(before, after int32) int32 {
+	switch {
+	case before == none || after == none:
+		return max(before, after)
+	case l.rungs[before].priority > l.rungs[after].priority:
+		l.rungs[before].right = l.join(l.rungs[before].right, after)
+		return l.refresh(before)
+	}
+	l.rungs[after].left = l.join(before, l.rungs[after].left)
+	return l.refresh(after)
+}
+
+func (l *ladders) refresh(node int32) int32 {
+	r := &l.rungs[node]
+	r.below = r.own
+	for _, child := range [2]int32{r.left, r.right} {
+		if child != none {
+			below := &l.rungs[child].below
+			if r.below.free = max(r.below.free, below.free); below.forecast < r.below.forecast {
+				r.below.forecast = below.forecast
+			}
+		}
+	}
+	return node
+}
+
+// climb is a search for a host that takes a VM, within a range of load.
+type climb struct {
+	vm        int32
+	need      vacancy
+	low, high float64
+	downwards bool
+}
+
+func (l *ladders) first(node int32, q *climb) int32 {
+	for node != none && l.rungs[node].below.holds(q.need) {
+		r := &l.rungs[node]
+		switch near, far := r.left, r.right; {
+		case r.load < q.low:
+			node = r.right
+		case r.load > q.high:
+			node = r.left
+		default:
+			if q.downwards {
+				near, far = far, near
+			}
+			if h := l.first(near, q); h != none {
+				return h
+			}
+			if r.own.holds(q.need) && l.t.hasRoom(q.vm, node) && l.t.takes(q.vm, node) {
+				return node
+			}
+			node = far
+		}
+	}
+	return none
+}
+
+// improve returns the best offer of any open host for VM v, or the given one if that is better.
+func (l *ladders) improve(v int32, best offer) offer {
+	load := l.t.c.loads[v]
+	for kind, root := range l.roots {
+		m := l.machines[kind]
+		q := l.climbFor(v, m)
+		if root == none || !l.rungs[root].below.holds(q.need) {
+			continue
+		}
+		rise := func(from float64) float64 { return m.Watts(from+load) - m.Watts(from) }
+		piece := m.Capacity / float64(len(m.Curve.Points)-1)
+		for atHigh := rise(q.high); q.high >= 0; q.high = q.low {
+			q.low = max(0, cornerBelow(q.high, piece), cornerBelow(q.high+load, piece)-load)
+			atLow := rise(q.low)
+			if q.downwards = atHigh <= atLow+sameWatts; min(atLow, atHigh) <= best.watts+sameWatts {
+				if h := l.first(root, &q); h != none && l.t.beats(l.t.offerOf(v, h), best) {
+					best = l.t.offerOf(v, h)
+				}
+			}
+			if atHigh = atLow; q.low == 0 {
+				break
+			}
+		}
+	}
+	return best
+}
+
+// cornerBelow returns the highest multiple of piece that is clearly below a load.
+func cornerBelow(load, piece float64) float64 {
+	if piece == 0 {
+		return 0
+	}
+	return (math.Ceil(load/piece-1e-6) - 1) * piece
+}
+
+// climbFor rules out what the capacity and the detector surely refuse.
+func (l *ladders) climbFor(v int32, m *simulate.Machine) climb {
+	const rounding = 1 + 1e-9
+	c := l.t.c
+	q := climb{vm: v, need: vacancy{forecast: math.Inf(1)}}
+	if l.scarce != none {
+		q.need.free = c.Demand(v)[l.scarce]
+	}
+	threshold := 1.0
+	switch d := &c.detector; {
+	case c.Step() < d.least:
+		threshold = fallbackThreshold
+	case d.least == 0:
+		threshold = c.setting
+	case d.forecast && c.history.span(v) >= d.least:
+		q.need.forecast = m.Capacity/c.setting*rounding - c.forecasts[v]
+	}
+	q.high = min(m.Limit*rounding-c.loads[v], max(0, threshold*m.Capacity*rounding-c.loads[v]))
+	return q
+}

@@ -1,0 +1,135 @@
+package consolidate
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/vmpack/vmpack/solve/simulate"
+)
+
+// mostRefusals is the number of hosts with enough CPU that may refuse a VM before it counts as fitting nowhere.
+const mostRefusals = 128
+
+// rooms keeps the hosts that may take VMs in order of their free CPU, to find the tightest fit.
+type rooms struct {
+	w      *simulate.View
+	free   func(h int32) float64
+	list   []room
+	listed map[int32]float64 // the free CPU under which a host is in the list
+	least  []int64           // per resource: the smallest demand of a running VM
+}
+
+type room struct {
+	free float64
+	host int32
+}
+
+func compareRooms(a, b room) int {
+	return cmp.Or(cmp.Compare(a.free, b.free), cmp.Compare(a.host, b.host))
+}
+
+func newRooms(w *simulate.View, hosts []int32, free func(h int32) float64) *rooms {
+	r := &rooms{w: w, free: free, listed: make(map[int32]float64, len(hosts))}
+	for _, h := range hosts {
+		for _, v := range w.VMsOn(h) {
+			if r.least == nil {
+				r.least = slices.Clone(w.Demand(v))
+			}
+			for k, amount := range w.Demand(v) {
+				r.least[k] = min(r.least[k], amount)
+			}
+		}
+	}
+	for _, h := range hosts {
+		if r.usable(h) {
+			r.list, r.listed[h] = append(r.list, room{free(h), h}), free(h)
+		}
+	}
+	slices.SortFunc(r.list, compareRooms)
+	return r
+}
+
+func (r *rooms) usable(h int32) bool {
+	for k, amount := range r.least {
+		if r.w.Free(h)[k] < amount {
+			return false
+		}
+	}
+	return r.free(h) >= 0
+}
+
+func (r *rooms) remove(h int32) {
+	if free, listed := r.listed[h]; listed {
+		i, _ := slices.BinarySearchFunc(r.list, room{free, h}, compareRooms)
+		r.list = slices.Delete(r.list, i, i+1)
+		delete(r.listed, h)
+	}
+}
+
+// update lists host h under the room that it has now.
+func (r *rooms) update(h int32) {
+	if r.remove(h); r.usable(h) {
+		entry := room{r.free(h), h}
+		i, _ := slices.BinarySearchFunc(r.list, entry, compareRooms)
+		r.list, r.listed[h] = slices.Insert(r.list, i, entry), entry.free
+	}
+}
+
+// moves is how a policy measures and books a move.
+type moves struct {
+	size  func(v int32) float64 // the least free CPU that the VM needs
+	takes func(v, target int32) bool
+	add   func(v, target int32, sign float64)
+	keep  func(target int32) // hears of the targets of a host that has been emptied
+}
+
+func (m moves) largestFirst(vms []int32) []int32 {
+	return slices.SortedStableFunc(slices.Values(vms), func(a, b int32) int { return cmp.Compare(m.size(b), m.size(a)) })
+}
+
+// tightest returns the host with the least room that takes VM v, or none.
+func (r *rooms) tightest(v int32, m moves) int32 {
+	from, _ := slices.BinarySearchFunc(r.list, room{m.size(v), none}, compareRooms)
+	for _, entry := range r.list[from:min(from+mostRefusals, len(r.list))] {
+		if m.takes(v, entry.host) && r.w.Fits(v, entry.host) {
+			return entry.host
+		}
+	}
+	return none
+}
+
+func (r *rooms) move(v, target int32, m moves) {
+	r.w.Move(v, target)
+	m.add(v, target, 1)
+	r.update(target)
+}
+
+// empty moves all of the VMs off host h, the largest first, or none of them.
+func (r *rooms) empty(h int32, vms []int32, m moves) bool {
+	vms = m.largestFirst(vms)
+	r.remove(h)
+	var targets []int32
+	emptied := r.w.Attempt(func() bool {
+		for _, v := range vms {
+			target := r.tightest(v, m)
+			if target == none || !r.w.Movable(v) {
+				return false
+			}
+			targets = append(targets, target)
+			r.move(v, target, m)
+		}
+		return true
+	})
+	for i, target := range targets {
+		if emptied {
+			m.keep(target)
+		} else {
+			m.add(vms[i], target, -1)
+			r.update(target)
+		}
+	}
+	if !emptied {
+		r.update(h)
+	}
+	return emptied
+}

@@ -1,0 +1,31 @@
+// Package policies is the registry of the policies that a simulation can run.
+package policies
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/vmpack/vmpack/algorithms/consolidate"
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/simulate"
+)
+
+// All returns every policy, in the order in which users see them.
+func All() []simulate.Policy { return consolidate.Policies() }
+
+// Default returns the name of the policy to use on an instance when the user names none.
+func Default(in *instance.Instance) string {
+	return "auto"
+}
+
+// Named returns the policy with the given name, or an error that lists the names.
+func Named(name string) (simulate.Policy, error) {
+	var names []string
+	for _, policy := range All() {
+		if policy.Name == name {
+			return policy, nil
+		}
+		names = append(names, policy.Name)
+	}
+	return simulate.Policy{}, fmt.Errorf("unknown policy %q; the policies are %s", name, strings.Join(names, ", "))
+}

@@ -1,0 +1,58 @@
+package instance
+
+// Workload is the tasks that a simulation runs on the VMs, and what happens to the hosts meanwhile.
+// Times are seconds from the start.
+type Workload struct {
+	Execution
+	Tasks   []Task
+	Origins []int32   // the nodes of the Graph from which tasks come
+	Prices  []float64 // per VM and second of work
+	Faults  []Fault
+}
+
+// Task is a piece of work for one VM.
+type Task struct {
+	ID       string // may be empty
+	Arrival  float64
+	Length   float64 // in seconds on one unit of cpu
+	Size     float64 // of its data, in seconds on one unit of bandwidth
+	Deadline float64 // 0 without one
+	Origin   int32   // index into Origins, or None
+}
+
+// Execution holds what is the same for all tasks.
+type Execution struct {
+	Variation     float64 // the standard deviation of a run time, as a share of its mean
+	TransferPrice float64 // per unit of size
+	BootSeconds   float64 // that a VM takes to start
+	RandomFaults  *RandomFaults
+}
+
+// Fault is a time in which a host is slow or has failed.
+type Fault struct {
+	Host    int32
+	At      float64
+	Seconds float64 // 0 for ever
+	Speed   float64 // the share of its speed that is left; 0 for a failure
+}
+
+// RandomFaults says that each host works for a time drawn from a Weibull distribution, then has a fault, and so on.
+type RandomFaults struct {
+	Shape, Scale float64
+	Seconds      float64 // that a fault lasts
+	Slowdowns    float64 // the share of faults that are no failure
+	Speed        float64 // that a slowdown leaves
+}
+
+// TaskSpec describes a task.
+type TaskSpec struct {
+	ID                              string
+	Arrival, Length, Size, Deadline float64
+	From                            string // a switch or a host, or empty
+}
+
+// FaultSpec describes a fault. The id of a counted entry stands for all of its hosts.
+type FaultSpec struct {
+	Host               string
+	At, Seconds, Speed float64
+}

@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"cmp"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/vmpack/vmpack/algorithms/policies"
+	"github.com/vmpack/vmpack/internal/report"
+)
+
+func (p *Program) policiesCommand() *cli.Command {
+	return &cli.Command{
+		Name: "policies", Usage: "list the policies of simulate, or describe one and its parameters", ArgsUsage: "[NAME]",
+		Description: `Examples:
+  vmpack policies
+  vmpack policies lr-mmt`,
+		Action: p.policies,
+	}
+}
+
+func (p *Program) policies(c *cli.Context) error {
+	if !c.Args().Present() {
+		return report.Policies(p.stdout, policies.All())
+	}
+	policy, err := policies.Named(c.Args().First())
+	if err != nil || c.NArg() > 1 {
+		return cmp.Or(arguments(c, "", 1), error(usageError{err}))
+	}
+	return report.Policy(p.stdout, policy)
+}

@@ -1,0 +1,80 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"time"
+
+	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/simulate"
+)
+
+// Simulation writes the summary of a simulation, for standard error.
+func Simulation(w io.Writer, r *simulate.Result) {
+	p := newPage(w)
+	p.line("%s: %s", name(r.Instance), describeSimulation(r))
+	p.gap()
+	for _, f := range simulationFigures(r) {
+		p.row(f.Label, f.Value, f.Note)
+	}
+	if len(r.Unplaced) > 0 {
+		p.gap()
+		p.line("%s found no place in time:", plural(len(r.Unplaced), "VM"))
+		for _, u := range first(r.Unplaced) {
+			p.row(name(u.VM), describeWait(u))
+		}
+		p.more(maxRows, len(r.Unplaced))
+	}
+	_ = p.end()
+}
+
+func describeSimulation(r *simulate.Result) string {
+	return fmt.Sprintf("%s simulated %s in %s, with the %s model", r.Policy, simulatedTime(r.Duration), duration(time.Duration(r.Seconds*1e9)), r.Model)
+}
+
+func describeWait(u simulate.Unplaced) string { return fmt.Sprintf("in step %d: %s", u.Step, u.Reason) }
+
+func simulatedTime(seconds float64) string {
+	if seconds >= 2*3600 {
+		return fourDigits(seconds/3600) + " h"
+	}
+	return fourDigits(seconds) + " s"
+}
+
+// figure is one of the accounts of a simulation.
+type figure struct{ Label, Value, Note string }
+
+func simulationFigures(r *simulate.Result) []figure {
+	energy := figure{"energy", number(r.Energy) + " kWh", fmt.Sprintf("lower bound %s, gap %s", number(r.LowerBound), gapPercent(solve.Gap(r.Energy, r.LowerBound)))}
+	if r.Energy < r.LowerBound*(1-1e-6) {
+		energy.Note = fmt.Sprintf("serving all load takes at least %s", number(r.LowerBound))
+	}
+	figures := []figure{
+		energy,
+		{"active hosts", fourDigits(r.MeanHosts), fmt.Sprintf("on average; %s, %s", plural(r.Wakes, "wake"), plural(r.Shutdowns, "shutdown"))},
+		{"migrations", count(r.Migrations), ""},
+	}
+	if r.Tasks != nil {
+		return append(figures, taskFigures(r)...)
+	}
+	figures = append(figures,
+		figure{"overload", finePercent(r.Overload), "of active host time"},
+		figure{"SLAV", fourDigits(r.SLAV), fmt.Sprintf("SLATAH %s, PDM %s", finePercent(r.SLATAH), finePercent(r.PDM))},
+		figure{"ESV", fourDigits(r.ESV), ""})
+	if r.Dropped > 0 {
+		figures = append(figures, figure{"VMs deleted", count(r.Dropped), "by the model, for being idle"})
+	}
+	return figures
+}
+
+func taskFigures(r *simulate.Result) []figure { return nil }
+
+func fourDigits(x float64) string {
+	if x >= 1000 {
+		return number(float64(int64(x + 0.5)))
+	}
+	return strconv.FormatFloat(x, 'g', 4, 64)
+}
+
+func finePercent(share float64) string { return fourDigits(100*share) + "%" }

@@ -1,0 +1,163 @@
+package simulate
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/placement"
+)
+
+const none = instance.None
+
+// fleet is where the VMs are, for both kinds of workload. It keeps every rule and every resource but
+// cpu, of which a host can be asked for more than it has.
+type fleet struct {
+	ctx      context.Context
+	in       *instance.Instance
+	behavior Behavior
+	opts     Options
+	random   *rand.Rand // the policy's
+	machines []Machine  // per host type
+	nominal  []float64  // per VM
+	ledger   *ledger
+
+	state    *placement.State // has a migrating VM on its target
+	at       []int32          // per VM: the host that it runs on
+	running  [][]int32        // per host, in order of arrival
+	incoming [][]int32        // per host
+	outbound []int32          // per VM: its migrations
+	leaving  []int64          // hosts × resources: what migrating VMs still take on their sources
+	leavers  map[ruleDomain]int32
+
+	unplaced []Unplaced
+	reported []bool // per VM: whether it is in unplaced
+}
+
+type ruleDomain struct{ rule, domain int32 }
+
+// flight is a migration.
+type flight struct {
+	vm, from, to int32
+	end          float64
+}
+
+func newFleet(ctx context.Context, in *instance.Instance, behavior Behavior, opts Options) (*fleet, error) {
+	f := &fleet{
+		ctx: ctx, in: in, behavior: behavior, opts: opts, random: opts.random(policyStream),
+		machines: machinesOf(in, opts.Model), nominal: nominalCPU(in),
+		at: make([]int32, len(in.VMs)), outbound: make([]int32, len(in.VMs)), reported: make([]bool, len(in.VMs)),
+		running: make([][]int32, len(in.Hosts)), incoming: make([][]int32, len(in.Hosts)),
+		leaving: make([]int64, len(in.Hosts)*len(in.Resources)), leavers: map[ruleDomain]int32{},
+	}
+	all := make([]instance.Sighting, len(in.VMs))
+	for v, vm := range in.VMs {
+		all[v], f.at[v] = instance.Sighting{VM: int32(v), Host: vm.Current, Pinned: vm.Pinned}, vm.Current
+		if vm.Current != none {
+			f.running[vm.Current] = append(f.running[vm.Current], int32(v))
+		}
+	}
+	rules := in.Snapshot(all)
+	rules.Objective, rules.Traffic = map[instance.Term]float64{instance.Migrations: 0}, nil
+	if opts.Model.CPUOnly {
+		clear(rules.Demands)
+	}
+	problem, err := placement.NewProblem(rules, nil)
+	if err != nil {
+		return nil, err
+	}
+	f.state = problem.Start()
+	return f, nil
+}
+
+func (f *fleet) machine(h int32) *Machine { return &f.machines[f.in.Hosts[h].Type] }
+
+// admits reports whether VM v may go to host h while the migrations that are under way last.
+func (f *fleet) admits(v, h int32) bool {
+	s, p, cpu := f.state, f.state.Problem, f.in.CPU
+	if h == f.at[v] || !s.Fits(v, h) || f.in.Demand(v)[cpu] > f.in.TypeOf(h).Largest[cpu] {
+		return false
+	}
+	leaving, free := f.leavingFrom(h), s.Free(h)
+	for r, amount := range p.Demand(v) {
+		if amount > 0 && amount > free[r]-leaving[r] {
+			return false
+		}
+	}
+	for _, rule := range p.RulesOf(v) {
+		if n := f.leavers[ruleDomain{rule, p.DomainOf(rule, h)}]; n > 0 && n+s.ApartOn(rule, h) >= p.Rules[rule].Max {
+			return false
+		}
+	}
+	return true
+}
+
+func (f *fleet) leavingFrom(h int32) []int64 {
+	n := len(f.in.Resources)
+	return f.leaving[int(h)*n:][:n]
+}
+
+// hold makes a migrating VM keep its room and its distance on its source (sign 1), or ends that (sign −1).
+func (f *fleet) hold(m flight, sign int32) {
+	p, leaving := f.state.Problem, f.leavingFrom(m.from)
+	f.outbound[m.vm] += sign
+	for r, amount := range p.Demand(m.vm) {
+		leaving[r] += int64(sign) * amount
+	}
+	for _, rule := range p.RulesOf(m.vm) {
+		if domain := p.DomainOf(rule, m.from); p.Rules[rule].Kind == instance.Apart && domain != p.DomainOf(rule, m.to) {
+			f.leavers[ruleDomain{rule, domain}] += sign
+		}
+	}
+}
+
+// book reserves room for a migration, if VM v may make it.
+func (f *fleet) book(v, to int32) (m flight, booked bool) {
+	if f.at[v] == none || f.outbound[v] > 0 && !f.opts.Model.MovesTwice || !f.admits(v, to) {
+		return m, false
+	}
+	m = flight{vm: v, from: f.at[v], to: to}
+	f.state.Move(v, to)
+	f.hold(m, 1)
+	return m, true
+}
+
+// launch starts a booked migration.
+func (f *fleet) launch(m *flight) {
+	seconds := float64(instance.DefaultMigrationSeconds)
+	if t := f.in.Timeline; t != nil {
+		seconds = t.MigrationSeconds(m.vm)
+	}
+	m.end = f.ledger.now + seconds
+	f.incoming[m.to] = append(f.incoming[m.to], m.vm)
+	f.ledger.current().migrations++
+}
+
+// abort ends a migration and leaves its VM where it runs.
+func (f *fleet) abort(m flight) {
+	f.hold(m, -1)
+	f.incoming[m.to] = without(f.incoming[m.to], m.vm)
+}
+
+// land completes a migration.
+func (f *fleet) land(m flight) {
+	f.abort(m)
+	f.seat(m.vm, m.to)
+}
+
+// seat lets VM v run on host h, or nowhere.
+func (f *fleet) seat(v, h int32) {
+	if from := f.at[v]; from != none {
+		f.running[from] = without(f.running[from], v)
+	}
+	if f.at[v] = h; h != none {
+		f.running[h] = append(f.running[h], v)
+	}
+}
+
+// without keeps the order of the others, on which sums and ties depend.
+func without(vms []int32, v int32) []int32 {
+	i := slices.Index(vms, v)
+	return slices.Delete(vms, i, i+1)
+}

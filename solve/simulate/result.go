@@ -1,0 +1,79 @@
+package simulate
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/vmpack/vmpack/solve"
+)
+
+const resultVersion = 1
+
+// Result is the accounts of a simulation. Shares are fractions.
+type Result struct {
+	Version    int              `json:"version"`
+	Instance   string           `json:"instance"`
+	Policy     string           `json:"policy"`
+	Parameters solve.Parameters `json:"parameters"`
+	Model      string           `json:"model"`
+	Seed       int              `json:"seed"`
+	Seconds    float64          `json:"seconds"` // that the run took
+	// Status is Partial if a VM had to wait for a host or a task did not finish, and else Feasible.
+	Status   solve.Status `json:"status"`
+	Duration float64      `json:"simulated_seconds"`
+
+	Energy     float64 `json:"energy_kwh"`
+	LowerBound float64 `json:"lower_bound_kwh"` // no policy that serves all load uses less
+	Migrations int     `json:"migrations"`
+	Overload   float64 `json:"overload"` // share of active host time with demand above capacity
+	SLATAH     float64 `json:"slatah"`
+	PDM        float64 `json:"pdm"`
+	SLAV       float64 `json:"slav"`
+	ESV        float64 `json:"esv"`
+	Withheld   float64 `json:"sla_violation"` // share of the requested CPU that VMs did not get
+	MeanHosts  float64 `json:"mean_hosts"`
+	Wakes      int     `json:"wakes"`
+	Shutdowns  int     `json:"shutdowns"`
+	Dropped    int     `json:"dropped_vms,omitzero"` // by Model.DropsIdleVMs
+
+	Tasks    *TaskSummary `json:"tasks,omitzero"`
+	Unplaced []Unplaced   `json:"unplaced"`
+	Series   Series       `json:"series"`
+}
+
+// Unplaced is a VM that found no place when it needed one. It may have found one later.
+type Unplaced struct {
+	VM     string `json:"vm"`
+	Step   int    `json:"step"`
+	Reason string `json:"reason"`
+}
+
+// Series follows the run in periods of equal length.
+type Series struct {
+	Interval   float64   `json:"interval"`
+	Watts      []float64 `json:"watts"`
+	Bound      []float64 `json:"lower_bound_watts,omitzero"`
+	Hosts      []float64 `json:"hosts"`
+	Migrations []int     `json:"migrations"`
+	Overload   []float64 `json:"overload"`
+}
+
+// WriteJSON writes the result.
+func (r *Result) WriteJSON(w io.Writer) error {
+	return json.MarshalEncode(jsontext.NewEncoder(w, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)), r, json.Deterministic(true))
+}
+
+// ReadResult reads what WriteJSON wrote, from a file that errors call name.
+func ReadResult(source io.Reader, name string) (*Result, error) {
+	var r Result
+	if err := json.UnmarshalRead(source, &r); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	if r.Version != resultVersion {
+		return nil, fmt.Errorf("%s: version: this vmpack reads version %d, not %d", name, resultVersion, r.Version)
+	}
+	return &r, nil
+}

@@ -1,0 +1,109 @@
+package simulate
+
+import "math"
+
+// advance charges the time until t.
+func (r *replay) advance(t float64) {
+	seconds := t - r.ledger.now
+	r.ledger.advance(t)
+	if !r.model.Ticks {
+		return
+	}
+	// Load has changed on the way, so each host that was charged pays the mean of its two draws.
+	r.readRequests()
+	for h := range int32(len(r.in.Hosts)) {
+		before := &r.ledger.hosts[h]
+		watts, charged := before.watts, before.active > 0 && !r.behavior.AlwaysPeak
+		if r.update(h); charged {
+			r.ledger.current().watts += (r.machine(h).Watts(r.served[h]) - watts) / 2 * seconds
+		}
+	}
+}
+
+func (r *replay) readRequests() {
+	timeline := r.in.Timeline
+	for v := range int32(len(r.at)) {
+		switch {
+		case r.at[v] == none:
+		case r.model.Ticks:
+			r.request[v] = interpolatedUsage(timeline, v, r.ledger.now) * r.nominal[v]
+		default:
+			r.request[v] = timeline.Usage(v, r.step) * r.nominal[v]
+		}
+	}
+}
+
+func (r *replay) updateAll() {
+	for h := range int32(len(r.in.Hosts)) {
+		r.update(h)
+	}
+}
+
+// updateEnds updates the sources and targets of migrations.
+func (r *replay) updateEnds(flights []flight) {
+	for _, m := range flights {
+		r.update(m.from)
+		r.update(m.to)
+	}
+}
+
+// update gives the ledger the present rates of host h.
+func (r *replay) update(h int32) {
+	occupied := len(r.running[h])+len(r.incoming[h]) > 0
+	if !occupied && r.ledger.hosts[h].active == 0 && !r.ledger.wasActive[h] && !r.behavior.AlwaysPeak && !r.in.Hosts[h].AlwaysOn {
+		return
+	}
+	now, m := r.share(h), r.machine(h)
+	if r.model.FreeWhenIdle {
+		occupied = r.served[h] > 0
+	}
+	switch {
+	case r.behavior.AlwaysPeak:
+		now.active, now.watts = 1, m.Curve.Watts(1)
+	case occupied || r.in.Hosts[h].AlwaysOn:
+		now.active, now.watts = 1, m.Watts(r.served[h])
+	default:
+		now.overloaded, now.violating = 0, 0
+	}
+	r.ledger.set(h, &now)
+}
+
+// share divides the CPU of host h among its VMs, in proportion to their requests if it has too little.
+func (r *replay) share(h int32) (now rates) {
+	m, overhead := r.machine(h), r.behavior.Overhead
+	asked, scale := 0.0, 1.0
+	for _, v := range r.running[h] {
+		asked += min(r.request[v], m.Core)
+	}
+	for _, v := range r.incoming[h] {
+		asked += float64(min(r.request[v], m.Core) * overhead)
+	}
+	if m.exceeds(asked) {
+		now.overloaded, scale = 1, m.Capacity/asked
+	}
+	grant := func(cpu float64) float64 {
+		if r.model.RoundsDown && scale < 1 {
+			return math.Floor(cpu)
+		}
+		return cpu
+	}
+	served := 0.0
+	for _, v := range r.running[h] {
+		request := r.request[v]
+		got, spent := grant(min(request, m.Core)*scale), 0.0
+		if spent = got; r.outbound[v] > 0 {
+			got = grant(min(request, m.Core) * scale * (1 - overhead))
+			spent = got / (1 - overhead)
+			now.degraded += request - got
+		}
+		served, now.requested, now.withheld = served+spent, now.requested+request, now.withheld+(request-got)
+	}
+	blamed := now.requested
+	for _, v := range r.incoming[h] {
+		served, blamed = served+grant(min(r.request[v], m.Core)*overhead*scale), blamed+r.request[v]
+	}
+	if r.served[h], now.violating = served, now.overloaded; r.model.BlamesTargets && served < blamed {
+		now.violating = 1
+	}
+	return now
+}
