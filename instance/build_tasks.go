@@ -94,7 +94,7 @@ func (b *Builder) buildFaults(w *Workload) error {
 
 func (e *Execution) check() error {
 	err := cmp.Or(at("variation", checkShare(e.Variation)), at("transfer_price", checkNumber(e.TransferPrice)),
-		at("boot_seconds", checkTime(e.BootSeconds)))
+		at("boot_seconds", checkTime(e.BootSeconds)), at("migration_seconds", checkTime(e.MigrationSeconds)))
 	if f := e.RandomFaults; f != nil && err == nil {
 		err = at("random_faults", cmp.Or(
 			at("shape", checkRange(f.Shape, 0.1, 100)), at("scale", checkRange(f.Scale, 1, MaxSeconds)),

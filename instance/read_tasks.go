@@ -5,7 +5,7 @@ import "github.com/vmpack/vmpack/internal/jsonstream"
 var (
 	taskShape         = &jsonstream.Shape{Required: 2, Fields: []string{"arrival", "length", "size", "deadline", "from", "id"}}
 	faultShape        = &jsonstream.Shape{Required: 2, Fields: []string{"host", "at", "seconds", "speed"}}
-	executionShape    = &jsonstream.Shape{Fields: []string{"variation", "transfer_price", "boot_seconds", "random_faults"}}
+	executionShape    = &jsonstream.Shape{Fields: []string{"variation", "transfer_price", "boot_seconds", "migration_seconds", "random_faults"}}
 	randomFaultsShape = &jsonstream.Shape{Required: 3, Fields: []string{"shape", "scale", "seconds", "slowdowns", "speed"}}
 )
 
@@ -62,6 +62,8 @@ func (d *document) execution() (e Execution) {
 			e.TransferPrice = d.Float()
 		case "boot_seconds":
 			e.BootSeconds = d.Float()
+		case "migration_seconds":
+			e.MigrationSeconds = d.positive(d.Float())
 		case "random_faults":
 			e.RandomFaults = d.randomFaults()
 		}

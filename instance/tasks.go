@@ -22,10 +22,11 @@ type Task struct {
 
 // Execution holds what is the same for all tasks.
 type Execution struct {
-	Variation     float64 // the standard deviation of a run time, as a share of its mean
-	TransferPrice float64 // per unit of size
-	BootSeconds   float64 // that a VM takes to start
-	RandomFaults  *RandomFaults
+	Variation        float64 // the standard deviation of a run time, as a share of its mean
+	TransferPrice    float64 // per unit of size
+	BootSeconds      float64 // that a VM takes to start
+	MigrationSeconds float64 // that a VM takes to move; 0 stands for DefaultMigrationSeconds
+	RandomFaults     *RandomFaults
 }
 
 // Fault is a time in which a host is slow or has failed.

@@ -22,6 +22,7 @@ func (e specEncoder) execution(x Execution) {
 	e.unlessZero("variation", x.Variation)
 	e.unlessZero("transfer_price", x.TransferPrice)
 	e.unlessZero("boot_seconds", x.BootSeconds)
+	e.unlessZero("migration_seconds", x.MigrationSeconds)
 	if f := x.RandomFaults; f != nil {
 		e.Key("random_faults").Object(jsonstream.Inline, func() {
 			e.Key("shape").Float(f.Shape)

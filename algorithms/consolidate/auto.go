@@ -142,17 +142,24 @@ func misfit(surplus float64) float64 {
 
 // emptyHosts switches off the hosts that save most per move, while the others have room to spare.
 func (s *steward) emptyHosts(hosts []int32) {
+	const mostFailures = 16 // in a row, after which the room that is left is taken to be of no use
 	spare := 0.0
 	for _, h := range s.active {
 		spare += s.room(h)
 	}
-	saving := func(h int32) float64 { return s.Machine(h).Watts(0) / float64(len(s.VMsOn(h))) }
-	hosts = slices.DeleteFunc(hosts, func(h int32) bool { return s.Instance.Hosts[h].AlwaysOn || s.price*float64(len(s.VMsOn(h))) > 1 })
-	slices.SortStableFunc(hosts, func(a, b int32) int { return cmp.Compare(saving(b), saving(a)) })
+	lost := func(h int32) float64 { return s.room(h) + s.hosts[h].mean }
+	var byCost []keyed
 	for _, h := range hosts {
-		lost := s.room(h) + s.hosts[h].mean
-		if !s.taken[h] && lost <= spare && s.rooms.empty(h, s.VMsOn(h), s.moves()) {
-			spare -= lost
+		if moves := float64(len(s.VMsOn(h))); !s.Instance.Hosts[h].AlwaysOn && s.price*moves <= 1 && lost(h) <= spare {
+			byCost = append(byCost, keyed{moves / s.Machine(h).Watts(0), h})
+		}
+	}
+	slices.SortFunc(byCost, compareKeys)
+	for i, failures := 0, 0; i < len(byCost) && failures < mostFailures; i++ {
+		if h := byCost[i].host; !s.taken[h] && lost(h) <= spare {
+			if failures++; s.rooms.empty(h, s.VMsOn(h), s.moves()) {
+				spare, failures = spare-lost(h), 0
+			}
 		}
 	}
 }

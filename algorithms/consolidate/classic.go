@@ -34,11 +34,12 @@ type classic struct {
 	selector selector
 	setting  float64 // of the detector's parameter
 
-	loads     []float64
-	history   *history
-	forecasts []float64 // per VM
-	hosts     []host
-	targets   *targets
+	loads   []float64
+	history *history
+	vms     []recent
+	hosts   []host
+	used    []float64 // per host: its utilization when it was last seen
+	targets *targets
 }
 
 // host is a host with the VMs that it will have after the moves so far.
@@ -49,6 +50,12 @@ type host struct {
 	series  *series // nil unless the detector measures a spread
 	stale   bool    // whether series lags behind vms
 	taken   bool    // whether a VM moves to it for which it must stay on
+}
+
+// recent is what a VM adds to a summary.
+type recent struct {
+	load, forecast float64
+	span           int
 }
 
 // summary is the sums over some VMs.
@@ -88,10 +95,10 @@ func (c *classic) consolidate(w *simulate.View) {
 }
 
 func (c *classic) start(w *simulate.View) {
-	c.View, c.loads = w, w.Loads()
+	c.View, c.loads, c.vms = w, w.Loads(), make([]recent, len(w.Loads()))
 	kept := 1
 	if c.detector.forecast {
-		kept, c.forecasts = regressionWindow, make([]float64, len(c.loads))
+		kept = regressionWindow
 	}
 	if c.detector.spread != nil || c.selector.needsHistory {
 		kept = remembered
@@ -100,19 +107,19 @@ func (c *classic) start(w *simulate.View) {
 	for h := range c.hosts {
 		c.hosts[h].machine = w.Machine(int32(h))
 	}
-	c.targets = newTargets(c)
+	c.targets, c.used = newTargets(c), make([]float64, len(c.hosts))
 }
 
 // look takes in a new step.
 func (c *classic) look() {
 	c.history.record(c.View)
-	if c.forecasts != nil {
-		clear(c.forecasts)
-		for age, weight := range forecastWeights(!c.Model.UnweightedRegression) {
-			for v, load := range c.history.loads[age] {
-				c.forecasts[v] += weight * load
-			}
+	weights := forecastWeights(!c.Model.UnweightedRegression)
+	for v, load := range c.loads {
+		vm := recent{load: load, span: c.history.span(int32(v))}
+		for age := 0; c.detector.forecast && age < len(weights); age++ {
+			vm.forecast += weights[age] * c.history.loads[age][v]
 		}
+		c.vms[v] = vm
 	}
 	for h := range int32(len(c.hosts)) {
 		host := &c.hosts[h]
@@ -130,12 +137,11 @@ func (c *classic) sum(h *host) {
 
 // with returns the summary that a host would have with VM v.
 func (c *classic) with(h *host, v int32) summary {
-	s := h.summary
-	s.load, s.allocated, s.span = s.load+c.loads[v], s.allocated+min(c.loads[v], h.machine.Core), max(s.span, c.history.span(v))
-	if c.forecasts != nil {
-		s.forecast += c.forecasts[v]
+	vm, allocated := &c.vms[v], h.machine.Core
+	if vm.load < allocated {
+		allocated = vm.load
 	}
-	return s
+	return summary{h.load + vm.load, h.allocated + allocated, h.forecast + vm.forecast, max(h.span, vm.span)}
 }
 
 // overloaded asks the detector about host h, with one more VM or with none.
@@ -179,10 +185,10 @@ func (c *classic) seriesOf(h *host) *series {
 func (c *classic) evict(h int32) (evicted []int32) {
 	host := &c.hosts[h]
 	movable := slices.DeleteFunc(slices.Clone(host.vms), func(v int32) bool { return !c.Movable(v) })
+	drop := func(vms []int32, v int32) []int32 { i := slices.Index(vms, v); return slices.Delete(vms, i, i+1) }
 	for len(movable) > 0 && (evicted == nil || c.overloaded(h, none)) {
 		chosen := c.selector.choose(c, movable)
-		isChosen := func(v int32) bool { return v == chosen }
-		evicted, movable, host.vms = append(evicted, chosen), slices.DeleteFunc(movable, isChosen), slices.DeleteFunc(host.vms, isChosen)
+		evicted, movable, host.vms = append(evicted, chosen), drop(movable, chosen), drop(host.vms, chosen)
 		c.sum(host)
 	}
 	return evicted
@@ -204,13 +210,14 @@ func (c *classic) move(v, h int32) {
 
 // emptyHosts tries the hosts from the least used one up.
 func (c *classic) emptyHosts(sources []int32) {
-	used := make([]float64, len(c.hosts))
+	sources = slices.DeleteFunc(sources, func(h int32) bool { return c.Instance.Hosts[h].AlwaysOn || c.targets.surelyRefuse(h) })
+	used := c.used
 	for _, h := range sources {
 		used[h] = c.hosts[h].machine.Utilization(c.Served(h))
 	}
-	slices.SortStableFunc(sources, func(a, b int32) int { return cmp.Compare(used[a], used[b]) })
+	slices.SortFunc(sources, func(a, b int32) int { return cmp.Or(cmp.Compare(used[a], used[b]), cmp.Compare(a, b)) })
 	for _, h := range sources {
-		if c.hosts[h].taken || used[h] >= 1 || c.Instance.Hosts[h].AlwaysOn {
+		if c.hosts[h].taken || used[h] >= 1 || c.targets.surelyRefuse(h) {
 			continue
 		}
 		c.targets.close(h)

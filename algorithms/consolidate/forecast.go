@@ -12,7 +12,7 @@ import (
 type outlook struct{ mean, variance float64 }
 
 func (o *outlook) add(other outlook, sign float64) {
-	o.mean, o.variance = o.mean+sign*other.mean, math.Max(0, o.variance+sign*other.variance)
+	o.mean, o.variance = o.mean+sign*other.mean, max(0, o.variance+sign*other.variance)
 }
 
 // peak returns the load that lies so many standard deviations above the mean.

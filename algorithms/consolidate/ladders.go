@@ -3,6 +3,7 @@ package consolidate
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/vmpack/vmpack/solve/simulate"
 )
@@ -15,7 +16,8 @@ type ladders struct {
 	roots    []int32 // per type
 	rungs    []rung  // per host
 	machines []*simulate.Machine
-	scarce   int // the resource besides cpu that runs out first, or none
+	slots    *slots
+	sorted   []keyed
 }
 
 type rung struct {
@@ -37,7 +39,7 @@ func newLadders(t *targets) *ladders {
 	in := t.c.Instance
 	l := &ladders{
 		t: t, roots: make([]int32, len(in.HostTypes)), rungs: make([]rung, len(in.Hosts)),
-		machines: make([]*simulate.Machine, len(in.HostTypes)), scarce: scarcest(t.c.View),
+		machines: make([]*simulate.Machine, len(in.HostTypes)), slots: newSlots(t.c.View),
 	}
 	priorities := rand.NewPCG(1, 1)
 	for h, host := range in.Hosts {
@@ -46,52 +48,65 @@ func newLadders(t *targets) *ladders {
 	return l
 }
 
-// scarcest returns the resource besides cpu of which the running VMs take the largest share, or none.
-func scarcest(w *simulate.View) int {
-	in, scarce, highest := w.Instance, none, 0.0
-	for r := range in.Resources {
-		taken, room := 0.0, 0.0
-		for h := range int32(len(in.Hosts)) {
-			limit := in.TypeOf(h).Limit[r]
-			for _, v := range w.VMsOn(h) {
-				taken += float64(w.Demand(v)[r])
-			}
-			room += float64(limit)
-		}
-		if taken > highest*room {
-			scarce, highest = r, taken/room
+// fill starts over with the given hosts.
+func (l *ladders) fill(hosts []int32) {
+	clear(l.slots.counts)
+	l.sorted = l.sorted[:0]
+	for _, h := range hosts {
+		if l.measure(h) {
+			l.sorted = append(l.sorted, keyed{l.rungs[h].load, h})
 		}
 	}
-	return scarce
+	slices.SortFunc(l.sorted, compareKeys)
+	spines := make([][]int32, len(l.roots)) // per type: the path from the root to the fullest host so far
+	for _, entry := range l.sorted {
+		r, spine := &l.rungs[entry.host], &spines[l.t.c.Instance.Hosts[entry.host].Type]
+		r.left, r.right = l.unwind(spine, r.priority), none
+		*spine = append(*spine, entry.host)
+	}
+	for kind := range l.roots {
+		l.roots[kind] = l.unwind(&spines[kind], math.MaxUint32)
+	}
 }
 
-func (l *ladders) reset() *ladders {
-	for i := range l.roots {
-		l.roots[i] = none
+// unwind takes the hosts of lower priority off a spine, and returns the subtree that they make.
+func (l *ladders) unwind(spine *[]int32, priority uint32) int32 {
+	subtree := int32(none)
+	for n := len(*spine); n > 0 && l.rungs[(*spine)[n-1]].priority <= priority; n-- {
+		l.rungs[(*spine)[n-1]].right = subtree
+		subtree, *spine = l.refresh((*spine)[n-1]), (*spine)[:n-1]
 	}
-	return l
+	return subtree
+}
+
+// measure sets the rung of host h, and reports whether it has room for any VM and so belongs on a ladder.
+func (l *ladders) measure(h int32) bool {
+	c, r := l.t.c, &l.rungs[h]
+	if r.own.free = l.slots.of(c.Free(h)); r.own.free < l.slots.smallest {
+		return false
+	}
+	if r.load, r.own.forecast = c.hosts[h].allocated, c.hosts[h].forecast; r.load == 0 {
+		r.own.forecast = math.Inf(-1)
+	}
+	l.slots.count(r.own.free, 1)
+	return true
 }
 
 func (l *ladders) insert(h int32) {
-	c, r := l.t.c, &l.rungs[h]
-	r.load, r.own = c.hosts[h].allocated, vacancy{forecast: c.hosts[h].forecast}
-	if r.load == 0 {
-		r.own.forecast = math.Inf(-1)
+	if root := &l.roots[l.t.c.Instance.Hosts[h].Type]; l.measure(h) {
+		*root = l.attach(*root, h)
 	}
-	if l.scarce != none {
-		r.own.free = c.Free(h)[l.scarce]
-	}
-	root := &l.roots[c.Instance.Hosts[h].Type]
-	*root = l.attach(*root, h)
 }
 
 func (l *ladders) remove(h int32) {
-	root := &l.roots[l.t.c.Instance.Hosts[h].Type]
-	*root = l.detach(*root, h)
+	if root, free := &l.roots[l.t.c.Instance.Hosts[h].Type], l.rungs[h].own.free; free >= l.slots.smallest {
+		l.slots.count(free, -1)
+		*root = l.detach(*root, h)
+	}
 }
 
 func (l *ladders) precedes(a, b int32) bool {
-	return l.rungs[a].load < l.rungs[b].load || l.rungs[a].load == l.rungs[b].load && a > b
+	return l.rungs[a].load < l.rungs[b].load || l.rungs[a].load == l.rungs[b].load && a < b
 }
 
 // side returns the child of node under which host h belongs.
@@ -231,18 +246,15 @@ func cornerBelow(load, piece float64) float64 {
 func (l *ladders) climbFor(v int32, m *simulate.Machine) climb {
 	const rounding = 1 + 1e-9
 	c := l.t.c
-	q := climb{vm: v, need: vacancy{forecast: math.Inf(1)}}
-	if l.scarce != none {
-		q.need.free = c.Demand(v)[l.scarce]
-	}
+	q := climb{vm: v, need: vacancy{math.Inf(1), l.slots.of(c.Demand(v))}}
 	threshold := 1.0
 	switch d := &c.detector; {
 	case c.Step() < d.least:
 		threshold = fallbackThreshold
 	case d.least == 0:
 		threshold = c.setting
-	case d.forecast && c.history.span(v) >= d.least:
-		q.need.forecast = m.Capacity/c.setting*rounding - c.forecasts[v]
+	case d.forecast && c.vms[v].span >= d.least:
+		q.need.forecast = m.Capacity/c.setting*rounding - c.vms[v].forecast
 	}
 	q.high = min(m.Limit*rounding-c.loads[v], max(0, threshold*m.Capacity*rounding-c.loads[v]))
 	return q

@@ -7,57 +7,75 @@ import (
 	"github.com/vmpack/vmpack/instance"
 )
 
-// repacker decides when to ask the solver: in the first step, and then at ever longer intervals while it finds nothing.
-type repacker struct{ due, interval int }
+// leastGain is the share of the fleet's draw that a new placement must save, beyond the price of its migrations.
+const leastGain = 0.02
+
+// repacker decides when to ask the solver: once the fleet draws clearly more, relative to the lower bound,
+// than the solver managed when it was last asked.
+type repacker struct {
+	managed float64 // draw ÷ bound
+	pause   int     // steps that it waits after a search; it grows while searches find nothing
+	due     int
+	sizes   []float64 // per VM
+}
 
 // repack asks the solver for the placement of least power, at the price of its migrations, and reports whether it is taken.
 func (s *steward) repack() bool {
-	const longestInterval, leastGain = 48, 0.02
+	const longestPause = 24
 	if s.Step() < s.due {
 		return false
 	}
-	idle := 0.0
-	for _, h := range s.active {
-		idle += s.Machine(h).Watts(0) / float64(len(s.active))
-	}
-	result, waves := s.Search(auto.Algorithm, s.sizes(), map[instance.Term]float64{instance.Power: 1, instance.Migrations: s.price * idle})
-	if result == nil || result.Change == nil {
+	watts, bound, idle := s.measure()
+	if !(watts > bound*max(1, s.managed)*(1+leastGain)) {
 		return false
 	}
-	pays := len(waves) > 0 && result.Objective.Total < result.Change.Before.Total*(1-leastGain)
-	if s.interval = min(max(2*s.interval, 2), longestInterval); pays {
-		s.interval = 2
+	result, waves := s.Search(auto.Algorithm, func(v int32) float64 { return s.sizes[v] },
+		map[instance.Term]float64{instance.Power: 1, instance.Migrations: s.price * idle})
+	pays := len(waves) > 0 && result.Objective.Total < watts*(1-leastGain)
+	s.managed, s.pause = watts/bound, min(2*s.pause+1, longestPause)
+	if pays {
+		s.managed, s.pause = result.Objective.Terms[instance.Power]/bound, 1
 		s.Queue(waves)
 	}
-	s.due = s.Step() + s.interval
+	s.due = s.Step() + 1 + s.pause
 	return pays
 }
 
-// sizes returns loads that can be added up: each VM's mean, and its part in the margin of a typical full host.
+// measure gives the VMs sizes that can be added up: each one's mean, and its part in the margin of a typical full host.
 // The VMs of a host that has outgrown its margin are shrunk to fit, or the solver would have to move some.
-func (s *steward) sizes() func(v int32) float64 {
+// It returns the fleet's draw under those sizes, a lower bound on it, and the mean idle draw of a host.
+func (s *steward) measure() (watts, bound, idle float64) {
+	if s.sizes == nil {
+		s.sizes = make([]float64, len(s.next))
+	}
+	perVariance, total := s.marginPerVariance(), 0.0
+	for _, h := range s.active {
+		m, sum := s.Machine(h), 0.0
+		for _, v := range s.VMsOn(h) {
+			s.sizes[v] = min(s.next[v].mean+perVariance*s.next[v].variance, s.Nominal(v))
+			sum += s.sizes[v]
+		}
+		if sum > m.Limit {
+			for _, v := range s.VMsOn(h) {
+				s.sizes[v] *= m.Limit / sum
+			}
+			sum = m.Limit
+		}
+		watts, idle, total = watts+m.Watts(sum), idle+m.Watts(0), total+sum
+	}
+	return watts, math.Max(s.LeastWatts(total), math.SmallestNonzeroFloat64), idle / float64(len(s.active))
+}
+
+func (s *steward) marginPerVariance() float64 {
 	var fleet outlook
 	limit := 0.0
 	for _, h := range s.active {
 		fleet.add(s.hosts[h], 1)
 		limit += s.Machine(h).Limit / float64(len(s.active))
 	}
-	// A full host has the deviation d for which d² × mean ÷ variance + margin × d = limit.
-	perVariance := 0.0
-	if fleet.variance > 0 && limit > 0 {
-		ratio := fleet.mean / fleet.variance
-		perVariance = s.margin * (s.margin + math.Sqrt(s.margin*s.margin+4*ratio*limit)) / (2 * limit)
+	if fleet.variance == 0 || limit == 0 {
+		return 0
 	}
-	sizes := make([]float64, len(s.next))
-	for _, h := range s.active {
-		sum := 0.0
-		for _, v := range s.VMsOn(h) {
-			sizes[v] = min(s.next[v].mean+perVariance*s.next[v].variance, s.Nominal(v))
-			sum += sizes[v]
-		}
-		for _, v := range s.VMsOn(h) {
-			sizes[v] *= min(1, s.Machine(h).Limit/max(sum, 1e-300))
-		}
-	}
-	return func(v int32) float64 { return sizes[v] }
+	// A full host has the deviation d for which d² × mean ÷ variance + margin × d = limit. This is margin ÷ d.
+	return s.margin * (s.margin + math.Sqrt(s.margin*s.margin+4*limit*fleet.mean/fleet.variance)) / (2 * limit)
 }

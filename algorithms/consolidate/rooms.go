@@ -14,22 +14,29 @@ const mostRefusals = 128
 type rooms struct {
 	w      *simulate.View
 	free   func(h int32) float64
-	list   []room
-	listed map[int32]float64 // the free CPU under which a host is in the list
-	least  []int64           // per resource: the smallest demand of a running VM
+	list   []keyed
+	listed []float64 // per host: the free CPU under which it is in the list, or −1
+	least  []int64   // per resource: the smallest demand of a running VM
 }
 
-type room struct {
-	free float64
+// keyed is a host with a number to sort it by.
+type keyed struct {
+	key  float64
 	host int32
 }
 
-func compareRooms(a, b room) int {
-	return cmp.Or(cmp.Compare(a.free, b.free), cmp.Compare(a.host, b.host))
+func compareKeys(a, b keyed) int {
+	switch {
+	case a.key < b.key:
+		return -1
+	case a.key > b.key:
+		return 1
+	}
+	return int(a.host - b.host)
 }
 
 func newRooms(w *simulate.View, hosts []int32, free func(h int32) float64) *rooms {
-	r := &rooms{w: w, free: free, listed: make(map[int32]float64, len(hosts))}
+	r := &rooms{w: w, free: free, listed: slices.Repeat([]float64{-1}, len(w.Instance.Hosts))}
 	for _, h := range hosts {
 		for _, v := range w.VMsOn(h) {
 			if r.least == nil {
@@ -42,10 +49,10 @@ func newRooms(w *simulate.View, hosts []int32, free func(h int32) float64) *room
 	}
 	for _, h := range hosts {
 		if r.usable(h) {
-			r.list, r.listed[h] = append(r.list, room{free(h), h}), free(h)
+			r.list, r.listed[h] = append(r.list, keyed{free(h), h}), free(h)
 		}
 	}
-	slices.SortFunc(r.list, compareRooms)
+	slices.SortFunc(r.list, compareKeys)
 	return r
 }
 
@@ -59,19 +66,18 @@ func (r *rooms) usable(h int32) bool {
 }
 
 func (r *rooms) remove(h int32) {
-	if free, listed := r.listed[h]; listed {
-		i, _ := slices.BinarySearchFunc(r.list, room{free, h}, compareRooms)
-		r.list = slices.Delete(r.list, i, i+1)
-		delete(r.listed, h)
+	if free := r.listed[h]; free >= 0 {
+		i, _ := slices.BinarySearchFunc(r.list, keyed{free, h}, compareKeys)
+		r.list, r.listed[h] = slices.Delete(r.list, i, i+1), -1
 	}
 }
 
 // update lists host h under the room that it has now.
 func (r *rooms) update(h int32) {
 	if r.remove(h); r.usable(h) {
-		entry := room{r.free(h), h}
-		i, _ := slices.BinarySearchFunc(r.list, entry, compareRooms)
-		r.list, r.listed[h] = slices.Insert(r.list, i, entry), entry.free
+		entry := keyed{r.free(h), h}
+		i, _ := slices.BinarySearchFunc(r.list, entry, compareKeys)
+		r.list, r.listed[h] = slices.Insert(r.list, i, entry), entry.key
 	}
 }
 
@@ -89,7 +95,7 @@ func (m moves) largestFirst(vms []int32) []int32 {
 
 // tightest returns the host with the least room that takes VM v, or none.
 func (r *rooms) tightest(v int32, m moves) int32 {
-	from, _ := slices.BinarySearchFunc(r.list, room{m.size(v), none}, compareRooms)
+	from, _ := slices.BinarySearchFunc(r.list, keyed{m.size(v), none}, compareKeys)
 	for _, entry := range r.list[from:min(from+mostRefusals, len(r.list))] {
 		if m.takes(v, entry.host) && r.w.Fits(v, entry.host) {
 			return entry.host

@@ -48,12 +48,6 @@ func (t *targets) open(active []int32) {
 	for i := range t.asleep {
 		t.asleep[i] = t.asleep[i][:0]
 	}
-	if !c.Model.StalePower && len(active) > shortScan*len(t.asleep) {
-		if t.spare == nil {
-			t.spare = newLadders(t)
-		}
-		t.ladders = t.spare.reset()
-	}
 	for _, h := range active {
 		t.enlist(h)
 	}
@@ -65,6 +59,13 @@ func (t *targets) open(active []int32) {
 		default:
 			t.asleep[host.Type] = append(t.asleep[host.Type], int32(h))
 		}
+	}
+	if !c.Model.StalePower && len(t.listed) > shortScan*len(t.asleep) {
+		if t.spare == nil {
+			t.spare = newLadders(t)
+		}
+		t.ladders = t.spare
+		t.ladders.fill(t.listed)
 	}
 }
 
@@ -109,6 +110,11 @@ func (t *targets) change(h int32, apply func(*host)) {
 		t.before[h] = t.watts(h, t.c.hosts[h].allocated)
 	}
 	t.reopen(h)
+}
+
+// surelyRefuse reports whether the VMs of the open host h can be seen at a glance not to fit on the others.
+func (t *targets) surelyRefuse(h int32) bool {
+	return t.ladders != nil && t.ladders.slots.lackRoomFor(t.c.hosts[h].vms, t.ladders.rungs[h].own.free)
 }
 
 // best returns the host for VM v, or none. It may be a sleeping one if wake is true.

@@ -1,6 +1,8 @@
 package greedy
 
 import (
+	"cmp"
+
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/placement"
@@ -49,12 +51,14 @@ func addedShareOfPeak(s *placement.State) func(h int32, load []int64) float64 {
 			return added
 		}
 	}
-	peak := 0.0
+	peak := largestPeak(p)
+	return func(h int32, load []int64) float64 { return addedWatts(s, h, load) / peak }
+}
+
+// largestPeak returns the most that any host draws, or 1 if that is nothing.
+func largestPeak(p *placement.Problem) (peak float64) {
 	for _, t := range p.HostTypes {
 		peak = max(peak, t.Curve.Watts(1))
 	}
-	if peak == 0 {
-		peak = 1
-	}
-	return func(h int32, load []int64) float64 { return addedWatts(s, h, load) / peak }
+	return cmp.Or(peak, 1)
 }

@@ -28,9 +28,10 @@ func mostCPUFirst(p *placement.Problem, vms []int32) {
 func leastAddedPower(_ *solve.Job, s *placement.State) placement.Chooser {
 	p, hosts := s.Problem, newSurvey(s)
 	if p.CanPrice(instance.Power) {
-		return hosts.chooser(func(v int32) int32 {
-			return cheapest(hosts.all(v), func(h int32) float64 { return addedWatts(s, h, hosts.loadWith(v, h)) }, nil)
-		})
+		added, asleep, steps := func(v, h int32) float64 { return addedWatts(s, h, hosts.loadWith(v, h)) }, activeFirst(s), 1e10/largestPeak(p)
+		return hosts.ranked(p.CPU,
+			func(v, h int32) float64 { return grade(added(v, h), steps, asleep(h)/2) },
+			func(v int32) int32 { return cheapest(hosts.all(v), func(h int32) float64 { return added(v, h) }, nil) })
 	}
 	return hosts.chooser(func(v int32) int32 {
 		added := func(h int32) float64 { return s.Delta(v, h) }

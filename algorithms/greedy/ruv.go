@@ -1,6 +1,8 @@
 package greedy
 
 import (
+	"math"
+
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/placement"
 )
@@ -29,9 +31,15 @@ func mostEven(job *solve.Job, s *placement.State) placement.Chooser {
 			weights[r] = job.Parameters.Float(resource.Name)
 		}
 	}
-	return hosts.chooser(func(v int32) int32 {
-		unevenness := func(h int32) float64 { return variance(hosts.loadWith(v, h), p.TypeOf(h).Full, weights) }
-		if h := cheapest(hosts.active(v), unevenness, nil); h != placement.None {
+	unevenness := func(v, h int32) float64 { return variance(hosts.loadWith(v, h), p.TypeOf(h).Full, weights) }
+	rank := func(v, h int32) float64 {
+		if !s.IsActive(h) {
+			return math.MaxFloat64
+		}
+		return grade(unevenness(v, h), 1e11, 0)
+	}
+	return hosts.ranked(placement.None, rank, func(v int32) int32 {
+		if h := cheapest(hosts.active(v), func(h int32) float64 { return unevenness(v, h) }, nil); h != placement.None {
 			return h
 		}
 		return hosts.index.First(v)

@@ -56,3 +56,31 @@ func TestDemandTreeFindsTheLargestDotProduct(t *testing.T) {
 		}
 	}
 }
+
+func TestRankingsChooseAsScansDo(t *testing.T) {
+	p := testkit.Priced(t, testkit.Generated(t, "traces", 2000, 1, map[string]string{"steps": "1"}))
+	s := p.Start()
+	hosts, scans := newSurvey(s), 0
+	added := func(v, h int32) float64 { return addedWatts(s, h, hosts.loadWith(v, h)) }
+	scan := func(v int32) int32 { return cheapest(hosts.all(v), func(h int32) float64 { return added(v, h) }, nil) }
+	for v := range int32(len(p.Hosts)) {
+		s.Move(v, v) // so that scans are long
+		hosts.chooser(nil).Changed(v)
+	}
+	chooser := hosts.ranked(placement.None, func(v, h int32) float64 { return grade(added(v, h), 1e8, 0) }, func(v int32) int32 {
+		scans++
+		return scan(v)
+	})
+	pick := chooser.Pick
+	chooser.Pick = func(v int32) int32 {
+		got := pick(v)
+		if want := scan(v); got != want {
+			t.Fatalf("VM %d goes to host %d, and by a scan to host %d", v, got, want)
+		}
+		return got
+	}
+	waiting := s.Unplaced()
+	if s.Fill(waiting, chooser); scans > len(waiting)/4 {
+		t.Errorf("%d of %d VMs took a scan", scans, len(waiting))
+	}
+}

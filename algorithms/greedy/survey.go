@@ -17,6 +17,7 @@ type survey struct {
 	kinds  [][]int32        // the sleeping hosts of each type and site, in ascending order
 	kindOf []int32          // per host
 	after  []int64
+	priced int // calls of loadWith
 }
 
 func newSurvey(s *placement.State) *survey {
@@ -98,6 +99,7 @@ func (u *survey) all(v int32) iter.Seq[int32] {
 // loadWith returns the load of host h with VM v on it. The view lasts until the next call.
 func (u *survey) loadWith(v, h int32) []int64 {
 	s := u.state
+	u.priced++
 	u.after = append(u.after[:0], s.Load(h)...)
 	if !s.Stranded(v) || s.Problem.VMs[v].Current != h {
 		for r, amount := range s.Problem.Demand(v) {

@@ -3,19 +3,27 @@ package policies
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/vmpack/vmpack/algorithms/consolidate"
+	"github.com/vmpack/vmpack/algorithms/tasks"
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/simulate"
 )
 
 // All returns every policy, in the order in which users see them.
-func All() []simulate.Policy { return consolidate.Policies() }
+func All() []simulate.Policy { return append(consolidate.Policies(), tasks.Policies()...) }
 
 // Default returns the name of the policy to use on an instance when the user names none.
 func Default(in *instance.Instance) string {
-	return "auto"
+	switch {
+	case in.Workload == nil:
+		return "auto"
+	case slices.ContainsFunc(in.Workload.Tasks, func(t instance.Task) bool { return t.Deadline > 0 }):
+		return "deadline"
+	}
+	return "mqlb"
 }
 
 // Named returns the policy with the given name, or an error that lists the names.

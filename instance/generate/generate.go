@@ -30,7 +30,9 @@ type Family struct {
 }
 
 // Families returns all families.
-func Families() []Family { return []Family{cloud, ecrwm, gao, htes, planted, traces} }
+func Families() []Family {
+	return []Family{cloud, ecrwm, gao, htes, planted, traces, deadline, mqlb, npfr, rsbp}
+}
 
 // Lookup returns the family with the given name.
 func Lookup(name string) (Family, error) {

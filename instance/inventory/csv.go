@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/vmpack/vmpack/instance/internal/table"
 	"github.com/vmpack/vmpack/internal/suggest"
+	"github.com/vmpack/vmpack/internal/table"
 )
 
 // Columns says what the columns of two tables mean. Only Capacity is required.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/vmpack/vmpack/instance/internal/table"
+	"github.com/vmpack/vmpack/internal/table"
 )
 
 // layout gathers the columns that a user has named in one table.

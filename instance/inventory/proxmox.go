@@ -10,8 +10,8 @@ import (
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/instance/formats"
-	"github.com/vmpack/vmpack/instance/internal/table"
 	"github.com/vmpack/vmpack/internal/jsonstream"
+	"github.com/vmpack/vmpack/internal/table"
 )
 
 const mebibyte = 1 << 20

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/vmpack/vmpack/instance"
-	"github.com/vmpack/vmpack/instance/internal/table"
+	"github.com/vmpack/vmpack/internal/table"
 )
 
 // The resources of RVTools and Proxmox, by index.

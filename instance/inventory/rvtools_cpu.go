@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/vmpack/vmpack/instance/internal/table"
+	"github.com/vmpack/vmpack/internal/table"
 )
 
 // setCPUUse gives each VM its own reading from vCPU, or else a share of that of its host.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/vmpack/vmpack/instance"
-	"github.com/vmpack/vmpack/instance/internal/table"
+	"github.com/vmpack/vmpack/internal/table"
 )
 
 // affinity says that a VM is under a DRS rule.

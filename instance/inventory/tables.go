@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/vmpack/vmpack/instance"
-	"github.com/vmpack/vmpack/instance/internal/table"
+	"github.com/vmpack/vmpack/internal/table"
 )
 
 func readTables(files []File) ([]*table.File, error) {

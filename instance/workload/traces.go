@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/vmpack/vmpack/instance"
-	"github.com/vmpack/vmpack/instance/internal/table"
 	"github.com/vmpack/vmpack/internal/suggest"
+	"github.com/vmpack/vmpack/internal/table"
 )
 
 // TraceOptions say how to read a table of traces. Errors name them as the flags of "vmpack import".

@@ -28,11 +28,7 @@ func (p *Program) genCommand() *cli.Command {
 func describeFamilies() string {
 	var text strings.Builder
 	for _, family := range generate.Families() {
-		fmt.Fprintf(&text, "Family %s (%d VMs): %s\n", family.Name, family.DefaultVMs, family.Summary)
-		for _, parameter := range family.Params {
-			fmt.Fprintf(&text, "  %s\t%s\n  \t%s (default: %v)\n", parameter.Name, parameter.Usage, parameter.Range(), parameter.DefaultValue())
-		}
-		text.WriteString("\n")
+		fmt.Fprintf(&text, "Family %s (%d VMs): %s\n%s\n", family.Name, family.DefaultVMs, family.Summary, describeParameters(family.Params))
 	}
 	return text.String()
 }

@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/vmpack/vmpack/internal/param"
 	"github.com/vmpack/vmpack/internal/suggest"
 )
 
@@ -81,4 +83,12 @@ func noCommand(c *cli.Context) error {
 		names = append(names, command.Name)
 	}
 	return usagef("unknown command %q%s", c.Args().First(), suggest.Hint(c.Args().First(), names))
+}
+
+func describeParameters(parameters []param.Spec) string {
+	var text strings.Builder
+	for _, p := range parameters {
+		fmt.Fprintf(&text, "  %s\t%s\n  \t%s (default: %v)\n", p.Name, p.Usage, p.Range(), p.DefaultValue())
+	}
+	return text.String()
 }

@@ -36,7 +36,7 @@ func New(stdin, stdout, stderr *os.File) *Program {
 
 func (p *Program) commands() []*cli.Command {
 	return []*cli.Command{
-		p.solveCommand(), p.checkCommand(), p.simulateCommand(), p.reportCommand(), p.importCommand(), p.genCommand(), p.exportCommand(),
+		p.solveCommand(), p.checkCommand(), p.simulateCommand(), p.predictCommand(), p.reportCommand(), p.importCommand(), p.genCommand(), p.exportCommand(),
 		p.sweepCommand(), p.compareCommand(), p.algsCommand(), p.policiesCommand(),
 	}
 }

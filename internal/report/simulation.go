@@ -68,7 +68,23 @@ func simulationFigures(r *simulate.Result) []figure {
 	return figures
 }
 
-func taskFigures(r *simulate.Result) []figure { return nil }
+func taskFigures(r *simulate.Result) []figure {
+	t := r.Tasks
+	figures := []figure{
+		{"tasks finished", count(t.Finished), fmt.Sprintf("%s unfinished, %s", count(t.Unfinished), plural(t.Restarts, "restart"))},
+		{"mean response", fourDigits(t.MeanResponse) + " s", fmt.Sprintf("95th percentile %s s, worst %s s", fourDigits(t.P95Response), fourDigits(t.WorstResponse))},
+	}
+	if t.OnTime != nil {
+		figures = append(figures, figure{"on time", finePercent(*t.OnTime), "of the tasks with a deadline"})
+	}
+	if t.Cost > 0 {
+		figures = append(figures, figure{"cost", number(t.Cost), fmt.Sprintf("%s for VM time, %s for transfer", number(t.VMCost), number(t.TransferCost))})
+	}
+	if p := t.Prediction; p != nil {
+		figures = append(figures, figure{"prediction error", finePercent(p.MeanError), fmt.Sprintf("on %s; worst %s", plural(p.Runs, "run"), finePercent(p.WorstError))})
+	}
+	return append(figures, figure{"SLA violation", finePercent(r.Withheld), "of the requested CPU was not given"})
+}
 
 func fourDigits(x float64) string {
 	if x >= 1000 {

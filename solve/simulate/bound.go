@@ -8,9 +8,9 @@ import (
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
-// leastWatts returns a lower bound on the draw of the fleet as a function of all demand, in the user's units.
-func (f *fleet) leastWatts() (func(demand []float64) float64, error) {
-	s := f.in.Snapshot(nil)
+// wattsBound returns a lower bound on the draw of a fleet as a function of all demand, in the user's units.
+func wattsBound(in *instance.Instance) (func(demand []float64) float64, error) {
+	s := in.Snapshot(nil)
 	s.Objective, s.Traffic = map[instance.Term]float64{instance.Power: 1}, nil
 	for h := range s.Hosts {
 		s.Hosts[h].State = instance.On // a VM may be stuck on any host
@@ -32,11 +32,7 @@ func (f *fleet) leastWatts() (func(demand []float64) float64, error) {
 }
 
 // boundTimeline adds up, step by step, the least draw of hosts that together hold what the VMs then ask for.
-func boundTimeline(f *fleet, result *Result) error {
-	leastWatts, err := f.leastWatts()
-	if err != nil {
-		return err
-	}
+func boundTimeline(f *fleet, result *Result) {
 	in, timeline, model := f.in, f.in.Timeline, f.opts.Model
 	cpu := make([]float64, timeline.Steps)
 	changes := make([][]int32, timeline.Steps+1) // per step: the VMs that arrive, and the complements of those that leave
@@ -70,9 +66,8 @@ func boundTimeline(f *fleet, result *Result) error {
 			continue
 		}
 		demand[in.CPU] = cpu[step]
-		watts := leastWatts(demand)
+		watts := f.leastWatts(demand)
 		result.Series.Bound[step] = brief(watts)
 		result.LowerBound += watts * timeline.Interval / joulesPerKWh
 	}
-	return nil
 }

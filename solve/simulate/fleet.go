@@ -14,14 +14,17 @@ const none = instance.None
 // fleet is where the VMs are, for both kinds of workload. It keeps every rule and every resource but
 // cpu, of which a host can be asked for more than it has.
 type fleet struct {
-	ctx      context.Context
-	in       *instance.Instance
-	behavior Behavior
-	opts     Options
-	random   *rand.Rand // the policy's
-	machines []Machine  // per host type
-	nominal  []float64  // per VM
-	ledger   *ledger
+	ctx         context.Context
+	in          *instance.Instance
+	behavior    Behavior
+	opts        Options
+	random      *rand.Rand // the policy's
+	machines    []Machine  // per host type
+	nominal     []float64  // per VM
+	moveSeconds []float64  // per VM
+	ledger      *ledger
+
+	leastWatts func(demand []float64) float64
 
 	state    *placement.State // has a migrating VM on its target
 	at       []int32          // per VM: the host that it runs on
@@ -51,9 +54,13 @@ func newFleet(ctx context.Context, in *instance.Instance, behavior Behavior, opt
 		running: make([][]int32, len(in.Hosts)), incoming: make([][]int32, len(in.Hosts)),
 		leaving: make([]int64, len(in.Hosts)*len(in.Resources)), leavers: map[ruleDomain]int32{},
 	}
+	f.moveSeconds = slices.Repeat([]float64{instance.DefaultMigrationSeconds}, len(in.VMs))
 	all := make([]instance.Sighting, len(in.VMs))
 	for v, vm := range in.VMs {
 		all[v], f.at[v] = instance.Sighting{VM: int32(v), Host: vm.Current, Pinned: vm.Pinned}, vm.Current
+		if in.Timeline != nil {
+			f.moveSeconds[v] = in.Timeline.MigrationSeconds(int32(v))
+		}
 		if vm.Current != none {
 			f.running[vm.Current] = append(f.running[vm.Current], int32(v))
 		}
@@ -68,7 +75,15 @@ func newFleet(ctx context.Context, in *instance.Instance, behavior Behavior, opt
 		return nil, err
 	}
 	f.state = problem.Start()
-	return f, nil
+	f.leastWatts, err = wattsBound(in)
+	return f, err
+}
+
+// timeless returns the instance without what it says of the future.
+func (f *fleet) timeless() *instance.Instance {
+	in := *f.in
+	in.Timeline, in.Workload = nil, nil
+	return &in
 }
 
 func (f *fleet) machine(h int32) *Machine { return &f.machines[f.in.Hosts[h].Type] }
@@ -125,11 +140,7 @@ func (f *fleet) book(v, to int32) (m flight, booked bool) {
 
 // launch starts a booked migration.
 func (f *fleet) launch(m *flight) {
-	seconds := float64(instance.DefaultMigrationSeconds)
-	if t := f.in.Timeline; t != nil {
-		seconds = t.MigrationSeconds(m.vm)
-	}
-	m.end = f.ledger.now + seconds
+	m.end = f.ledger.now + f.moveSeconds[m.vm]
 	f.incoming[m.to] = append(f.incoming[m.to], m.vm)
 	f.ledger.current().migrations++
 }

@@ -25,6 +25,13 @@ func (r *rates) add(o *rates, times float64) {
 	r.withheld += o.withheld * times
 }
 
+func (r *rates) count() int {
+	if r.active+r.requested > 0 {
+		return 1
+	}
+	return 0
+}
+
 // period is the accounts of one point of a Series.
 type period struct {
 	rates      // times seconds
@@ -40,9 +47,10 @@ func (p *period) merge(o period) {
 
 // ledger adds up the rates of all hosts over time. Changing one host's rates costs the same in any fleet.
 type ledger struct {
-	now   float64
-	hosts []rates
-	fleet rates
+	now          float64
+	hosts        []rates
+	fleet        rates
+	contributing int // hosts that add anything
 
 	interval    float64 // of a period
 	mostPeriods int     // beyond which periods are merged in pairs
@@ -60,12 +68,13 @@ func newLedger(hosts int, interval float64, mostPeriods int) *ledger {
 
 // set gives host h new rates from now on.
 func (l *ledger) set(h int32, r *rates) {
+	l.contributing += r.count() - l.hosts[h].count()
 	l.fleet.add(&l.hosts[h], -1)
 	l.fleet.add(r, 1)
 	if l.hosts[h] = *r; (r.active > 0) != l.wasActive[h] {
 		l.changed = append(l.changed, h)
 	}
-	if l.fleet.active == 0 {
+	if l.contributing == 0 {
 		l.fleet = rates{} // without what rounding has left
 	}
 }

@@ -76,11 +76,9 @@ func (m Model) String() string {
 // ticksPerStep puts a tick 0.1 s into a step of 300 s.
 const ticksPerStep = 3000
 
-// interpolatedUsage returns the share of its demand that VM v uses at a time.
-func interpolatedUsage(t *instance.Timeline, v int32, time float64) float64 {
-	step := int(time / t.Interval)
-	from, to := t.Usage(v, min(step, t.Steps-1)), t.Usage(v, min(step+1, t.Steps-1))
-	return from + float64((to-from)/t.Interval*(time-float64(float64(step)*t.Interval)))
+// interpolate returns the value at a time within a step, from those at the step's start and end.
+func interpolate(from, to, time float64, step int, interval float64) float64 {
+	return from + float64((to-from)/interval*(time-float64(float64(step)*interval)))
 }
 
 // Watts returns the draw of a curve at utilization u.

@@ -12,12 +12,15 @@ type replay struct {
 	*fleet
 	model Model
 	step  int
+	usage usage
 
 	request []float64 // per VM: the CPU that it asks for now
 	seen    []float64 // per VM: the request that the policy last saw; at first its full demand
 	since   []int32   // per VM: the step in which it was placed
 	served  []float64 // per host: the CPU that it gives
 	dropped int
+	updated []int // per host: the last round of updateEnds that it was in
+	round   int
 
 	arrivals, departures [][]int32 // per step
 	waiting              []int32
@@ -47,15 +50,16 @@ func replayTimeline(f *fleet, result *Result) error {
 	}
 	r.ledger.close(result)
 	result.Dropped = r.dropped
-	return boundTimeline(f, result)
+	boundTimeline(f, result)
+	return nil
 }
 
 func newReplay(f *fleet) *replay {
 	in, steps := f.in, f.in.Timeline.Steps
 	r := &replay{
-		fleet: f, model: f.opts.Model, seen: slices.Clone(f.nominal),
+		fleet: f, model: f.opts.Model, usage: usage{timeline: in.Timeline}, seen: slices.Clone(f.nominal),
 		request: make([]float64, len(in.VMs)), since: make([]int32, len(in.VMs)), served: make([]float64, len(in.Hosts)),
-		arrivals: make([][]int32, steps), departures: make([][]int32, steps+1),
+		updated: make([]int, len(in.Hosts)), arrivals: make([][]int32, steps), departures: make([][]int32, steps+1),
 	}
 	for v := range int32(len(in.VMs)) {
 		first, end := in.Timeline.Alive(v)

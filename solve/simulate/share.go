@@ -21,15 +21,17 @@ func (r *replay) advance(t float64) {
 }
 
 func (r *replay) readRequests() {
-	timeline := r.in.Timeline
-	for v := range int32(len(r.at)) {
-		switch {
-		case r.at[v] == none:
-		case r.model.Ticks:
-			r.request[v] = interpolatedUsage(timeline, v, r.ledger.now) * r.nominal[v]
-		default:
-			r.request[v] = timeline.Usage(v, r.step) * r.nominal[v]
+	if !r.model.Ticks {
+		for v, usage := range r.usage.at(r.step) {
+			r.request[v] = usage * r.nominal[v]
 		}
+		return
+	}
+	interval := r.in.Timeline.Interval
+	step := int(r.ledger.now / interval)
+	from, to := r.usage.around(step)
+	for v := range r.request {
+		r.request[v] = interpolate(from[v], to[v], r.ledger.now, step, interval) * r.nominal[v]
 	}
 }
 
@@ -39,11 +41,16 @@ func (r *replay) updateAll() {
 	}
 }
 
-// updateEnds updates the sources and targets of migrations.
+// updateEnds updates the sources and targets of migrations, each once.
 func (r *replay) updateEnds(flights []flight) {
+	r.round++
 	for _, m := range flights {
-		r.update(m.from)
-		r.update(m.to)
+		for _, h := range [2]int32{m.from, m.to} {
+			if r.updated[h] != r.round {
+				r.updated[h] = r.round
+				r.update(h)
+			}
+		}
 	}
 }
 
@@ -72,8 +79,17 @@ func (r *replay) update(h int32) {
 func (r *replay) share(h int32) (now rates) {
 	m, overhead := r.machine(h), r.behavior.Overhead
 	asked, scale := 0.0, 1.0
+	moving := false
 	for _, v := range r.running[h] {
-		asked += min(r.request[v], m.Core)
+		request := r.request[v]
+		if now.requested += request; request > m.Core {
+			request = m.Core
+		}
+		asked, moving = asked+request, moving || r.outbound[v] > 0
+	}
+	if !moving && len(r.incoming[h]) == 0 && asked == now.requested && !m.exceeds(asked) {
+		r.served[h] = asked // the usual case: every VM gets what it asks for
+		return now
 	}
 	for _, v := range r.incoming[h] {
 		asked += float64(min(r.request[v], m.Core) * overhead)
@@ -96,7 +112,7 @@ func (r *replay) share(h int32) (now rates) {
 			spent = got / (1 - overhead)
 			now.degraded += request - got
 		}
-		served, now.requested, now.withheld = served+spent, now.requested+request, now.withheld+(request-got)
+		served, now.withheld = served+spent, now.withheld+(request-got)
 	}
 	blamed := now.requested
 	for _, v := range r.incoming[h] {

@@ -23,10 +23,8 @@ type View struct {
 }
 
 func newView(r *replay) *View {
-	timeless := *r.in
-	timeless.Timeline, timeless.Workload = nil, nil
 	return &View{
-		Instance: &timeless, Model: r.model, Interval: r.in.Timeline.Interval, Rand: r.random,
+		Instance: r.timeless(), Model: r.model, Interval: r.in.Timeline.Interval, Rand: r.random,
 		replay: r, busy: make([]bool, len(r.in.Hosts)),
 	}
 }
@@ -58,7 +56,7 @@ func (w *View) Age(v int32) int {
 }
 
 // MigrationSeconds returns how long VM v takes to move.
-func (w *View) MigrationSeconds(v int32) float64 { return w.replay.in.Timeline.MigrationSeconds(v) }
+func (w *View) MigrationSeconds(v int32) float64 { return w.replay.moveSeconds[v] }
 
 // VMsOn returns the VMs that run on host h, in order of arrival. Moves do not change it within a step.
 func (w *View) VMsOn(h int32) []int32 { return w.replay.running[h] }
@@ -110,6 +108,19 @@ func (w *View) Attempt(try func() bool) bool {
 	r.state.Undo(mark)
 	r.booked = r.booked[:booked]
 	return false
+}
+
+// LeastWatts returns a lower bound on the draw of the fleet if the running VMs ask for so much CPU in all.
+func (w *View) LeastWatts(cpu float64) float64 {
+	r := w.replay
+	demand := make([]float64, len(r.in.Resources))
+	for _, h := range r.state.Active() {
+		for k, amount := range r.state.Load(h) {
+			demand[k] += float64(amount) * r.in.Resources[k].Unit
+		}
+	}
+	demand[r.in.CPU] = cpu
+	return r.leastWatts(demand)
 }
 
 // Search runs an algorithm on the running VMs, each with the given CPU, and with the given weights as the

@@ -10,7 +10,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/vmpack/vmpack/instance/internal/table"
+	"github.com/vmpack/vmpack/internal/table"
 )
 
 var (

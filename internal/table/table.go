@@ -131,6 +131,12 @@ func (t *Table) dropTotals(last record) {
 	t.Notes = append(t.Notes, fmt.Sprintf("%s: left out %q as a row of totals", row.Place(), word))
 }
 
+// Has reports whether the table has an optional column.
+func (t *Table) Has(c *Column) bool {
+	_, found := t.slots[c]
+	return found
+}
+
 // Heading returns what the table calls one of its columns.
 func (t *Table) Heading(c *Column) string { return t.headings[t.slots[c]] }
 

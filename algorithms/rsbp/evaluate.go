@@ -1,0 +1,87 @@
+package rsbp
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/vmpack/vmpack/internal/param"
+)
+
+// Score is the relative errors of one way to predict.
+type Score struct {
+	Method             string
+	Runs               int
+	Least, Mean, Worst float64
+}
+
+// Add counts one prediction.
+func (s *Score) Add(predicted, actual float64) {
+	miss := math.Abs(predicted-actual) / actual
+	if s.Runs++; s.Runs == 1 || miss < s.Least {
+		s.Least = miss
+	}
+	s.Mean, s.Worst = s.Mean+(miss-s.Mean)/float64(s.Runs), max(s.Worst, miss)
+}
+
+// Evaluate fits RSBP, its network alone, a linear model and a mean to all but the last heldOut runs, and scores them on those.
+// The methods "with the supplement" learn from each of these runs too, once they have predicted it.
+func Evaluate(runs []Run, heldOut int, values param.Values, random func() *rand.Rand) ([]Score, error) {
+	if heldOut < 1 || len(runs)-heldOut < leastSamples {
+		return nil, fmt.Errorf("%d runs are too few to hold out %d and learn from at least %d", len(runs), max(heldOut, 1), leastSamples)
+	}
+	past, future := runs[:len(runs)-heldOut], runs[len(runs)-heldOut:]
+	frozen := maps.Clone(values)
+	frozen["supplement"] = 0
+	fixed, learning := Fit(past, frozen, random()), Fit(past, values, random())
+	if t := &learning.trainer; t.batch > 0 {
+		const mostTrainings = 50
+		t.batch = max(t.batch, heldOut/mostTrainings)
+	}
+	seconds := make([]float64, len(past))
+	for i, r := range past {
+		seconds[i] = r.Seconds
+	}
+	mean, linear := stat.Mean(seconds, nil), fitLine(past, seconds)
+	only := func(seconds float64, _ Source) float64 { return seconds }
+	scores := []Score{
+		{Method: "rsbp"}, {Method: "rsbp with the supplement"}, {Method: "network alone"}, {Method: "network with the supplement"},
+		{Method: "linear fit"}, {Method: "global mean"},
+	}
+	for _, r := range future {
+		predictions := []float64{only(fixed.Predict(r)), only(learning.Predict(r)), only(fixed.AskNetwork(r)), only(learning.AskNetwork(r)), linear(r), mean}
+		for i, predicted := range predictions {
+			scores[i].Add(predicted, r.Seconds)
+		}
+		learning.Observe(r)
+	}
+	return scores, nil
+}
+
+// Fit returns a predictor that has observed the runs.
+func Fit(runs []Run, values param.Values, random *rand.Rand) *Predictor {
+	p := New(values, random)
+	for _, r := range runs {
+		p.Observe(r)
+	}
+	return p
+}
+
+// fitLine returns the least-squares fit of the seconds to the work and all attributes.
+func fitLine(runs []Run, seconds []float64) func(Run) float64 {
+	row := func(r Run) []float64 { return appendInputs([]float64{1}, r) }
+	x := mat.NewDense(len(runs), len(row(runs[0])), nil)
+	for i, r := range runs {
+		x.SetRow(i, row(r))
+	}
+	var svd mat.SVD
+	var coefficients mat.VecDense
+	svd.Factorize(x, mat.SVDThin)
+	svd.SolveVecTo(&coefficients, mat.NewVecDense(len(runs), seconds), svd.Rank(1e-13))
+	return func(r Run) float64 { return floats.Dot(coefficients.RawVector().Data, row(r)) }
+}

@@ -1,0 +1,147 @@
+package rsbp
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/optimize"
+	"gonum.org/v1/gonum/stat"
+)
+
+const (
+	trainingSteps = 200
+	// decay weighs the squares of the weights against the squared errors, which keeps a network of few samples smooth.
+	decay = 1e-3
+)
+
+// scale turns a number into its logarithm, in standard deviations from the mean. Errors on that scale are relative ones.
+type scale struct{ shift, mean, deviation float64 }
+
+func newScale(values []float64, shiftShare float64) scale {
+	s := scale{shift: shiftShare*stat.Mean(values, nil) + math.SmallestNonzeroFloat64}
+	logs := make([]float64, len(values))
+	for i, x := range values {
+		logs[i] = math.Log(x + s.shift)
+	}
+	if s.mean, s.deviation = stat.PopMeanStdDev(logs, nil); !(s.deviation > 1e-9) {
+		s.deviation = math.Inf(1) // what has never varied tells nothing
+	}
+	return s
+}
+
+func (s scale) apply(x float64) float64 { return (math.Log(x+s.shift) - s.mean) / s.deviation }
+
+func (s scale) invert(y float64) float64 {
+	if math.IsInf(s.deviation, 1) {
+		return math.Exp(s.mean)
+	}
+	return math.Exp(y*s.deviation + s.mean)
+}
+
+func inputScales(samples []sample) []scale {
+	const shiftShare = 0.01 // so that an input may be 0
+	scales, column := make([]scale, len(samples[0].inputs)), make([]float64, len(samples))
+	for k := range scales {
+		for i, s := range samples {
+			column[i] = s.inputs[k]
+		}
+		scales[k] = newScale(column, shiftShare)
+	}
+	return scales
+}
+
+// network has one hidden layer of tanh units and a linear output. Its weights are those into the hidden
+// units, each with its bias last, then those into the output, and then the output's bias.
+type network struct {
+	inputs  []scale
+	output  scale
+	hidden  int
+	weights []float64
+	row     []float64
+}
+
+func (n *network) layers(weights []float64) (first *mat.Dense, second *mat.VecDense, bias *float64) {
+	split := n.hidden * (len(n.inputs) + 1)
+	return mat.NewDense(n.hidden, len(n.inputs)+1, weights[:split]), mat.NewVecDense(n.hidden, weights[split:split+n.hidden]), &weights[split+n.hidden]
+}
+
+func (n *network) appendScaled(row, inputs []float64) []float64 {
+	for k, x := range inputs {
+		row = append(row, n.inputs[k].apply(x))
+	}
+	return append(row, 1)
+}
+
+func (n *network) predict(inputs []float64) float64 {
+	n.row = n.appendScaled(n.row[:0], inputs)
+	first, second, bias := n.layers(n.weights)
+	y := *bias
+	for unit := range n.hidden {
+		y += second.AtVec(unit) * math.Tanh(floats.Dot(first.RawRowView(unit), n.row))
+	}
+	return n.output.invert(y)
+}
+
+// lesson is a network with the samples that it is to fit.
+type lesson struct {
+	*network
+	x                *mat.Dense
+	y, errors        *mat.VecDense
+	activity, blames *mat.Dense // samples × hidden units
+}
+
+func newLesson(samples []sample, hidden int, random *rand.Rand) *lesson {
+	n, seconds := &network{inputs: inputScales(samples), hidden: hidden}, make([]float64, len(samples))
+	var rows []float64
+	for i, s := range samples {
+		rows, seconds[i] = n.appendScaled(rows, s.inputs), s.seconds
+	}
+	n.output = newScale(seconds, 0)
+	for i, s := range seconds {
+		seconds[i] = n.output.apply(s)
+	}
+	n.weights = make([]float64, hidden*(len(n.inputs)+2)+1)
+	for i := range n.weights {
+		n.weights[i] = 0.3 * random.NormFloat64()
+	}
+	return &lesson{
+		network: n, x: mat.NewDense(len(samples), len(n.inputs)+1, rows), y: mat.NewVecDense(len(samples), seconds),
+		errors: mat.NewVecDense(len(samples), nil), activity: mat.NewDense(len(samples), hidden, nil), blames: mat.NewDense(len(samples), hidden, nil),
+	}
+}
+
+// loss is the forward pass.
+func (l *lesson) loss(weights []float64) float64 {
+	first, second, bias := l.layers(weights)
+	l.activity.Mul(l.x, first.T())
+	l.activity.Apply(func(_, _ int, sum float64) float64 { return math.Tanh(sum) }, l.activity)
+	l.errors.MulVec(l.activity, second)
+	l.errors.SubVec(l.errors, l.y)
+	floats.AddConst(*bias, l.errors.RawVector().Data)
+	return (mat.Dot(l.errors, l.errors) + decay*floats.Dot(weights, weights)) / 2
+}
+
+// gradient propagates the errors back.
+func (l *lesson) gradient(gradient, weights []float64) {
+	l.loss(weights)
+	_, second, _ := l.layers(weights)
+	toFirst, toSecond, toBias := l.layers(gradient)
+	*toBias = mat.Sum(l.errors)
+	toSecond.MulVec(l.activity.T(), l.errors)
+	l.blames.Apply(func(i, unit int, a float64) float64 { return l.errors.AtVec(i) * second.AtVec(unit) * (1 - a*a) }, l.activity)
+	toFirst.Mul(l.blames.T(), l.x)
+	floats.AddScaled(gradient, decay, weights)
+}
+
+func train(samples []sample, hidden int, random *rand.Rand) *network {
+	l := newLesson(samples, hidden, random)
+	// An error means that a line search has stalled, and still comes with the best weights so far.
+	result, _ := optimize.Minimize(optimize.Problem{Func: l.loss, Grad: l.gradient}, l.weights,
+		&optimize.Settings{MajorIterations: trainingSteps}, &optimize.LBFGS{})
+	if result != nil {
+		l.weights = result.X
+	}
+	return l.network
+}

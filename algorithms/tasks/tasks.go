@@ -1,0 +1,124 @@
+// Package tasks holds the policies that hand tasks to VMs. Each is a rule that picks a VM, a way to
+// know run times, and a way to react to slow and failed hosts; parameters choose the last two.
+package tasks
+
+import (
+	"slices"
+
+	"github.com/vmpack/vmpack/algorithms/greedy"
+	"github.com/vmpack/vmpack/algorithms/internal/placer"
+	"github.com/vmpack/vmpack/algorithms/rsbp"
+	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/simulate"
+)
+
+const (
+	none = -1
+
+	guo = "Guo, Modern Electronics Technique, 2016 (1)"
+)
+
+// The values of the parameter "migration".
+var migrations = []string{"none", "npfr", "reallocate"}
+
+// rule picks VMs for tasks.
+type rule interface {
+	// pick returns a VM that is up, or none to make the task, and those after it, wait.
+	pick(task int32) int32
+	// changed hears of every VM whose work, state or host has changed.
+	changed(v int32)
+}
+
+type definition struct {
+	name, summary, citation string
+	newRule                 func(*dispatcher, solve.Parameters) rule
+	parameters              []solve.Parameter
+	placer                  solve.Algorithm
+	migration               string
+}
+
+// Policies returns all policies, in the order in which users see them.
+func Policies() []simulate.Policy {
+	var policies []simulate.Policy
+	for _, d := range []definition{
+		{"mqlb", "each task takes the VM with the best mix of finish time, price and load", guo, newMQLB, mqlbParameters, greedy.FirstFit, "none"},
+		{"round-robin", "the VMs take turns", "", newRoundRobin, nil, greedy.FirstFit, "none"},
+		{"throttled", "each task takes the first idle VM, or waits in one queue", "", newThrottled, nil, greedy.FirstFit, "none"},
+		{"deadline", "each task takes the VM that meets its deadline with the least energy; VMs and hosts start on demand", greedy.RUV.Citation, newDeadline, deadlineParameters, greedy.RUV, "none"},
+		{"npfr", "round-robin, and the tasks of slow and failed hosts restart elsewhere", guo, newRoundRobin, nil, greedy.FirstFit, "npfr"},
+		{"reallocate", "round-robin, and all VMs are placed anew at every check", guo, newRoundRobin, nil, greedy.FirstFit, "reallocate"},
+	} {
+		policies = append(policies, d.policy())
+	}
+	return policies
+}
+
+func (d definition) policy() simulate.Policy {
+	return simulate.Policy{
+		Name: d.name, Summary: d.summary, Citation: d.citation, Tasks: true,
+		Parameters: slices.Concat(d.parameters, []solve.Parameter{
+			placer.Parameter(d.placer),
+			{Name: "times", Usage: "what the policy knows of run times", Choices: []string{"true", "nominal", "rsbp"}},
+			{Name: "migration", Usage: "what is done about slow and failed hosts", Choices: migrations, Default: float64(slices.Index(migrations, d.migration))},
+			{Name: "check", Usage: "seconds between two checks for migration", Default: 10, Min: 0.1, Max: 1e6},
+			{Name: "overhead", Usage: "share of its CPU that a VM loses while it migrates", Default: 0.1, Max: 0.9},
+		}, npfrParameters, rsbp.Parameters),
+		Prepare: func(values solve.Parameters, _ simulate.Model) simulate.Behavior {
+			return simulate.Behavior{
+				Placer: placer.Chosen(values), Overhead: values.Float("overhead"),
+				NewScheduler: func(c *simulate.Cluster) simulate.Scheduler { return d.scheduler(c, values) },
+			}
+		},
+	}
+}
+
+func (d definition) scheduler(c *simulate.Cluster, values solve.Parameters) simulate.Scheduler {
+	s := &dispatcher{Cluster: c, times: newTimes(c, values)}
+	s.rule = d.newRule(s, values)
+	scheduler := simulate.Scheduler{
+		Submit: s.submit, Changed: s.rule.changed, Settled: s.serveWaiting,
+		Finished: s.times.finished, Report: s.times.report, CheckSeconds: values.Float("check"),
+	}
+	switch values.Choice("migration") {
+	case "npfr":
+		scheduler.Check = newNPFR(s, values).check
+	case "reallocate":
+		scheduler.Check = reallocator(c)
+	}
+	return scheduler
+}
+
+// dispatcher serves tasks in order of arrival.
+type dispatcher struct {
+	*simulate.Cluster
+	times   *times
+	rule    rule
+	waiting []int32
+}
+
+func (d *dispatcher) submit(task int32) {
+	if d.waiting = append(d.waiting, task); len(d.waiting) == 1 {
+		d.serveWaiting()
+	}
+}
+
+func (d *dispatcher) serveWaiting() {
+	served := 0
+	for ; served < len(d.waiting); served++ {
+		v := d.rule.pick(d.waiting[served])
+		if v == none {
+			break
+		}
+		d.assign(d.waiting[served], v)
+	}
+	if served == len(d.waiting) {
+		d.waiting = d.waiting[:0]
+	} else {
+		d.waiting = d.waiting[served:]
+	}
+}
+
+func (d *dispatcher) assign(task, v int32) {
+	d.Assign(task, v, d.times.commit(task, v))
+	d.rule.changed(v)
+}

@@ -1,0 +1,230 @@
+package simulate
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/agenda"
+)
+
+const (
+	// horizon is the time at which tasks that have not ended are given up.
+	horizon = 2 * instance.MaxSeconds
+	// taskPeriods is about the number of points in the series of a run of tasks.
+	taskPeriods = 200
+)
+
+// executor runs tasks from event to event. Every source of events has one item on the agenda, at the time of its next.
+type executor struct {
+	*fleet
+	work      *instance.Workload
+	scheduler Scheduler
+	routes    *routes
+
+	agenda  *agenda.Agenda
+	nodes   []node       // per VM
+	hosts   []hostHealth // per host
+	runs    []TaskRun    // per task
+	paces   []float64    // per task: its run time as a share of the nominal one
+	order   []int32      // the tasks that are still to arrive
+	changes []faultChange
+	flights []flight // by their ends
+
+	open     int     // tasks that have arrived and not ended
+	assigned int     // those of them that have a VM
+	living   int     // VMs on hosts that have not failed for good
+	linger   float64 // for which an idle VM stays on
+	stirred  []int32 // VMs that the scheduler has yet to hear of
+	summary  TaskSummary
+	fault    error // of a search that the policy called
+}
+
+// The items of the agenda, after one for each VM and one for each host's random faults. Of events at
+// one time, tasks thus end first and arrive last.
+const (
+	listedFaults = iota
+	landings
+	checks
+	arrivals
+	singleItems
+)
+
+func (e *executor) item(single int) int32 { return int32(len(e.nodes) + len(e.hosts) + single) }
+
+func executeTasks(f *fleet, result *Result) error {
+	e, err := newExecutor(f)
+	if err != nil {
+		return err
+	}
+	for events := 0; e.pending(); events++ {
+		item, time, ok := e.agenda.First()
+		if !ok || time > horizon {
+			break
+		}
+		if e.fault != nil || events%1024 == 0 && e.ctx.Err() != nil {
+			return cmp.Or(e.fault, e.ctx.Err())
+		}
+		e.ledger.advance(time)
+		e.agenda.Remove(item)
+		e.handle(item)
+		e.notify()
+	}
+	e.ledger.close(result)
+	result.Tasks, result.LowerBound = e.summarize(), e.leastEnergy()
+	return e.fault
+}
+
+// pending reports whether a task is still to arrive, or may still finish.
+func (e *executor) pending() bool {
+	return len(e.order) > 0 || e.assigned > 0 || e.open > 0 && (e.living > 0 || len(e.flights) > 0)
+}
+
+func newExecutor(f *fleet) (*executor, error) {
+	in, tasks := f.in, f.in.Workload.Tasks
+	e := &executor{
+		fleet: f, work: in.Workload, linger: math.Inf(1),
+		nodes: slices.Repeat([]node{{task: none}}, len(in.VMs)), hosts: slices.Repeat([]hostHealth{{speed: 1}}, len(in.Hosts)),
+		runs: slices.Repeat([]TaskRun{{VM: none, Host: none}}, len(tasks)), paces: drawPaces(in.Workload, f.opts), order: make([]int32, len(tasks)),
+	}
+	e.agenda = agenda.New(agenda.NewPlaces(int(e.item(singleItems))))
+	for t := range e.order {
+		e.order[t] = int32(t)
+	}
+	if byArrival := func(a, b int32) int { return cmp.Compare(tasks[a].Arrival, tasks[b].Arrival) }; !slices.IsSortedFunc(e.order, byArrival) {
+		slices.SortStableFunc(e.order, byArrival)
+	}
+	e.ledger = newLedger(len(in.Hosts), max(1e-3, tasks[e.order[len(tasks)-1]].Arrival/taskPeriods), 2*taskPeriods)
+	f.moveSeconds = slices.Repeat([]float64{cmp.Or(e.work.MigrationSeconds, instance.DefaultMigrationSeconds)}, len(in.VMs))
+	var err error
+	if e.routes, err = findRoutes(in); err != nil {
+		return nil, err
+	}
+	return e, e.begin()
+}
+
+// drawPaces draws from a log-normal distribution with the mean 1.
+func drawPaces(w *instance.Workload, opts Options) []float64 {
+	paces, random := make([]float64, len(w.Tasks)), opts.random(runTimeStream)
+	sigma := math.Sqrt(math.Log1p(w.Variation * w.Variation))
+	for t := range paces {
+		paces[t] = math.Exp(sigma*random.NormFloat64() - sigma*sigma/2)
+	}
+	return paces
+}
+
+// begin places the VMs and lets the scheduler meet them.
+func (e *executor) begin() error {
+	if waiting := e.state.Unplaced(); len(waiting) > 0 {
+		booked, _, err := e.place(waiting, e.nominal, 0)
+		if err != nil {
+			return err
+		}
+		for _, m := range booked {
+			e.land(m) // before the clock starts
+		}
+	}
+	e.scheduler = e.behavior.NewScheduler(&Cluster{Instance: e.timeless(), Rand: e.random, executor: e})
+	for v := range int32(len(e.nodes)) {
+		if e.usable(v) {
+			e.living++
+		}
+		e.nodes[v].on = e.at[v] != none && math.IsInf(e.linger, 1)
+		e.stir(v)
+	}
+	for h := range int32(len(e.hosts)) {
+		e.retune(h)
+	}
+	e.planFaults()
+	e.agenda.Set(e.item(arrivals), e.work.Tasks[e.order[0]].Arrival)
+	e.planCheck()
+	e.notify()
+	return nil
+}
+
+// usable reports whether VM v can ever run a task.
+func (e *executor) usable(v int32) bool {
+	return e.at[v] != none && e.nominal[v] > 0 && !e.hosts[e.at[v]].dead
+}
+
+func (e *executor) handle(item int32) {
+	switch h := item - int32(len(e.nodes)); {
+	case h < 0:
+		e.wake(item)
+	case int(h) < len(e.hosts):
+		e.toggleRandomFault(h)
+	case item == e.item(listedFaults):
+		e.applyListedFault()
+	case item == e.item(landings):
+		e.landFirst()
+	case item == e.item(checks):
+		e.scheduler.Check()
+		e.abandonStranded()
+		e.planCheck()
+	default:
+		task := e.order[0]
+		if e.order = e.order[1:]; len(e.order) > 0 {
+			e.agenda.Set(item, e.work.Tasks[e.order[0]].Arrival)
+		}
+		e.open++
+		e.scheduler.Submit(task)
+	}
+}
+
+// planCheck skips the checks at which there would be no task.
+func (e *executor) planCheck() {
+	if e.scheduler.Check == nil {
+		return
+	}
+	from, every := e.ledger.now, e.scheduler.CheckSeconds
+	if e.open == 0 && len(e.order) > 0 {
+		from = e.work.Tasks[e.order[0]].Arrival
+	}
+	e.agenda.Set(e.item(checks), (math.Floor(from/every+1e-6)+1)*every)
+}
+
+func (e *executor) stir(v int32) {
+	if n := &e.nodes[v]; !n.stirred {
+		n.stirred, e.stirred = true, append(e.stirred, v)
+	}
+}
+
+// notify tells the scheduler of changed VMs only once an event is over, so that it finds them all in order.
+func (e *executor) notify() {
+	for len(e.stirred) > 0 {
+		for i := 0; i < len(e.stirred); i++ { //nolint:intrange // the list may grow
+			v := e.stirred[i]
+			e.nodes[v].stirred = false
+			e.scheduler.Changed(v)
+		}
+		e.stirred = e.stirred[:0]
+		e.scheduler.Settled()
+	}
+}
+
+// migrate starts a booked migration.
+func (e *executor) migrate(m flight) {
+	e.launch(&m)
+	e.flights = append(e.flights, m) // all take equally long
+	e.agenda.Set(e.item(landings), e.flights[0].end)
+	e.retune(m.from)
+	e.retune(m.to)
+}
+
+func (e *executor) landFirst() {
+	m := e.flights[0]
+	if e.flights = e.flights[1:]; len(e.flights) > 0 {
+		e.agenda.Set(e.item(landings), e.flights[0].end)
+	}
+	if e.usable(m.vm) {
+		e.living--
+	}
+	if e.land(m); e.usable(m.vm) {
+		e.living++
+	}
+	e.nodes[m.vm].strikes = 0
+	e.adjust(m.vm)
+	e.retune(m.from)
+	e.retune(m.to)
+}
