@@ -7,8 +7,12 @@ import (
 	"github.com/vmpack/vmpack/instance"
 )
 
-// leastGain is the share of the fleet's draw that a new placement must save, beyond the price of its migrations.
-const leastGain = 0.02
+const (
+	// leastGain is the share of the fleet's draw that a new placement must save, beyond the price of its migrations.
+	leastGain = 0.01
+	// leastPromise is the share that it must seem possible to save before the solver is asked.
+	leastPromise = 0.04
+)
 
 // repacker decides when to ask the solver: once the fleet draws clearly more, relative to the lower bound,
 // than the solver managed when it was last asked.
@@ -26,7 +30,7 @@ func (s *steward) repack() bool {
 		return false
 	}
 	watts, bound, idle := s.measure()
-	if !(watts > bound*max(1, s.managed)*(1+leastGain)) {
+	if !(watts > bound*max(1, s.managed)*(1+leastPromise)) {
 		return false
 	}
 	result, waves := s.Search(auto.Algorithm, func(v int32) float64 { return s.sizes[v] },

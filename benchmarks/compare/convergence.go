@@ -18,17 +18,29 @@ import (
 // mostConvergenceFigures is the number of instances whose traces are drawn.
 const mostConvergenceFigures = 20
 
-// traces holds, for one algorithm on one instance, each seed's totals (Y) over the seconds (X).
+// traces holds, for one algorithm on one instance, each seed's values (Y) over the seconds (X).
 type traces map[string]plotter.XYs
 
-// Convergence reads a CSV file of traces, and returns a figure for each of the first instances in it.
+// tracedColumn is the traces of one column for one cell.
+type tracedColumn struct {
+	cell   *cell
+	column string
+}
+
+// course is a column of a simulation's traces.
+type course struct{ column, name, axis string }
+
+var courses = []course{{"watts", "power", "watts"}, {"hosts", "hosts", "active hosts"}, {"migrations", "migrations", "migrations per period"}}
+
+// Convergence reads a CSV file of traces, and returns figures for each of the first instances in it:
+// the best total over the time of a search, or the power, hosts and migrations over that of a simulation.
 func (c *Comparison) Convergence(source io.Reader, name string) ([]Figure, error) {
 	var traced []*instance
-	tracesOf := map[*cell]traces{}
+	tracesOf, simulated := map[tracedColumn]traces{}, false
 	err := readRows(source, name, []string{"instance", "algorithm", "seconds", "total"}, func(row *row) error {
-		in, point := c.instanceNamed[row.name("instance")], plotter.XY{X: row.number("seconds"), Y: row.number("total")}
+		in, seconds := c.instanceNamed[row.name("instance")], row.number("seconds")
 		algorithm, ok := c.algorithmIndex[row.name("algorithm")]
-		if in == nil || !ok || !in.cells[algorithm].whole() || row.number("unplaced") > 0 || !isFinite(point.X+point.Y) {
+		if in == nil || !ok || !in.cells[algorithm].whole() || row.number("unplaced") > 0 || !isFinite(seconds+row.number("total")) {
 			return row.err
 		}
 		if !slices.Contains(traced, in) {
@@ -37,11 +49,20 @@ func (c *Comparison) Convergence(source io.Reader, name string) ([]Figure, error
 			}
 			traced = append(traced, in)
 		}
-		cell, seed := in.cells[algorithm], row.text("seed")
-		if tracesOf[cell] == nil {
-			tracesOf[cell] = traces{}
+		add := func(column string) {
+			key, seed := tracedColumn{in.cells[algorithm], column}, row.text("seed")
+			if tracesOf[key] == nil {
+				tracesOf[key] = traces{}
+			}
+			tracesOf[key][seed] = append(tracesOf[key][seed], plotter.XY{X: seconds, Y: row.number(column)})
 		}
-		tracesOf[cell][seed] = append(tracesOf[cell][seed], point)
+		if simulated = row.text(courses[0].column) != ""; !simulated {
+			add("total")
+			return row.err
+		}
+		for _, course := range courses {
+			add(course.column)
+		}
 		return row.err
 	})
 	if err != nil {
@@ -50,29 +71,47 @@ func (c *Comparison) Convergence(source io.Reader, name string) ([]Figure, error
 	if len(traced) == 0 {
 		return nil, fmt.Errorf("%s has no trace of a complete run that is compared", name)
 	}
+	draw := c.convergenceFigure
+	if simulated {
+		draw = c.courseFigures
+	}
 	var all []Figure
 	for i, in := range traced {
-		all = append(all, c.convergenceFigure(i+1, in, tracesOf)...)
+		all = append(all, draw(fmt.Sprintf("%02d-%s", i+1, unsafeInFileName.ReplaceAllString(label(in.name), "-")), in, tracesOf)...)
 	}
 	return all, nil
 }
 
 var unsafeInFileName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
 
-func (c *Comparison) convergenceFigure(number int, in *instance, tracesOf map[*cell]traces) []Figure {
+func (c *Comparison) courseFigures(name string, in *instance, tracesOf map[tracedColumn]traces) (all []Figure) {
+	for _, course := range courses {
+		chart := figures.Chart{XLabel: "simulated hours", YLabel: course.axis, Steps: true}
+		caption := fmt.Sprintf("The course of the simulation on %s: %s, as the median over the seeds.", in.name, course.axis)
+		all = append(all, c.chart(course.name+"-"+name, caption, chart, func(algorithm int) plotter.XYs {
+			steps := tracesOf[tracedColumn{in.cells[algorithm], course.column}].median()
+			for i := range steps {
+				steps[i].X /= 3600
+			}
+			return steps
+		})...)
+	}
+	return all
+}
+
+func (c *Comparison) convergenceFigure(name string, in *instance, tracesOf map[tracedColumn]traces) []Figure {
 	chart := figures.Chart{XLabel: "seconds", YLabel: "total", Steps: true}
 	medians, start := make([]plotter.XYs, len(in.cells)), math.Inf(1)
 	for algorithm, cell := range in.cells {
-		if medians[algorithm] = tracesOf[cell].median(); len(medians[algorithm]) > 0 {
+		if medians[algorithm] = tracesOf[tracedColumn{cell, "total"}].median(); len(medians[algorithm]) > 0 {
 			start = min(start, medians[algorithm][0].X)
 		}
 	}
 	if in.bound > 0 {
 		chart.Series = []figures.Series{{Label: "lower bound", Style: len(c.algorithms), Points: plotter.XYs{{X: start, Y: in.bound}}}}
 	}
-	name := fmt.Sprintf("convergence-%02d-%s", number, unsafeInFileName.ReplaceAllString(label(in.name), "-"))
 	caption := fmt.Sprintf("Convergence on %s: the median over the seeds of the best total so far.", in.name)
-	return c.chart(name, caption, chart, func(algorithm int) plotter.XYs { return medians[algorithm] })
+	return c.chart("convergence-"+name, caption, chart, func(algorithm int) plotter.XYs { return medians[algorithm] })
 }
 
 // median returns the steps of the seeds' median total, the worse of the middle two. A seed without

@@ -45,7 +45,7 @@ func parseRun(row *row, metric string) run {
 		instance: row.name("instance"), algorithm: row.name("algorithm"),
 		group: row.label("group"), hash: row.text("instance_hash"),
 		settings: settings{row.text("parameters"), row.text("workers"), row.text("time_limit"), row.text("iteration_limit")},
-		problem:  row.text("weights") + strings.ToLower(row.text("fresh")),
+		problem:  row.text("weights") + strings.ToLower(row.text("fresh")+row.text("model")),
 		seed:     known(row.number("seed"), noSeed), vms: row.number("vms"),
 		value: row.number(metric), total: row.number("total"), bound: row.number("lower_bound"),
 		seconds: row.number("seconds"), unplaced: known(row.number("unplaced"), 0),
@@ -62,7 +62,7 @@ func parseRun(row *row, metric string) run {
 	case r.outcome == complete && math.IsNaN(r.total):
 		r.outcome = failed
 	}
-	if r.outcome == partial && metric == "unplaced" { // the one metric that giving up cannot flatter
+	if r.outcome == partial && slices.Contains([]string{"unplaced", "unfinished", "finished", "on_time"}, metric) { // giving up cannot flatter these
 		r.outcome, r.total, r.bound = complete, math.NaN(), math.NaN()
 	}
 	return r

@@ -38,7 +38,9 @@ const (
 )
 
 // HigherIsBetter lists the columns of a sweep that are better when higher.
-func HigherIsBetter() []string { return []string{"balance", "mean_utilization", "lower_bound"} }
+func HigherIsBetter() []string {
+	return []string{"balance", "mean_utilization", "lower_bound", "on_time", "finished"}
+}
 
 // Rows says what a row of a table stands for.
 type Rows string
@@ -172,7 +174,7 @@ func (in *instance) learn(run run) error {
 		return fmt.Errorf("instance %q has the hash %q, but %q in %v; these are two instances, so rename one", in.name, run.hash, in.hash.text, in.hash.place)
 	}
 	if !in.problem.agrees(run.problem, run.place) {
-		return fmt.Errorf("instance %q was solved with other -weight or -fresh flags in %v; compare these runs apart", in.name, in.problem.place)
+		return fmt.Errorf("instance %q was solved with other -weight, -fresh or -model flags in %v; compare these runs apart", in.name, in.problem.place)
 	}
 	in.group = cmp.Or(in.group, run.group)
 	if math.IsNaN(in.vms) {

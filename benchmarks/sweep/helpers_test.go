@@ -55,9 +55,9 @@ func rowsOf(tb testing.TB, name string, header []string) []row {
 
 // timeless returns the rows of a file of runs, sorted and without their times.
 func timeless(tb testing.TB, name string) []row {
-	rows := rowsOf(tb, name, runsHeader)
+	rows := rowsOf(tb, name, placements.runsHeader)
 	for _, r := range rows {
-		r[slices.Index(runsHeader, "seconds")], r[slices.Index(runsHeader, "seconds_to_best")] = "", ""
+		r[slices.Index(placements.runsHeader, "seconds")], r[slices.Index(placements.runsHeader, "seconds_to_best")] = "", ""
 	}
 	slices.SortFunc(rows, slices.Compare)
 	return rows
@@ -66,13 +66,13 @@ func timeless(tb testing.TB, name string) []row {
 // checkTraces expects one trace for each run, which ends at its total.
 func checkTraces(t *testing.T, files Files) {
 	t.Helper()
-	traces := byRun(rowsOf(t, files.Traces, tracesHeader))
-	total := func(point row) string { return point[slices.Index(tracesHeader, "total")] }
-	for _, r := range rowsOf(t, files.Runs, runsHeader) {
+	traces := byRun(rowsOf(t, files.Traces, placements.tracesHeader))
+	total := func(point row) string { return point[slices.Index(placements.tracesHeader, "total")] }
+	for _, r := range rowsOf(t, files.Runs, placements.runsHeader) {
 		trace := traces[r.id()]
-		ends := slices.IndexFunc(trace, func(point row) bool { return total(point) == r.cell("total") })
+		ends := slices.IndexFunc(trace, func(point row) bool { return total(point) == placements.cell(r, "total") })
 		if ends < 0 || ends != len(trace)-1 {
-			t.Errorf("%v has the total %s and the trace %v", r.id(), r.cell("total"), trace)
+			t.Errorf("%v has the total %s and the trace %v", r.id(), placements.cell(r, "total"), trace)
 		}
 	}
 }

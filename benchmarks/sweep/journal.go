@@ -106,7 +106,7 @@ func (j *journal) resume(header []string, review func([]row) (int, error)) error
 	return j.add(header)
 }
 
-var errOtherColumns = errors.New("it does not have the columns that a sweep writes")
+var errOtherColumns = errors.New("it does not have the columns that this sweep writes")
 
 // parseRows returns the finished rows under the header. The first n of them end at the offset ends[n].
 func parseRows(content []byte, header []string) (rows []row, ends []int64, err error) {

@@ -92,7 +92,7 @@ func (f findings) read(path string, plan *Plan) error {
 	if err := copyText(&content, path); err != nil {
 		return err
 	}
-	if points, _, err := parseRows(content.Bytes(), tracesHeader); !errors.Is(err, errOtherColumns) {
+	if points, _, err := parseRows(content.Bytes(), plan.tracesHeader); !errors.Is(err, errOtherColumns) {
 		for id, trace := range byRun(points) {
 			if f.traces[id] == nil {
 				f.traces[id] = trace
@@ -100,7 +100,7 @@ func (f findings) read(path string, plan *Plan) error {
 		}
 		return err
 	}
-	rows, _, err := parseRows(content.Bytes(), runsHeader)
+	rows, _, err := parseRows(content.Bytes(), plan.runsHeader)
 	if err != nil {
 		return err
 	}

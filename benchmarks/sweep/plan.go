@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/simulate"
 )
 
 // MaxRuns limits the runs of a sweep, whose names have to fit in memory.
@@ -17,7 +18,9 @@ const MaxRuns = 10_000_000
 
 // Plan is a validated suite with its grids and folders expanded.
 type Plan struct {
+	*layout
 	suite    Suite
+	model    simulate.Model
 	version  string
 	weights  string // as the rows state them
 	variants []*variant
@@ -28,17 +31,22 @@ type Plan struct {
 // It reads no instance: one that turns out to be broken fails its runs, and not the sweep.
 func NewPlan(s Suite, version string) (*Plan, error) {
 	s.Seeds, s.Workers = cmp.Or(s.Seeds, 1), cmp.Or(s.Workers, 1)
-	variants, algorithmErr := expand(s.Algorithms, variantsOf, func(v *variant) string { return v.label })
+	layout, grids, choose := placements, s.Algorithms, chooseAlgorithm
+	if len(s.Policies) > 0 {
+		layout, grids, choose = simulations, s.Policies, choosePolicy
+	}
+	model, modelErr := simulate.ModelNamed(s.Model)
+	variants, algorithmErr := expand(grids, choose.variants, func(v *variant) string { return v.label })
 	files, fileErr := expand(s.Instances, sourcesAt, func(s *source) string { return s.path })
 	generated, familyErr := expand(s.Families, generatedSources, func(s *source) string { return s.name })
-	if err := cmp.Or(algorithmErr, familyErr, fileErr); err != nil {
+	if err := cmp.Or(modelErr, algorithmErr, familyErr, fileErr); err != nil {
 		return nil, err
 	}
 	weights := map[string]float64{}
 	for term, weight := range s.Weights {
 		weights[term.String()] = weight
 	}
-	p := &Plan{suite: s, version: version, weights: pairs(weights), variants: variants, sources: slices.Concat(files, generated)}
+	p := &Plan{layout: layout, model: model, suite: s, version: version, weights: pairs(weights), variants: variants, sources: slices.Concat(files, generated)}
 	nameApart(p.sources)
 	return p, p.validate()
 }
@@ -64,13 +72,38 @@ func expand[T any](texts []string, meaning func(string) ([]T, error), identity f
 func (p *Plan) validate() error {
 	switch {
 	case len(p.variants) == 0:
-		return errors.New("a sweep needs algorithms, such as ffd,auto")
+		return errors.New("a sweep needs algorithms, such as ffd,auto, or policies")
 	case len(p.sources) == 0:
 		return errors.New("a sweep needs instances: files, folders or a family to generate")
 	case p.suite.Seeds < 1 || p.suite.Seeds > MaxRuns/len(p.variants)/len(p.sources):
 		return fmt.Errorf("a sweep must have from 1 to %d runs", MaxRuns)
 	}
+	if p.layout == simulations {
+		return p.validateSimulations()
+	}
+	if p.suite.Model != "" {
+		return errors.New("a model is for simulations; name policies instead of algorithms")
+	}
 	return p.options(p.variants[0], 1).Validate(p.variants[0].algorithm)
+}
+
+func (p *Plan) validateSimulations() error {
+	switch s := &p.suite; {
+	case len(s.Algorithms) > 0:
+		return errors.New("a sweep runs either algorithms or policies; a policy's parameter alg chooses how it places VMs")
+	case s.Time > 0 || s.Workers > 1 || len(s.Weights) > 0:
+		return errors.New("a simulation takes no time limit, workers or weights")
+	}
+	for _, v := range p.variants {
+		if err := p.simulationOptions(v, 1).Validate(v.policy); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Plan) simulationOptions(v *variant, seed int) simulate.Options {
+	return simulate.Options{Model: p.model, Iterations: p.suite.Iterations, Settings: v.settings, Seed: seed}
 }
 
 func (p *Plan) options(v *variant, seed int) solve.Options {

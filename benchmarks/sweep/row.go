@@ -1,15 +1,15 @@
 package sweep
 
 import (
-	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/csvtext"
 	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/simulate"
 )
 
 // failed is the status of a run that gave no result.
@@ -18,10 +18,11 @@ const failed = "failed"
 // outcome is a finished run, with either a result or an error.
 type outcome struct {
 	run
-	plan     *Plan
-	instance *instance.Instance // nil if it could not be loaded
-	result   *solve.Result
-	err      error
+	plan       *Plan
+	instance   *instance.Instance // nil if it could not be loaded
+	result     *solve.Result
+	simulation *simulate.Result // in place of result
+	err        error
 }
 
 // column is one of the file of runs. A cell that does not apply is empty.
@@ -30,46 +31,36 @@ type column struct {
 	cell func(*outcome) string
 }
 
-// commonColumns are the same in all rows of a file, and depend on the plan alone.
-var commonColumns = []column{
-	{"workers", func(o *outcome) string { return strconv.Itoa(o.plan.suite.Workers) }},
-	{"time_limit", func(o *outcome) string { return unlessZero(o.plan.suite.Time.Seconds()) }},
-	{"iteration_limit", func(o *outcome) string { return unlessZero(float64(o.plan.suite.Iterations)) }},
-	{"weights", func(o *outcome) string { return o.plan.weights }},
-	{"fresh", func(o *outcome) string { return strconv.FormatBool(o.plan.suite.Fresh) }},
-	{"version", func(o *outcome) string { return text(o.plan.version) }},
+// layout is the columns of a sweep's files. Both start with those of a runID.
+type layout struct {
+	columns []column
+	common  []column // are the same in all rows of a file, and depend on the plan alone
+
+	runsHeader, tracesHeader []string
 }
 
-var columns = slices.Concat([]column{
-	{"instance", func(o *outcome) string { return text(o.source.name) }},
-	{"algorithm", func(o *outcome) string { return text(o.variant.label) }},
-	{"seed", func(o *outcome) string { return strconv.Itoa(o.seed) }},
-	{"group", func(o *outcome) string { return text(o.source.group) }},
-	{"vms", vmsCell},
-	{"status", statusCell},
-	measured("unplaced", func(r *solve.Result) string { return strconv.Itoa(len(r.Unplaced)) }),
-	measured("total", func(r *solve.Result) string { return number(r.Objective.Total) }),
-	measured("lower_bound", func(r *solve.Result) string { return numberIf(r.Objective.Bounded, r.Objective.LowerBound) }),
-	measured("gap", func(r *solve.Result) string { return numberIf(r.Objective.Bounded, r.Objective.Gap) }),
-}, termColumns(), []column{
-	measured("balance", func(r *solve.Result) string { return number(r.Metrics.Balance) }),
-	measured("waste", func(r *solve.Result) string { return number(r.Metrics.Waste) }),
-	measured("mean_utilization", func(r *solve.Result) string { return number(r.Metrics.MeanUtilization) }),
-	measured("utilization_by_resource", utilizationCell),
-	measured("hosts_by_type", hostsCell),
-	measured("iterations", func(r *solve.Result) string { return strconv.Itoa(r.Iterations) }),
-	measured("seconds", func(r *solve.Result) string { return seconds(r.Elapsed) }),
-	measured("seconds_to_best", func(r *solve.Result) string { return seconds(r.FoundAfter) }),
-	{"parameters", func(o *outcome) string { return o.variant.parameters }},
-	{"instance_hash", func(o *outcome) string { return o.source.hash() }},
-}, commonColumns, []column{
-	{"error", errorCell},
-})
+func newLayout(figures, common []column, traced ...string) *layout {
+	l := &layout{common: common, columns: slices.Concat([]column{
+		{"instance", func(o *outcome) string { return text(o.source.name) }},
+		{"algorithm", func(o *outcome) string { return text(o.variant.label) }},
+		{"seed", func(o *outcome) string { return strconv.Itoa(o.seed) }},
+		{"group", func(o *outcome) string { return text(o.source.group) }},
+		{"vms", vmsCell},
+		{"status", statusCell},
+	}, figures, []column{
+		{"parameters", func(o *outcome) string { return o.variant.parameters }},
+		{"instance_hash", func(o *outcome) string { return o.source.hash() }},
+	}, common, []column{{"error", errorCell}})}
+	l.runsHeader = names(l.columns)
+	l.tracesHeader = slices.Concat(l.runsHeader[:3], traced)
+	return l
+}
 
-// Both files start with the columns of a runID.
 var (
-	runsHeader   = names(columns)
-	tracesHeader = []string{"instance", "algorithm", "seed", "seconds", "total", "lower_bound"}
+	workersColumn    = column{"workers", func(o *outcome) string { return strconv.Itoa(o.plan.suite.Workers) }}
+	iterationsColumn = column{"iteration_limit", func(o *outcome) string { return unlessZero(float64(o.plan.suite.Iterations)) }}
+	freshColumn      = column{"fresh", func(o *outcome) string { return strconv.FormatBool(o.plan.suite.Fresh) }}
+	versionColumn    = column{"version", func(o *outcome) string { return text(o.plan.version) }}
 )
 
 func names(columns []column) (list []string) {
@@ -85,47 +76,36 @@ type row []string
 func (r row) id() runID { return runID{csvtext.Unescape(r[0]), csvtext.Unescape(r[1]), r[2]} }
 
 // cell is for a row of the file of runs.
-func (r row) cell(name string) string { return r[slices.Index(runsHeader, name)] }
+func (l *layout) cell(r row, name string) string { return r[slices.Index(l.runsHeader, name)] }
 
 func (o *outcome) row() row {
-	cells := make(row, len(columns))
-	for i, c := range columns {
+	cells := make(row, len(o.plan.columns))
+	for i, c := range o.plan.columns {
 		cells[i] = c.cell(o)
 	}
 	return cells
 }
 
-// trace leaves out the time before all VMs are placed, when totals would look cheap.
 func (o *outcome) trace() (points []row) {
-	if o.result == nil {
-		return nil
+	var figures [][]string
+	if o.result != nil {
+		figures = improvementCells(o.result)
+	} else if o.simulation != nil {
+		figures = seriesCells(o.simulation)
 	}
 	id := o.id()
-	for _, s := range o.result.Trace {
-		if s.Unplaced == 0 {
-			points = append(points, row{text(id.instance), text(id.algorithm), id.seed, seconds(s.At), number(s.Total), unlessZero(s.Bound)})
-		}
+	for _, cells := range figures {
+		points = append(points, append(row{text(id.instance), text(id.algorithm), id.seed}, cells...))
 	}
 	return points
 }
 
-// measured returns a column that is empty for a failed run.
-func measured(name string, cell func(*solve.Result) string) column {
-	return column{name, func(o *outcome) string {
-		if o.result == nil {
-			return ""
-		}
-		return cell(o.result)
-	}}
-}
-
-func termColumns() (terms []column) {
-	for term := range instance.TermCount {
-		terms = append(terms, measured(term.String(), func(r *solve.Result) string {
-			return numberIf(r.Instance.CanPrice(term), r.Objective.Terms[term])
-		}))
+// writeJSON is for an outcome without an error.
+func (o *outcome) writeJSON(w io.Writer) error {
+	if o.simulation != nil {
+		return o.simulation.WriteJSON(w)
 	}
-	return terms
+	return o.result.WriteJSON(w)
 }
 
 func vmsCell(o *outcome) string {
@@ -136,8 +116,11 @@ func vmsCell(o *outcome) string {
 }
 
 func statusCell(o *outcome) string {
-	if o.result == nil {
+	switch {
+	case o.err != nil:
 		return failed
+	case o.simulation != nil:
+		return string(o.simulation.Status)
 	}
 	return string(o.result.Status)
 }
@@ -147,24 +130,6 @@ func errorCell(o *outcome) string {
 		return ""
 	}
 	return text(o.err.Error())
-}
-
-func utilizationCell(r *solve.Result) string {
-	var list []string
-	for i, share := range r.Metrics.Utilization {
-		list = append(list, r.Instance.Resources[i].Name+"="+number(share))
-	}
-	return text(strings.Join(list, " "))
-}
-
-func hostsCell(r *solve.Result) string {
-	var list []string
-	for i, active := range r.Metrics.HostsByType {
-		if active > 0 {
-			list = append(list, fmt.Sprintf("%s=%d", r.Instance.HostTypes[i].Name, active))
-		}
-	}
-	return text(strings.Join(list, " "))
 }
 
 func text(s string) string { return csvtext.Escape(oneLine(s)) }
@@ -182,5 +147,3 @@ func numberIf(known bool, x float64) string {
 }
 
 func unlessZero(x float64) string { return numberIf(x != 0, x) }
-
-func seconds(d time.Duration) string { return number(float64(d) / float64(time.Second)) }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/simulate"
 )
 
 // Options say how a sweep uses the machine. They have no effect on its rows, times aside.
@@ -89,7 +90,11 @@ func (p *Plan) perform(ctx context.Context, t task) (o *outcome) {
 			o.err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
-	if o.instance, o.err = t.load(); o.err == nil {
+	switch o.instance, o.err = t.load(); {
+	case o.err != nil:
+	case p.layout == simulations:
+		o.simulation, o.err = simulate.Run(ctx, o.instance, t.variant.policy, p.simulationOptions(t.variant, t.seed))
+	default:
 		o.result, o.err = solve.Run(ctx, o.instance, t.variant.algorithm, p.options(t.variant, t.seed))
 	}
 	return o

@@ -36,11 +36,11 @@ func (p *Plan) Open(files Files) (*Store, error) {
 	}
 	s := &Store{plan: p, results: files.Results, done: map[runID]bool{}}
 	var err error
-	if s.runs, err = openJournal(files.Runs, runsHeader, s.reviewRuns); err != nil {
+	if s.runs, err = openJournal(files.Runs, p.runsHeader, s.reviewRuns); err != nil {
 		return nil, err
 	}
 	if files.Traces != "" {
-		s.traces, err = openJournal(files.Traces, tracesHeader, s.reviewTraces)
+		s.traces, err = openJournal(files.Traces, p.tracesHeader, s.reviewTraces)
 	}
 	if err == nil && files.Results != "" {
 		err = os.MkdirAll(files.Results, 0o777)
@@ -88,25 +88,25 @@ func (s *Store) reviewTraces(points []row) (drop int, err error) {
 // admit returns an error if the plan would have run any of the rows differently.
 // Rows of other algorithms, instances and seeds pass, so that a sweep can grow.
 func (p *Plan) admit(rows []row) error {
-	sources, variants, common := map[string]*source{}, map[string]*variant{}, make(row, len(commonColumns))
+	sources, variants, common := map[string]*source{}, map[string]*variant{}, make(row, len(p.common))
 	for _, s := range p.sources {
 		sources[s.name] = s
 	}
 	for _, v := range p.variants {
 		variants[v.label] = v
 	}
-	for i, c := range commonColumns {
+	for i, c := range p.common {
 		common[i] = c.cell(&outcome{plan: p})
 	}
 	for _, r := range rows {
 		var err error
 		expect := func(column, want string) {
 			// A spreadsheet saves false as FALSE.
-			if got := r.cell(column); !strings.EqualFold(got, want) && err == nil {
+			if got := p.cell(r, column); !strings.EqualFold(got, want) && err == nil {
 				err = fmt.Errorf("%v has %s %q, but this sweep has %q", r.id(), column, got, want)
 			}
 		}
-		for i, c := range commonColumns {
+		for i, c := range p.common {
 			expect(c.name, common[i])
 		}
 		if v := variants[r.id().algorithm]; v != nil {
@@ -127,12 +127,12 @@ func (s *Store) has(id runID) bool {
 	return found
 }
 
-func (s *Store) note(r row) { s.done[r.id()] = r.cell("status") != failed }
+func (s *Store) note(r row) { s.done[r.id()] = s.plan.cell(r, "status") != failed }
 
 // keep writes all that is wanted of a run. Several goroutines may call it.
 func (s *Store) keep(o *outcome) error {
-	if s.results != "" && o.result != nil {
-		if err := replace(filepath.Join(s.results, resultName(o.id())), o.result.WriteJSON); err != nil {
+	if s.results != "" && o.err == nil {
+		if err := replace(filepath.Join(s.results, resultName(o.id())), o.writeJSON); err != nil {
 			return err
 		}
 	}

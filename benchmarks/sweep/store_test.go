@@ -20,7 +20,7 @@ import (
 func TestResumesFromAnyCut(t *testing.T) {
 	plan, files := planOf(t, small), filesIn(t.TempDir(), "runs")
 	complete(t, plan, files, Shard{})
-	want, order := timeless(t, files.Runs), rowsOf(t, files.Runs, runsHeader)
+	want, order := timeless(t, files.Runs), rowsOf(t, files.Runs, placements.runsHeader)
 	runs, traces := must(os.ReadFile(files.Runs))(t), must(os.ReadFile(files.Traces))(t)
 	for size := 0; size < len(runs); size += 97 {
 		finished := max(bytes.Count(runs[:size], []byte("\n"))-1, 0)
@@ -107,7 +107,7 @@ func TestAPanicIsARow(t *testing.T) {
 	complete(t, plan, files, Shard{})
 	outcomes := map[string]int{}
 	for _, r := range timeless(t, files.Runs) {
-		outcomes[r.cell("error")]++
+		outcomes[placements.cell(r, "error")]++
 	}
 	if diff := cmp.Diff(map[string]int{"": 8, "panic: two lines": 4}, outcomes); diff != "" {
 		t.Error(diff)
@@ -137,8 +137,8 @@ func BenchmarkOverhead(b *testing.B) {
 				store := must(planOf(b, suite).Open(files))(b)
 				check(b, errors.Join(store.Run(b.Context(), Options{Jobs: 1}), store.Close()))
 				whole += time.Since(began).Seconds()
-				for _, r := range rowsOf(b, files.Runs, runsHeader) {
-					inside += must(strconv.ParseFloat(r.cell("seconds"), 64))(b)
+				for _, r := range rowsOf(b, files.Runs, placements.runsHeader) {
+					inside += must(strconv.ParseFloat(placements.cell(r, "seconds"), 64))(b)
 				}
 			}
 			b.ReportMetric(100*(1-inside/whole), "%outside")

@@ -20,10 +20,12 @@ const suiteVersion = 1
 
 // Suite describes a sweep.
 //
-// Algorithms and families are grids: a name, and values for some parameters, such as
+// Algorithms, policies and families are grids: a name, and values for some parameters, such as
 // "htes:split=5/10:merge=1..3". A grid stands for every combination of its values.
 type Suite struct {
 	Algorithms []string
+	Policies   []string // to simulate, in place of Algorithms
+	Model      string   // of the simulations
 	Instances  []string // files, and folders of files
 	Families   []string // of package generate, which here have the parameters vms and seed too
 	Seeds      int      // runs take the seeds from 1 to this; the default is 1
@@ -36,7 +38,7 @@ type Suite struct {
 }
 
 var suiteShape = &jsonstream.Shape{
-	Fields:   []string{"version", "algs", "instances", "gen", "seeds", "time", "iters", "workers", "weights", "fresh", "meta"},
+	Fields:   []string{"version", "algs", "policies", "model", "instances", "gen", "seeds", "time", "iters", "workers", "weights", "fresh", "meta"},
 	Required: 1,
 }
 
@@ -57,6 +59,10 @@ func ReadSuite(r io.Reader, name string) (Suite, error) {
 			}
 		case "algs":
 			s.Algorithms = d.strings()
+		case "policies":
+			s.Policies = d.strings()
+		case "model":
+			s.Model = d.String()
 		case "instances":
 			s.Instances = d.paths(filepath.Dir(name))
 		case "gen":

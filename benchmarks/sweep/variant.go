@@ -4,34 +4,58 @@ import (
 	"fmt"
 
 	"github.com/vmpack/vmpack/algorithms"
+	"github.com/vmpack/vmpack/algorithms/policies"
 	"github.com/vmpack/vmpack/internal/param"
 	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/simulate"
 )
 
-// variant is an algorithm with a value for each parameter.
+// variant is an algorithm or a policy, with a value for each parameter.
 type variant struct {
 	label      string
 	algorithm  solve.Algorithm
+	policy     simulate.Policy
 	settings   map[string]string
 	parameters string // all of them, as the rows state them
 }
 
-func variantsOf(grid string) ([]*variant, error) {
+// chooser gives a variant what a name stands for, and returns its parameters.
+type chooser func(v *variant, name string) ([]param.Spec, error)
+
+var (
+	chooseAlgorithm chooser = func(v *variant, name string) (_ []param.Spec, err error) {
+		if v.algorithm, err = algorithms.Named(name); err != nil {
+			if _, policyErr := policies.Named(name); policyErr == nil {
+				err = fmt.Errorf("%s is a policy of simulations; name it under policies", name)
+			}
+		}
+		return v.algorithm.Parameters, err
+	}
+	choosePolicy chooser = func(v *variant, name string) (_ []param.Spec, err error) {
+		v.policy, err = policies.Named(name)
+		return v.policy.Parameters, err
+	}
+)
+
+func (choose chooser) variants(grid string) ([]*variant, error) {
 	name, points, err := parseGrid(grid)
 	if err != nil {
 		return nil, err
 	}
-	algorithm, err := algorithms.Named(name)
+	var base variant
+	specs, err := choose(&base, name)
 	if err != nil {
 		return nil, err
 	}
 	var variants []*variant
 	for _, settings := range points {
-		values, err := param.Parse(algorithm.Parameters, settings)
+		values, err := param.Parse(specs, settings)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		variants = append(variants, &variant{label(name, settings, values), algorithm, settings, pairs(values)})
+		v := base
+		v.label, v.settings, v.parameters = label(name, settings, values), settings, pairs(values)
+		variants = append(variants, &v)
 	}
 	return variants, nil
 }

@@ -1,19 +1,23 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"io"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/report"
 	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/simulate"
 )
 
 func (p *Program) reportCommand() *cli.Command {
 	return &cli.Command{
 		Name: "report", Usage: "show a result as one HTML page", ArgsUsage: "[FLAGS] INSTANCE RESULT",
-		Description: `The page works offline. The result is checked first, and one with a fault is refused.
+		Description: `The page works offline. The result may be that of solve or of simulate.
+A placement is checked first, and one with a fault is refused.
 Repeat the -weight and -fresh flags that solve had.
 
 Examples:
@@ -43,11 +47,27 @@ func (p *Program) report(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	result, err := read(p, c.Args().Get(1), func(r io.Reader, name string) (*solve.Result, error) {
-		return solve.ReadResult(r, name, in, weights)
-	})
+	page, err := read(p, c.Args().Get(1), decoded(func(r io.Reader, name string) (func(io.Writer) error, error) {
+		return readPage(r, name, in, weights)
+	}))
 	if err != nil {
 		return err
 	}
-	return write(func(w io.Writer) error { return report.HTML(w, result) })
+	return write(page)
+}
+
+// readPage reads the result of a solve or of a simulation, and returns what writes its page.
+func readPage(r io.Reader, name string, in *instance.Instance, weights map[instance.Term]float64) (func(io.Writer) error, error) {
+	if in.Timeline != nil || in.Workload != nil {
+		text, err := io.ReadAll(r)
+		if err != nil {
+			return nil, inFile(name, err)
+		}
+		if r = bytes.NewReader(text); simulate.IsResult(text) {
+			result, err := simulate.ReadResult(r, name, in)
+			return func(w io.Writer) error { return report.SimulationHTML(w, result) }, err
+		}
+	}
+	result, err := solve.ReadResult(r, name, in, weights)
+	return func(w io.Writer) error { return report.HTML(w, result) }, err
 }

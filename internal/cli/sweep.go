@@ -20,17 +20,20 @@ import (
 
 func (p *Program) sweepCommand() *cli.Command {
 	return &cli.Command{
-		Name: "sweep", Usage: "run algorithms × instances × seeds into a CSV file", ArgsUsage: "[FLAGS] -o RUNS.csv [INSTANCE|FOLDER]...",
+		Name: "sweep", Usage: "run algorithms or policies × instances × seeds into a CSV file", ArgsUsage: "[FLAGS] -o RUNS.csv [INSTANCE|FOLDER]...",
 		Description: `Each run adds a row to RUNS.csv. After an interruption, the same command does the rest.
 A grid is NAME:PARAM=A/B/C:PARAM=FIRST..LAST, and stands for every combination.
 
 Examples:
   vmpack sweep -algs ffd,bat,auto -seeds 3 -iters 50 -o runs.csv instances
   vmpack sweep -algs grd,htes:split=5/15/50 -gen htes:vms=100/500:seed=1..5 -o runs.csv
+  vmpack sweep -policies thr-mmt,lr-mmt,auto -gen traces:seed=1..5 -o days.csv
   vmpack sweep -suite suite.json -shard 0/2 -o shards/0.csv
   vmpack sweep -suite suite.json -merge shards -o runs.csv`,
 		Flags: []cli.Flag{
 			&cli.StringSliceFlag{Name: "algs", Usage: "run the algorithms `A,B`; each may be a grid"},
+			&cli.StringSliceFlag{Name: "policies", Usage: "simulate the policies `A,B` instead; each may be a grid"},
+			modelFlag(),
 			&cli.StringSliceFlag{Name: "gen", Usage: "generate the instances of `FAMILY`, a grid that also takes vms and seed"},
 			&cli.StringFlag{Name: "suite", Usage: "read the sweep from `FILE`; flags replace its settings"},
 			countFlag("seeds", "1", "run the seeds 1 to `N`"),
@@ -42,7 +45,7 @@ Examples:
 			&cli.StringFlag{Name: "shard", Usage: "do only the part `I/N` of the runs, counted from 0"},
 			&cli.StringFlag{Name: "merge", Usage: "run nothing, but take the rows from the shards' files in `FOLDER`"},
 			&cli.StringFlag{Name: "o", Usage: "add the rows to `FILE`; .gz and .zst compress"},
-			&cli.StringFlag{Name: "traces", Usage: "add each run's improvements to `FILE`"},
+			&cli.StringFlag{Name: "traces", Usage: "add each run's improvements, or a simulation's course, to `FILE`"},
 			&cli.StringFlag{Name: "results", Usage: "keep each run's full result in `FOLDER`"},
 			switchFlag("quiet", "print no progress and no summary"),
 		},
@@ -137,8 +140,11 @@ func amendSuite(c *cli.Context, suite *sweep.Suite) error {
 	if c.IsSet("fresh") {
 		suite.Fresh = c.Bool("fresh")
 	}
-	if c.IsSet("algs") {
-		suite.Algorithms = c.StringSlice("algs")
+	if c.IsSet("algs") || c.IsSet("policies") {
+		suite.Algorithms, suite.Policies = c.StringSlice("algs"), c.StringSlice("policies")
+	}
+	if c.IsSet("model") {
+		suite.Model = c.String("model")
 	}
 	if c.IsSet("gen") || c.Args().Present() {
 		suite.Families, suite.Instances = c.StringSlice("gen"), c.Args().Slice()

@@ -18,12 +18,12 @@ const (
 	leastWaveMoves = 10
 )
 
-//go:embed page.html page.css
+//go:embed page.html page.css simulation.html
 var pageFiles embed.FS
 
 var pageTemplate = template.Must(template.New("page.html").Funcs(template.FuncMap{
 	"count": count, "plural": plural, "name": name, "harmless": Harmless,
-}).ParseFS(pageFiles, "page.*"))
+}).ParseFS(pageFiles, "*"))
 
 // HTML writes a result as one page that needs no script and no other file.
 func HTML(w io.Writer, r *solve.Result) error {

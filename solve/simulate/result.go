@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve"
 )
 
@@ -66,14 +67,29 @@ func (r *Result) WriteJSON(w io.Writer) error {
 	return json.MarshalEncode(jsontext.NewEncoder(w, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)), r, json.Deterministic(true))
 }
 
-// ReadResult reads what WriteJSON wrote, from a file that errors call name.
-func ReadResult(source io.Reader, name string) (*Result, error) {
+// IsResult reports whether a JSON text is the result of a simulation, and not that of a placement.
+func IsResult(text []byte) bool {
+	var fields struct {
+		Energy jsontext.Value `json:"energy_kwh"`
+	}
+	_ = json.Unmarshal(text, &fields) // whoever reads the text finds its faults
+	return fields.Energy != nil
+}
+
+// ReadResult reads what WriteJSON wrote of an instance, from a file that errors call name.
+func ReadResult(source io.Reader, name string, in *instance.Instance) (*Result, error) {
 	var r Result
 	if err := json.UnmarshalRead(source, &r); err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if r.Version != resultVersion {
+	switch s := r.Series; {
+	case r.Version != resultVersion:
 		return nil, fmt.Errorf("%s: version: this vmpack reads version %d, not %d", name, resultVersion, r.Version)
+	case r.Tasks != nil && (in.Workload == nil || r.Tasks.Finished+r.Tasks.Unfinished != len(in.Workload.Tasks)),
+		r.Tasks == nil && (in.Timeline == nil || s.Interval != in.Timeline.Interval || len(s.Watts) > in.Timeline.Steps+1):
+		return nil, fmt.Errorf("%s: this simulation of %.80q does not fit the tasks or the timeline of %.80q", name, r.Instance, in.Name)
+	case !(s.Interval > 0) || len(s.Hosts) != len(s.Watts) || len(s.Migrations) != len(s.Watts) || len(s.Overload) != len(s.Watts):
+		return nil, fmt.Errorf("%s: series: it needs an interval above 0, and lists of one length", name)
 	}
 	return &r, nil
 }

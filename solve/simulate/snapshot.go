@@ -2,6 +2,7 @@ package simulate
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve"
@@ -133,5 +134,18 @@ func (f *fleet) appendBystanders(vms []instance.Sighting, load []float64) []inst
 func (f *fleet) report(v int32, step int, reason string) {
 	if !f.reported[v] {
 		f.reported[v], f.unplaced = true, append(f.unplaced, Unplaced{f.in.VMs[v].ID, step, reason})
+	}
+}
+
+// hideSpareHosts leaves a search as many sleeping hosts of each type as are active in all, which is more than it can use.
+func (f *fleet) hideSpareHosts(s *instance.Instance) {
+	const leastSpares = 16
+	spares := make([]int, len(s.HostTypes))
+	for _, h := range slices.Sorted(slices.Values(f.state.Asleep())) {
+		if host := &s.Hosts[h]; host.State == instance.On {
+			if spares[host.Type]++; spares[host.Type] > max(leastSpares, len(f.state.Active())) {
+				host.State = instance.Drain
+			}
+		}
 	}
 }

@@ -18,14 +18,15 @@ type View struct {
 	Interval float64 // the seconds of a step
 	Rand     *rand.Rand
 
-	replay *replay
-	busy   []bool // per host
+	replay  *replay
+	busy    []bool // per host
+	movable []bool // per VM
 }
 
 func newView(r *replay) *View {
 	return &View{
 		Instance: r.timeless(), Model: r.model, Interval: r.in.Timeline.Interval, Rand: r.random,
-		replay: r, busy: make([]bool, len(r.in.Hosts)),
+		replay: r, busy: make([]bool, len(r.in.Hosts)), movable: make([]bool, len(r.in.VMs)),
 	}
 }
 
@@ -35,6 +36,9 @@ func (w *View) open() {
 		for _, m := range flights {
 			w.busy[m.from], w.busy[m.to] = true, true
 		}
+	}
+	for v, h := range w.replay.at {
+		w.movable[v] = w.Age(int32(v)) > 0 && !w.busy[h] && !w.Instance.VMs[v].Pinned
 	}
 }
 
@@ -77,10 +81,7 @@ func (w *View) Demand(v int32) []int64 { return w.replay.state.Problem.Demand(v)
 func (w *View) Busy(h int32) bool { return w.busy[h] }
 
 // Movable reports whether VM v is free to move.
-func (w *View) Movable(v int32) bool {
-	r := w.replay
-	return w.Age(v) > 0 && !w.busy[r.at[v]] && !r.in.VMs[v].Pinned && (r.outbound[v] == 0 || w.Model.MovesTwice)
-}
+func (w *View) Movable(v int32) bool { return w.movable[v] }
 
 // Fits reports whether VM v may move to host h, whatever their CPU.
 func (w *View) Fits(v, h int32) bool { return !w.busy[h] && w.replay.admits(v, h) }
@@ -89,7 +90,7 @@ func (w *View) Fits(v, h int32) bool { return !w.busy[h] && w.replay.admits(v, h
 func (w *View) Move(v, h int32) {
 	if r := w.replay; w.Movable(v) && !w.busy[h] {
 		if m, ok := r.book(v, h); ok {
-			r.booked = append(r.booked, m)
+			r.booked, w.movable[v] = append(r.booked, m), w.Model.MovesTwice
 		}
 	}
 }
@@ -104,6 +105,7 @@ func (w *View) Attempt(try func() bool) bool {
 	}
 	for _, m := range r.booked[booked:] {
 		r.hold(m, -1)
+		w.movable[m.vm] = true
 	}
 	r.state.Undo(mark)
 	r.booked = r.booked[:booked]
@@ -139,6 +141,7 @@ func (w *View) Search(alg solve.Algorithm, cpu func(v int32) float64, weights ma
 	}
 	s := r.snapshot(vms)
 	s.Objective = weights
+	r.hideSpareHosts(s)
 	result, err := r.search(s, alg, nil)
 	if err != nil {
 		r.fault = err
