@@ -56,11 +56,11 @@ func everything() *instance.Instance {
 		Resources: []instance.Resource{{Name: "mem", Unit: 2}, {Name: "cpu", Unit: 0.5}, {Name: "gpu", Unit: 1}},
 		CPU:       1,
 		HostTypes: []instance.HostType{{
-			Name: "twin", Count: 2, Capacity: []float64{8, 4, 0},
+			Name: "twin", Count: 2, Capacity: []float64{8, 4, 0}, Ratios: []float64{1.5, 1, 1},
 			Full: []float64{6, 8, 0}, Limit: []int64{6, 8, 0}, Largest: []int64{4, 8, 0},
 			Curve: &instance.Curve{Name: "bent", Points: []float64{0, 200}, Exponent: 2},
 		}, {
-			Name: "measured", Count: 1, Capacity: []float64{16, 8, 1}, Cost: 9, HasCost: true,
+			Name: "measured", Count: 1, Capacity: []float64{16, 8, 1}, Ratios: []float64{1.5, 0.5, 1}, Cost: 9, HasCost: true,
 			Full: []float64{12, 16, 1}, Limit: []int64{12, 8, 1}, Largest: []int64{8, 8, 1},
 			Curve: &instance.Curve{Name: "measured", Points: []float64{50, 90, 100}, Exponent: 1},
 		}},

@@ -2,11 +2,15 @@ package instance_test
 
 import (
 	"path/filepath"
+	"reflect"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
+
+	"github.com/vmpack/vmpack/instance"
 )
 
 func validator(t *testing.T) func(text string) error {
@@ -29,9 +33,9 @@ func TestSchemaAndReaderAcceptTheExamples(t *testing.T) {
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no examples: %v", err)
 	}
-	documents := map[string]string{
-		"WriteJSON":      writeJSON(t, everythingSpec()),
-		"docs/format.md": regexp.MustCompile("(?s)```json(.*?)```").FindStringSubmatch(readFile(t, "../docs/format.md"))[1],
+	documents := map[string]string{"WriteJSON": writeJSON(t, everythingSpec())}
+	for i, block := range regexp.MustCompile("(?s)```json(.*?)```").FindAllStringSubmatch(readFile(t, "../docs/format.md"), -1) {
+		documents["docs/format.md, example "+strconv.Itoa(i)] = block[1]
 	}
 	for _, path := range append(paths, "testdata/everything.json") {
 		documents[path] = readFile(t, path)
@@ -52,6 +56,22 @@ func TestSchemaRefusesMalformedDocuments(t *testing.T) {
 	for _, test := range malformed {
 		if validate(test[0]) == nil {
 			t.Errorf("the schema accepts %s", test[0])
+		}
+	}
+}
+
+func TestExamplesSurviveBeingReadAsASpecAndWritten(t *testing.T) {
+	paths, _ := filepath.Glob("../instances/*.json")
+	for _, path := range append(paths, "testdata/everything.json") {
+		text := readFile(t, path)
+		spec, err := instance.ReadSpec(strings.NewReader(text), path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		before, after := read(t, text), read(t, writeJSON(t, spec))
+		before.Graph, after.Graph = nil, nil
+		if !reflect.DeepEqual(before, after) {
+			t.Errorf("%s has become\n%s", path, writeJSON(t, spec))
 		}
 	}
 }

@@ -17,6 +17,11 @@ metrics() {
     ecrwm) echo power hosts wastage mean_utilization ;;
     bat) echo hosts mean_utilization ;;
     ruv) echo power balance ;;
+    ruv-migration) echo energy_kwh migrations overload pdm slav ;;
+    deadline) echo on_time energy_kwh ;;
+    mqlb) echo mean_response cost ;;
+    npfr) echo energy_kwh migrations sla_violation mean_response ;;
+    rsbp) echo prediction_error ;;
     *) echo total ;;
   esac
 }

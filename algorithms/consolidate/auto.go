@@ -85,16 +85,18 @@ func (s *steward) survey() {
 // room returns the CPU that host h has beyond its margin.
 func (s *steward) room(h int32) float64 { return s.Machine(h).Limit - s.hosts[h].peak(s.margin) }
 
+func (s *steward) takes(v, target int32) bool {
+	with, m := s.hosts[target], s.Machine(target)
+	with.add(s.next[v], 1)
+	return with.peak(s.margin) <= m.Limit && s.next[v].mean <= m.Core
+}
+
 func (s *steward) moves() moves {
 	return moves{
-		size: func(v int32) float64 { return s.next[v].mean },
-		takes: func(v, target int32) bool {
-			with, m := s.hosts[target], s.Machine(target)
-			with.add(s.next[v], 1)
-			return with.peak(s.margin) <= m.Limit && s.next[v].mean <= m.Core
-		},
-		add:  func(v, target int32, sign float64) { s.hosts[target].add(s.next[v], sign) },
-		keep: func(target int32) { s.taken[target] = true },
+		size:  func(v int32) float64 { return s.next[v].mean },
+		takes: s.takes,
+		add:   func(v, target int32, sign float64) { s.hosts[target].add(s.next[v], sign) },
+		keep:  func(target int32) { s.taken[target] = true },
 	}
 }
 
@@ -156,10 +158,16 @@ func (s *steward) emptyHosts(hosts []int32) {
 	}
 	slices.SortFunc(byCost, compareKeys)
 	for i, failures := 0, 0; i < len(byCost) && failures < mostFailures; i++ {
-		if h := byCost[i].host; !s.taken[h] && lost(h) <= spare {
+		if h := byCost[i].item; !s.taken[h] && lost(h) <= spare && !slices.ContainsFunc(s.VMsOn(h), s.tooLarge) {
 			if failures++; s.rooms.empty(h, s.VMsOn(h), s.moves()) {
 				spare, failures = spare-lost(h), 0
 			}
 		}
 	}
+}
+
+// tooLarge reports whether not even the roomiest host has the CPU for VM v.
+func (s *steward) tooLarge(v int32) bool {
+	list := s.rooms.list
+	return len(list) == 0 || !s.takes(v, list[len(list)-1].item)
 }

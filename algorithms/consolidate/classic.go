@@ -27,6 +27,9 @@ func classicPolicy(d detector, s selector) simulate.Policy {
 	}
 }
 
+// prefetchRun is how many VMs are read ahead at once.
+const prefetchRun = 64
+
 // classic is the scheme of Beloglazov and Buyya: relieve the overloaded hosts, then empty all that can be emptied.
 type classic struct {
 	*simulate.View
@@ -40,6 +43,9 @@ type classic struct {
 	hosts   []host
 	used    []float64 // per host: its utilization when it was last seen
 	targets *targets
+
+	queue  []keyed
+	sorted []int32
 }
 
 // host is a host with the VMs that it will have after the moves so far.
@@ -82,12 +88,14 @@ func (c *classic) consolidate(w *simulate.View) {
 	c.targets.open(sources)
 	var evicted []int32
 	for _, h := range hot {
-		evicted = append(evicted, c.evict(h)...)
+		evicted = c.evict(evicted, h)
 	}
-	for _, v := range c.busiestFirst(evicted) {
-		if h := c.targets.best(v, true); h != none {
-			c.move(v, h)
-			c.hosts[h].taken = !w.Model.MovesTwice
+	for batch := range slices.Chunk(c.busiestFirst(evicted), prefetchRun) {
+		for _, v := range c.Prefetch(batch) {
+			if h := c.targets.best(v, true); h != none {
+				c.move(v, h)
+				c.hosts[h].taken = !w.Model.MovesTwice
+			}
 		}
 	}
 	c.targets.closeWoken()
@@ -100,7 +108,7 @@ func (c *classic) start(w *simulate.View) {
 	if c.detector.forecast {
 		kept = regressionWindow
 	}
-	if c.detector.spread != nil || c.selector.needsHistory {
+	if c.detector.spread != nil || c.selector.overrule != nil {
 		kept = remembered
 	}
 	c.history, c.hosts = newHistory(len(c.loads), kept), make([]host, len(w.Instance.Hosts))
@@ -161,7 +169,7 @@ func (c *classic) overloaded(h, extra int32) bool {
 	case d.spread != nil:
 		loads := *c.seriesOf(host)
 		if extra != none {
-			c.history.addTo(&loads, extra)
+			c.history.add(&loads, extra, 1)
 		}
 		return m.Utilization(s.load) > 1-c.setting*m.Utilization(d.spread(loads[:s.span]))
 	}
@@ -175,35 +183,65 @@ func (c *classic) seriesOf(h *host) *series {
 	if h.stale {
 		*h.series, h.stale = series{}, false
 		for _, v := range h.vms {
-			c.history.addTo(h.series, v)
+			c.history.add(h.series, v, 1)
 		}
 	}
 	return h.series
 }
 
-// evict returns the VMs without which host h is no longer overloaded.
-func (c *classic) evict(h int32) (evicted []int32) {
-	host := &c.hosts[h]
-	movable := slices.DeleteFunc(slices.Clone(host.vms), func(v int32) bool { return !c.Movable(v) })
-	drop := func(vms []int32, v int32) []int32 { i := slices.Index(vms, v); return slices.Delete(vms, i, i+1) }
-	for len(movable) > 0 && (evicted == nil || c.overloaded(h, none)) {
-		chosen := c.selector.choose(c, movable)
-		evicted, movable, host.vms = append(evicted, chosen), drop(movable, chosen), drop(host.vms, chosen)
-		c.sum(host)
+// evict appends the VMs without which host h is no longer overloaded. The host keeps its list, since it takes no VM in this step.
+func (c *classic) evict(evicted []int32, h int32) []int32 {
+	host, queue := &c.hosts[h], c.queue[:0]
+	var spans [remembered + 1]int
+	for i, v := range host.vms {
+		if spans[c.vms[v].span]++; c.Movable(v) {
+			queue = append(queue, keyed{c.selector.key(c, v), int32(i)})
+		}
+	}
+	slices.SortFunc(queue, compareKeys)
+	for i := range queue {
+		queue[i].item = host.vms[queue[i].item]
+	}
+	for c.queue = queue; len(queue) > 0; {
+		next := 0
+		if c.selector.overrule != nil {
+			next = c.selector.overrule(c, queue)
+		}
+		v := queue[next].item
+		evicted, queue = append(evicted, v), withoutEarly(queue, next)
+		host.load, host.forecast = host.load-c.vms[v].load, host.forecast-c.vms[v].forecast
+		for spans[c.vms[v].span]--; host.span > 0 && spans[host.span] == 0; {
+			host.span--
+		}
+		if !host.stale {
+			c.history.add(host.series, v, -1)
+		}
+		if !c.overloaded(h, none) {
+			break
+		}
 	}
 	return evicted
 }
 
+// busiestFirst sorts VMs by falling load, and leaves equal ones in their order.
 func (c *classic) busiestFirst(vms []int32) []int32 {
-	slices.SortStableFunc(vms, func(a, b int32) int { return cmp.Compare(c.loads[b], c.loads[a]) })
-	return vms
+	c.queue = c.queue[:0]
+	for i, v := range vms {
+		c.queue = append(c.queue, keyed{-c.vms[v].load, int32(i)})
+	}
+	slices.SortFunc(c.queue, compareKeys)
+	c.sorted = c.sorted[:0]
+	for _, entry := range c.queue {
+		c.sorted = append(c.sorted, vms[entry.item])
+	}
+	return c.sorted
 }
 
 func (c *classic) move(v, h int32) {
 	c.Move(v, h)
 	c.targets.change(h, func(host *host) {
 		if host.summary, host.vms = c.with(host, v), append(host.vms, v); !host.stale {
-			c.history.addTo(host.series, v)
+			c.history.add(host.series, v, 1)
 		}
 	})
 }
@@ -234,7 +272,7 @@ func (c *classic) empty(h int32) bool {
 		summary
 	}
 	var undos []undo
-	for _, v := range c.busiestFirst(slices.Clone(c.hosts[h].vms)) {
+	for _, v := range c.Prefetch(c.busiestFirst(c.hosts[h].vms)) {
 		target := int32(none)
 		if c.Movable(v) {
 			target = c.targets.best(v, false)

@@ -44,8 +44,8 @@ func (h *history) record(w *simulate.View) {
 // span returns the length of a VM's history without its oldest zeros.
 func (h *history) span(v int32) int { return bits.Len32(h.nonzero[v]) }
 
-func (h *history) addTo(s *series, v int32) {
+func (h *history) add(s *series, v int32, sign float64) {
 	for age, loads := range h.loads {
-		s[age] += loads[v]
+		s[age] += sign * loads[v]
 	}
 }

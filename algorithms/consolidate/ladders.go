@@ -12,12 +12,13 @@ import (
 // only rises or only falls between two corners of the power curve, so in each such range of load the best
 // host is the first from one end that takes the VM.
 type ladders struct {
-	t        *targets
-	roots    []int32 // per type
-	rungs    []rung  // per host
-	machines []*simulate.Machine
-	slots    *slots
-	sorted   []keyed
+	t         *targets
+	roots     []int32 // per type
+	rungs     []rung  // per host
+	machines  []*simulate.Machine
+	slots     *slots
+	sorted    []keyed
+	stretches []stretch
 }
 
 type rung struct {
@@ -60,9 +61,9 @@ func (l *ladders) fill(hosts []int32) {
 	slices.SortFunc(l.sorted, compareKeys)
 	spines := make([][]int32, len(l.roots)) // per type: the path from the root to the fullest host so far
 	for _, entry := range l.sorted {
-		r, spine := &l.rungs[entry.host], &spines[l.t.c.Instance.Hosts[entry.host].Type]
+		r, spine := &l.rungs[entry.item], &spines[l.t.c.Instance.Hosts[entry.item].Type]
 		r.left, r.right = l.unwind(spine, r.priority), none
-		*spine = append(*spine, entry.host)
+		*spine = append(*spine, entry.item)
 	}
 	for kind := range l.roots {
 		l.roots[kind] = l.unwind(&spines[kind], math.MaxUint32)
@@ -207,31 +208,70 @@ func (l *ladders) first(node int32, q *climb) int32 {
 	return none
 }
 
+// lowest returns a load below which no host has the vacancy.
+func (l *ladders) lowest(node int32, need vacancy) float64 {
+	for {
+		switch r := &l.rungs[node]; {
+		case r.left != none && l.rungs[r.left].below.holds(need):
+			node = r.left
+		case r.own.holds(need) || r.right == none || !l.rungs[r.right].below.holds(need):
+			return r.load
+		default:
+			node = r.right
+		}
+	}
+}
+
+// stretch is a range of load on one ladder, with the least that a VM adds to a host in it.
+type stretch struct {
+	climb
+	root  int32
+	watts float64
+}
+
 // improve returns the best offer of any open host for VM v, or the given one if that is better.
 func (l *ladders) improve(v int32, best offer) offer {
-	load := l.t.c.loads[v]
+	l.stretches = l.stretches[:0]
 	for kind, root := range l.roots {
-		m := l.machines[kind]
-		q := l.climbFor(v, m)
-		if root == none || !l.rungs[root].below.holds(q.need) {
-			continue
-		}
-		rise := func(from float64) float64 { return m.Watts(from+load) - m.Watts(from) }
-		piece := m.Capacity / float64(len(m.Curve.Points)-1)
-		for atHigh := rise(q.high); q.high >= 0; q.high = q.low {
-			q.low = max(0, cornerBelow(q.high, piece), cornerBelow(q.high+load, piece)-load)
-			atLow := rise(q.low)
-			if q.downwards = atHigh <= atLow+sameWatts; min(atLow, atHigh) <= best.watts+sameWatts {
-				if h := l.first(root, &q); h != none && l.t.beats(l.t.offerOf(v, h), best) {
-					best = l.t.offerOf(v, h)
-				}
-			}
-			if atHigh = atLow; q.low == 0 {
-				break
+		if q := l.climbFor(v, l.machines[kind]); root != none && l.rungs[root].below.holds(q.need) {
+			if q.low = l.lowest(root, q.need); q.low <= q.high {
+				l.addStretches(root, l.machines[kind], q, best.watts)
 			}
 		}
 	}
+	for open := l.stretches; len(open) > 0; open = open[:len(open)-1] {
+		next := &open[0]
+		for i := range open {
+			if open[i].watts < next.watts {
+				next = &open[i]
+			}
+		}
+		if next.watts > best.watts+sameWatts {
+			break
+		}
+		if h := l.first(next.root, &next.climb); h != none && l.t.beats(l.t.offerOf(v, h), best) {
+			best = l.t.offerOf(v, h)
+		}
+		*next = open[len(open)-1]
+	}
 	return best
+}
+
+// addStretches cuts the range of a climb wherever a host would start or end at a corner of the curve.
+func (l *ladders) addStretches(root int32, m *simulate.Machine, q climb, most float64) {
+	load, piece := l.t.c.vms[q.vm].load, m.Capacity/float64(len(m.Curve.Points)-1)
+	rise := func(from float64) float64 { return m.Watts(from+load) - m.Watts(from) }
+	bottom := q.low
+	for atHigh := rise(q.high); ; q.high = q.low {
+		q.low = max(bottom, cornerBelow(q.high, piece), cornerBelow(q.high+load, piece)-load)
+		atLow := rise(q.low)
+		if q.downwards = atHigh <= atLow+sameWatts; min(atLow, atHigh) <= most+sameWatts {
+			l.stretches = append(l.stretches, stretch{q, root, min(atLow, atHigh)})
+		}
+		if atHigh = atLow; q.low == bottom {
+			return
+		}
+	}
 }
 
 // cornerBelow returns the highest multiple of piece that is clearly below a load.
@@ -256,6 +296,6 @@ func (l *ladders) climbFor(v int32, m *simulate.Machine) climb {
 	case d.forecast && c.vms[v].span >= d.least:
 		q.need.forecast = m.Capacity/c.setting*rounding - c.vms[v].forecast
 	}
-	q.high = min(m.Limit*rounding-c.loads[v], max(0, threshold*m.Capacity*rounding-c.loads[v]))
+	q.high = min(m.Limit*rounding-c.vms[v].load, max(0, threshold*m.Capacity*rounding-c.vms[v].load))
 	return q
 }

@@ -7,9 +7,6 @@ import (
 	"github.com/vmpack/vmpack/solve/simulate"
 )
 
-// mostRefusals is the number of hosts with enough CPU that may refuse a VM before it counts as fitting nowhere.
-const mostRefusals = 128
-
 // rooms keeps the hosts that may take VMs in order of their free CPU, to find the tightest fit.
 type rooms struct {
 	w      *simulate.View
@@ -19,10 +16,10 @@ type rooms struct {
 	least  []int64   // per resource: the smallest demand of a running VM
 }
 
-// keyed is a host with a number to sort it by.
+// keyed is a host or a VM with a number to sort it by.
 type keyed struct {
 	key  float64
-	host int32
+	item int32
 }
 
 func compareKeys(a, b keyed) int {
@@ -32,7 +29,7 @@ func compareKeys(a, b keyed) int {
 	case a.key > b.key:
 		return 1
 	}
-	return int(a.host - b.host)
+	return int(a.item - b.item)
 }
 
 func newRooms(w *simulate.View, hosts []int32, free func(h int32) float64) *rooms {
@@ -93,12 +90,13 @@ func (m moves) largestFirst(vms []int32) []int32 {
 	return slices.SortedStableFunc(slices.Values(vms), func(a, b int32) int { return cmp.Compare(m.size(b), m.size(a)) })
 }
 
-// tightest returns the host with the least room that takes VM v, or none.
+// tightest returns the host with about the least room that takes VM v, or none.
 func (r *rooms) tightest(v int32, m moves) int32 {
+	const closeLook = 32 // refusals, after which it strides over ever more hosts
 	from, _ := slices.BinarySearchFunc(r.list, keyed{m.size(v), none}, compareKeys)
-	for _, entry := range r.list[from:min(from+mostRefusals, len(r.list))] {
-		if m.takes(v, entry.host) && r.w.Fits(v, entry.host) {
-			return entry.host
+	for i := from; i < len(r.list); i += 1 + (i-from)/closeLook {
+		if h := r.list[i].item; m.takes(v, h) && r.w.Fits(v, h) {
+			return h
 		}
 	}
 	return none

@@ -7,58 +7,48 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// selector chooses the VM to take off an overloaded host.
+// selector chooses the VMs to take off an overloaded host.
 type selector struct {
 	name, summary string
-	needsHistory  bool
-	choose        func(c *classic, vms []int32) int32
+	key           func(c *classic, v int32) float64 // the VM with the least goes first, and of equal ones the first on the host
+	// overrule, if set, may name another VM to go next. It may use all remembered loads.
+	overrule func(c *classic, vms []keyed) (index int)
 }
 
 var selectors = []selector{
-	{name: "mmt", summary: "the VM that migrates fastest", choose: quickest},
-	{name: "mu", summary: "the VM with the lowest utilization", choose: leastUsed},
-	{name: "rs", summary: "a random VM", choose: func(c *classic, vms []int32) int32 { return vms[c.Rand.IntN(len(vms))] }},
-	{name: "mc", summary: "the VM most correlated with the others", needsHistory: true, choose: mostCorrelated},
+	{name: "mmt", summary: "the VM that migrates fastest", key: migrationTime},
+	{name: "mu", summary: "the VM with the lowest utilization", key: utilization},
+	{name: "rs", summary: "a random VM", key: func(c *classic, _ int32) float64 { return c.Rand.Float64() }},
+	{name: "mc", summary: "the VM most correlated with the others", key: migrationTime, overrule: mostCorrelated},
 }
 
-// least returns the first of the VMs with the least key.
-func least(vms []int32, key func(v int32) float64) int32 {
-	best, lowest := vms[0], key(vms[0])
-	for _, v := range vms[1:] {
-		if k := key(v); k < lowest {
-			best, lowest = v, k
-		}
-	}
-	return best
-}
+func migrationTime(c *classic, v int32) float64 { return c.MigrationSeconds(v) }
 
-func quickest(c *classic, vms []int32) int32 { return least(vms, c.MigrationSeconds) }
-
-func leastUsed(c *classic, vms []int32) int32 {
-	return least(vms, func(v int32) float64 { return c.loads[v] / math.Max(c.Nominal(v), math.SmallestNonzeroFloat64) })
+func utilization(c *classic, v int32) float64 {
+	return c.loads[v] / math.Max(c.Nominal(v), math.SmallestNonzeroFloat64)
 }
 
 // mostCorrelated uses that the R² of one series on all others is 1 − 1 ÷ its entry on the diagonal of the
-// inverse correlation matrix. Where the regression has no single solution, it takes the quickest.
-func mostCorrelated(c *classic, vms []int32) int32 {
+// inverse correlation matrix. Where the regression has no single solution, it leaves the choice to the key.
+func mostCorrelated(c *classic, vms []keyed) int {
 	samples := remembered
 	for _, v := range vms {
-		samples = min(samples, c.Age(v))
+		samples = min(samples, c.Age(v.item))
 	}
 	if len(vms) < 2 || samples <= len(vms) {
-		return quickest(c, vms)
+		return 0
 	}
 	loads := mat.NewDense(samples, len(vms), nil)
 	for age := range samples {
 		for i, v := range vms {
-			loads.Set(age, i, c.history.loads[age][v])
+			loads.Set(age, i, c.history.loads[age][v.item])
 		}
 	}
 	var correlations, inverse mat.SymDense
 	var factors mat.Cholesky
 	stat.CorrelationMatrix(&correlations, loads, nil)
 	if !factors.Factorize(&correlations) || factors.InverseTo(&inverse) != nil {
-		return quickest(c, vms)
+		return 0
 	}
 	best := 0
 	for i := range vms {
@@ -66,5 +56,5 @@ func mostCorrelated(c *classic, vms []int32) int32 {
 			best = i
 		}
 	}
-	return vms[best]
+	return best
 }

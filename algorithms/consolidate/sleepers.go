@@ -45,8 +45,8 @@ func (s *sleepers) rank(w *simulate.View) {
 	slices.SortStableFunc(s.byEfficiency, func(a, b int32) int { return cmp.Compare(efficiency(b), efficiency(a)) })
 }
 
-// withoutEarly is slices.Delete for a host near the front of a long list.
-func withoutEarly(hosts []int32, i int) []int32 {
-	copy(hosts[1:], hosts[:i])
-	return hosts[1:]
+// withoutEarly is slices.Delete for an item near the front of a long list.
+func withoutEarly[T any](list []T, i int) []T {
+	copy(list[1:], list[:i])
+	return list[1:]
 }

@@ -135,7 +135,7 @@ func (t *targets) bestAsleep(v int32) offer {
 		if len(hosts) == 0 || !t.hasRoom(v, hosts[0]) {
 			continue
 		}
-		o := offer{hosts[0], t.watts(hosts[0], t.c.loads[v])}
+		o := offer{hosts[0], t.watts(hosts[0], t.c.vms[v].load)}
 		if t.c.Model.StalePower {
 			o.watts -= t.watts(o.host, 0)
 		}
@@ -174,7 +174,7 @@ func (t *targets) scan(v int32, best offer) offer {
 }
 
 func (t *targets) offerOf(v, h int32) offer {
-	return offer{h, t.watts(h, t.c.hosts[h].allocated+t.c.loads[v]) - t.before[h]}
+	return offer{h, t.watts(h, t.c.hosts[h].allocated+t.c.vms[v].load) - t.before[h]}
 }
 
 func (t *targets) beats(a, b offer) bool {
@@ -188,7 +188,7 @@ func (t *targets) beats(a, b offer) bool {
 }
 
 func (t *targets) hasRoom(v, h int32) bool {
-	host, load := &t.c.hosts[h], t.c.loads[v]
+	host, load := &t.c.hosts[h], t.c.vms[v].load
 	return load <= host.machine.Core && load <= host.machine.Limit-host.allocated
 }
 

@@ -51,12 +51,17 @@ const leastSamples = 8
 // Predictor learns from finished runs.
 type Predictor struct {
 	smoothing, similarity float64
-	rates                 []float64 // per node: seconds per work, or 0 without a history
+	histories             []history // per node
 	models                []model   // one node with a history for each set of attributes
 	modeled               map[string]bool
 	trainer               trainer
 	inputs                []float64
 }
+
+// history is the exponential averages of a node's runs. Their ratio lets a tiny task, whose time is mostly overhead, count for little.
+type history struct{ seconds, work float64 }
+
+func (h history) predict(work float64) float64 { return work * h.seconds / h.work }
 
 type model struct {
 	node       int
@@ -73,13 +78,13 @@ func New(values param.Values, random *rand.Rand) *Predictor {
 
 // Observe adds a finished run to the history of its node, and to the supplement of the training set.
 func (p *Predictor) Observe(r Run) {
-	for len(p.rates) <= r.Node {
-		p.rates = append(p.rates, 0)
+	for len(p.histories) <= r.Node {
+		p.histories = append(p.histories, history{})
 	}
-	if rate := &p.rates[r.Node]; *rate > 0 {
-		*rate += p.smoothing * (r.Seconds/r.Work - *rate)
+	if h := &p.histories[r.Node]; h.work > 0 {
+		h.seconds, h.work = h.seconds+p.smoothing*(r.Seconds-h.seconds), h.work+p.smoothing*(r.Work-h.work)
 	} else {
-		*rate = r.Seconds / r.Work
+		*h = history{r.Seconds, r.Work}
 		p.addModel(r)
 	}
 	p.trainer.add(appendInputs(nil, r), r.Seconds)
@@ -101,8 +106,8 @@ func appendInputs(inputs []float64, r Run) []float64 {
 
 // Predict returns the seconds that a run will take, which are 0 if the source is Unknown.
 func (p *Predictor) Predict(r Run) (float64, Source) {
-	if r.Node < len(p.rates) && p.rates[r.Node] > 0 {
-		return p.rates[r.Node] * r.Work, History
+	if r.Node < len(p.histories) && p.histories[r.Node].work > 0 {
+		return p.histories[r.Node].predict(r.Work), History
 	}
 	best, highest := -1, p.similarity
 	for _, m := range p.models {
@@ -111,7 +116,7 @@ func (p *Predictor) Predict(r Run) (float64, Source) {
 		}
 	}
 	if best >= 0 {
-		return p.rates[best] * r.Work, SimilarNode
+		return p.histories[best].predict(r.Work), SimilarNode
 	}
 	return p.AskNetwork(r)
 }

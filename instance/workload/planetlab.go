@@ -106,8 +106,8 @@ func (d *day) add(vm string, r io.Reader) error {
 	}
 	defer text.Close()
 	percents := make([]float64, 0, daySteps)
-	lines := bufio.NewScanner(text)
-	for line := 1; lines.Scan(); line++ {
+	lines, line := bufio.NewScanner(text), 1
+	for ; lines.Scan(); line++ {
 		for field := range strings.SplitSeq(lines.Text(), "\r") {
 			if field = strings.TrimSpace(field); field == "" {
 				continue
@@ -120,6 +120,9 @@ func (d *day) add(vm string, r io.Reader) error {
 				return fmt.Errorf("line %d: a day has only %d samples; for other lengths, use import traces", line, daySteps)
 			}
 		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return fmt.Errorf("line %d is too long for a sample", line)
 	}
 	if lines.Err() == nil && len(percents) < daySteps {
 		return fmt.Errorf("the trace is short: it has %d samples, and a day has %d", len(percents), daySteps)

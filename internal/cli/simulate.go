@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"io"
-	"strconv"
 
 	"github.com/urfave/cli/v2"
 
@@ -28,7 +27,7 @@ Examples:
 			&cli.StringFlag{Name: "policy", DefaultText: "auto; for tasks, deadline or mqlb", Usage: "use the policy `NAME`; see vmpack policies"},
 			modelFlag(),
 			&cli.StringFlag{Name: "alg", DefaultText: "the policy's", Usage: "place arriving VMs with the algorithm `NAME`; short for -set alg=NAME"},
-			countFlag("iters", strconv.Itoa(simulate.DefaultIterations), "end each search for a placement after `N` iterations"),
+			countFlag("iters", "8; 4 beyond 30,000 VMs", "end each search for a placement after `N` iterations"),
 			seedFlag(), setFlag(), freshFlag(), outputFlag(),
 			&cli.StringFlag{Name: "schedule", Usage: "also write where and when each task ran to `FILE`, as CSV"},
 			switchFlag("quiet", "print no summary"),

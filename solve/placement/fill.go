@@ -42,7 +42,7 @@ func (s *State) Fill(vms []int32, c Chooser) {
 				return
 			}
 			if i%prefetchRun == 0 {
-				f.prefetch(vms[i:min(i+prefetchRun, len(vms))])
+				f.sink += s.Prefetch(vms[i:min(i+prefetchRun, len(vms))])
 			}
 			if s.Host(v) != None {
 				continue
@@ -66,19 +66,20 @@ type filler struct {
 	seen  map[int32]bool  // the together rules that this pass has dealt with
 	rank  map[int32]int32 // the place in the order of the VMs that have rules and are still to be grouped
 	group []int32
-	sink  int64 // keeps the compiler from dropping the reads of prefetch
+	sink  int64 // keeps the compiler from dropping the reads of Prefetch
 }
 
-// prefetch reads what placing the VMs will need. In a sorted order of a million VMs each of these reads
-// misses the cache; here they wait for memory side by side, instead of one after the other.
-func (f *filler) prefetch(vms []int32) {
-	p := f.Problem
+// Prefetch reads what placing the VMs will need, and returns a sum that the caller must keep. In a sorted order of a million
+// VMs each of these reads misses the cache; here they wait for memory side by side, instead of one after the other.
+func (s *State) Prefetch(vms []int32) (sum int64) {
+	p := s.Problem
 	for _, v := range vms {
-		f.sink += int64(f.Host(v) + f.slot[v] + p.VMs[v].Filter)
+		sum += int64(s.Host(v) + s.slot[v] + p.VMs[v].Filter)
 		for _, amount := range p.Demand(v)[:min(p.resources, lanes)] {
-			f.sink += amount
+			sum += amount
 		}
 	}
+	return sum
 }
 
 func (f *filler) place(v int32) bool {

@@ -122,7 +122,8 @@ func (e *executor) begin() error {
 			return err
 		}
 		for _, m := range booked {
-			e.land(m) // before the clock starts
+			e.hold(m, -1) // it is there before the clock starts
+			e.seat(m.vm, m.to)
 		}
 	}
 	e.scheduler = e.behavior.NewScheduler(&Cluster{Instance: e.timeless(), Rand: e.random, executor: e})
@@ -145,7 +146,7 @@ func (e *executor) begin() error {
 
 // usable reports whether VM v can ever run a task.
 func (e *executor) usable(v int32) bool {
-	return e.at[v] != none && e.nominal[v] > 0 && !e.hosts[e.at[v]].dead
+	return e.at[v] != none && e.nominal[v] > 0 && e.machine(e.at[v]).Capacity > 0 && !e.hosts[e.at[v]].dead
 }
 
 func (e *executor) handle(item int32) {

@@ -13,8 +13,14 @@ import (
 	"github.com/vmpack/vmpack/solve"
 )
 
-// DefaultIterations is what a search is given each time that a simulation calls it.
-const DefaultIterations = 8
+// defaultIterations is what a search is given each time that a simulation calls it. On a large fleet
+// an iteration is long, and the first few settle nearly everything.
+func defaultIterations(vms int) int {
+	if vms > 30_000 {
+		return 4
+	}
+	return 8
+}
 
 // Options are the settings of a simulation. The same instance, policy and options give the same run.
 type Options struct {
@@ -22,7 +28,7 @@ type Options struct {
 	Seed  int
 	// Settings replace defaults of the policy's parameters: name → value, as a user types it.
 	Settings map[string]string
-	// Iterations limits each call of a search. The default is DefaultIterations.
+	// Iterations limits each call of a search. The default is 8, and 4 beyond 30,000 VMs.
 	Iterations int
 }
 
@@ -56,7 +62,7 @@ func Run(ctx context.Context, in *instance.Instance, policy Policy, opts Options
 	if err := checkInstance(in, policy); err != nil {
 		return nil, err
 	}
-	opts.Iterations = cmp.Or(opts.Iterations, DefaultIterations)
+	opts.Iterations = cmp.Or(opts.Iterations, defaultIterations(len(in.VMs)))
 	f, err := newFleet(ctx, in, policy.Prepare(parameters, opts.Model), opts)
 	if err != nil {
 		return nil, err

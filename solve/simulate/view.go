@@ -19,6 +19,7 @@ type View struct {
 	Rand     *rand.Rand
 
 	replay  *replay
+	sink    int64  // keeps the compiler from dropping the reads of Prefetch
 	busy    []bool // per host
 	movable []bool // per VM
 }
@@ -82,6 +83,16 @@ func (w *View) Busy(h int32) bool { return w.busy[h] }
 
 // Movable reports whether VM v is free to move.
 func (w *View) Movable(v int32) bool { return w.movable[v] }
+
+// Prefetch returns some VMs that the policy is about to place, and has their records fetched from memory meanwhile.
+func (w *View) Prefetch(vms []int32) []int32 {
+	r := w.replay
+	w.sink += r.state.Prefetch(vms)
+	for _, v := range vms {
+		w.sink += int64(r.at[v]+r.outbound[v]) + r.in.Demand(v)[r.in.CPU]
+	}
+	return vms
+}
 
 // Fits reports whether VM v may move to host h, whatever their CPU.
 func (w *View) Fits(v, h int32) bool { return !w.busy[h] && w.replay.admits(v, h) }

@@ -1,0 +1,118 @@
+package rsbp
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/diff/fd"
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/vmpack/vmpack/internal/param"
+	"github.com/vmpack/vmpack/internal/testkit"
+)
+
+func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 1)) }
+
+func defaults(t *testing.T) param.Values {
+	t.Helper()
+	values, err := param.Parse(Parameters, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return values
+}
+
+// noisyRuns take length ÷ speed + size ÷ bandwidth, give or take 5 %.
+func noisyRuns(count, nodes int) (runs []Run) {
+	random := seeded()
+	var machines [][]float64
+	for range nodes {
+		machines = append(machines, []float64{200 + 4000*random.Float64(), 100 + 900*random.Float64()})
+	}
+	for range count {
+		node, length, size := random.IntN(nodes), 1000+1e5*random.Float64(), 2000*random.Float64()
+		seconds := (length/machines[node][0] + size/machines[node][1]) * (1 + 0.05*random.NormFloat64())
+		runs = append(runs, Run{node, machines[node], []float64{size}, length, seconds})
+	}
+	return runs
+}
+
+func TestGradientMatchesFiniteDifferences(t *testing.T) {
+	var samples []sample
+	for _, r := range noisyRuns(25, 10) {
+		samples = append(samples, sample{appendInputs(nil, r), r.Seconds})
+	}
+	l := newLesson(samples, 5, seeded())
+	got := make([]float64, len(l.weights))
+	l.gradient(got, l.weights)
+	if want := fd.Gradient(nil, l.loss, l.weights, &fd.Settings{Formula: fd.Central}); !floats.EqualApprox(got, want, 1e-7) {
+		t.Errorf("back-propagation gives\n%v\nand finite differences\n%v", got, want)
+	}
+}
+
+func TestSourcesAreTriedInOrder(t *testing.T) {
+	p := New(defaults(t), seeded())
+	on := func(node int, speed float64) Run { return Run{Node: node, NodeAttributes: []float64{speed}, Work: 10} }
+	check := func(r Run, seconds float64, source Source) {
+		t.Helper()
+		got, from := p.Predict(r)
+		if from != source || math.Abs(got-seconds) > 0.05*seconds {
+			t.Errorf("node %d: %g s from %v, want %g from %v", r.Node, got, from, seconds, source)
+		}
+	}
+	check(on(0, 100), 0, Unknown)
+	p.Observe(Run{0, []float64{100}, nil, 5, 10})
+	p.Observe(Run{0, []float64{100}, nil, 1, 3})
+	p.Observe(Run{1, []float64{104}, nil, 1, 7})
+	got, _ := p.Predict(on(0, 100))
+	testkit.Near(t, "the exponential average", got, 10*(0.7*10+0.3*3)/(0.7*5+0.3*1))
+	check(on(2, 101), 20.8, SimilarNode)
+	check(on(2, 103), 70, SimilarNode)
+	check(on(2, 150), 0, Unknown)
+
+	p = New(defaults(t), seeded())
+	for node := range 12 {
+		speed, work := 100*math.Pow(1.3, float64(node)), float64(5+3*(node%4))
+		p.Observe(Run{node, []float64{speed}, nil, work, 1000 * work / speed})
+	}
+	check(on(12, 250), 40, Network)
+}
+
+func TestRSBPBeatsALineAndAMeanOnHeldOutRuns(t *testing.T) {
+	scores, err := Evaluate(noisyRuns(300, 150), 60, defaults(t), seeded)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, ours := range scores[:4] {
+		if ours.Runs != 60 || ours.Mean < 0.03 || 3*ours.Mean > min(scores[4].Mean, scores[5].Mean) {
+			t.Errorf("%+v against %+v", ours, scores[4:])
+		}
+	}
+}
+
+func TestTheSupplementTeachesTheNetworkANewRegion(t *testing.T) {
+	runs := noisyRuns(200, 100)
+	for i := range runs[100:] {
+		runs[100+i].TaskAttributes[0] *= 100
+		runs[100+i].Seconds += 0.99 * runs[100+i].TaskAttributes[0] / runs[100+i].NodeAttributes[1]
+	}
+	if scores, err := Evaluate(runs, 100, defaults(t), seeded); err != nil || scores[3].Mean > scores[2].Mean/2 {
+		t.Errorf("%+v, %v", scores, err)
+	}
+}
+
+func TestThinningDropsOldSamplesOfDenseRegions(t *testing.T) {
+	samples := []sample{{[]float64{1000}, 0}, {[]float64{1}, 1}}
+	for age := 2; age < 30; age++ {
+		samples = append(samples, sample{[]float64{50}, float64(age)})
+	}
+	var kept []float64
+	for _, s := range thin(samples, 5) {
+		kept = append(kept, s.seconds)
+	}
+	if want := []float64{0, 1, 27, 28, 29}; !slices.Equal(kept, want) {
+		t.Errorf("kept %v, want %v", kept, want)
+	}
+}
