@@ -20,6 +20,9 @@ type Task struct {
 	Origin   int32   // index into Origins, or None
 }
 
+// Work returns the task's length, and what a VM with the given cpu could compute while its data arrives.
+func (t *Task) Work(cpu, bandwidth float64) float64 { return t.Length + t.Size/bandwidth*cpu }
+
 // Execution holds what is the same for all tasks.
 type Execution struct {
 	Variation        float64 // the standard deviation of a run time, as a share of its mean

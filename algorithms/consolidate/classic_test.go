@@ -39,7 +39,7 @@ func TestForecastLiesOnTheLeastSquaresLine(t *testing.T) {
 		got := 0.0
 		for i := range x {
 			if got += forecastWeights(tricube)[9-i] * y[i]; tricube {
-				weights = append(weights, math.Pow(1-math.Pow((10-x[i])/9, 3), 3))
+				weights = append(weights, math.Pow(1-math.Pow(math.Abs(10-x[i])/9, 3), 3))
 			}
 		}
 		intercept, slope := stat.LinearRegression(x, y, weights, false)

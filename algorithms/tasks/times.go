@@ -28,12 +28,11 @@ func newTimes(c *simulate.Cluster, values solve.Parameters) *times {
 	return t
 }
 
-// run describes a task on a VM to RSBP. Its work is its length, and what the VM could compute while the data arrives.
+// run describes a task on a VM to RSBP.
 func (t *times) run(task, v int32) rsbp.Run {
-	length, cpu := t.c.Task(task).Length, t.c.CPU(v)
-	transfer := t.c.Task(task).Size / t.c.Bandwidth(task, v)
-	t.node, t.task = [1]float64{cpu}, [2]float64{length, transfer}
-	return rsbp.Run{Node: int(v), NodeAttributes: t.node[:], TaskAttributes: t.task[:], Work: length + transfer*cpu}
+	spec, cpu, bandwidth := t.c.Task(task), t.c.CPU(v), t.c.Bandwidth(task, v)
+	t.node, t.task = [1]float64{cpu}, [2]float64{spec.Length, spec.Size / bandwidth}
+	return rsbp.Run{Node: int(v), NodeAttributes: t.node[:], TaskAttributes: t.task[:], Work: spec.Work(cpu, bandwidth)}
 }
 
 func (t *times) estimate(task, v int32) (seconds float64, predicted bool) {

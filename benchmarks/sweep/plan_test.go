@@ -70,7 +70,7 @@ func TestThePapersSuitesAreValid(t *testing.T) {
 	}
 	for _, name := range names {
 		suite := must(ReadSuite(bytes.NewReader(must(os.ReadFile(name))(t)), name))(t)
-		if plan := planOf(t, suite); plan.suite.Iterations == 0 {
+		if plan := planOf(t, suite); plan.suite.Iterations == 0 && suite.Policies == nil {
 			t.Errorf("%s has no iteration limit, so its rows do not repeat", name)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/vmpack/vmpack/instance"
@@ -67,7 +68,8 @@ func Traces(r io.Reader, name string, opts TraceOptions) (spec *instance.Spec, n
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", t.Place, err)
 	}
-	notes = append(t.Notes, fmt.Sprintf("%d traces of %d steps, each of %g s", len(traces), len(traces[0].percents), interval))
+	notes = t.Notes
+	notes = append(notes, fmt.Sprintf("%d traces of %d steps, each of %g s", len(traces), len(traces[0].percents), interval))
 	if opts.Base == nil {
 		spec, err = validated(opts.Fleet.withTraces(traces, interval), t.Place)
 		return spec, notes, err
@@ -110,16 +112,39 @@ func readWide(t *table.Table) []samplesOf {
 	return vms
 }
 
-// timeOf reads seconds, or a date and time of ISO 8601.
+var dateLayouts = []string{
+	time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", "2006-01-02 15:04:05Z07:00", time.DateTime, "2006-01-02 15:04", "2006/01/02 15:04:05", "2006/01/02 15:04",
+}
+
+// timeOf reads seconds, or a date and time with the year first.
 func timeOf(row table.Row) float64 {
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, "2006-01-02 15:04"} {
-		if text := row.Text(timeColumn); len(text) >= len("2006-01-02 15:04") {
-			if t, err := time.Parse(layout, text); err == nil {
-				return float64(t.UnixMilli()) / 1000
-			}
+	text := row.Text(timeColumn)
+	if !strings.Contains(text, ":") {
+		return row.Number(timeColumn)
+	}
+	for _, layout := range dateLayouts {
+		if t, err := time.Parse(layout, text); err == nil {
+			return float64(t.UnixMilli()) / 1000
 		}
 	}
-	return row.Number(timeColumn)
+	row.Failf(timeColumn, "is neither seconds nor a date with the year first, such as 2026-03-02 14:30")
+	return 0
+}
+
+// interval returns the seconds of a step, given the first two times of a table.
+func (o TraceOptions) interval(first, second float64, countsSteps bool) (float64, error) {
+	const earliestDay, latestDay, latestSecond = 20_000, 80_000, 1e11 // since 1900, and since 1970
+	switch {
+	case o.Interval > 0:
+		return o.Interval, nil
+	case countsSteps:
+		return dayInterval, nil
+	case first > earliestDay && first < latestDay && second-first <= 1:
+		return 0, errors.New("the times may be a spreadsheet's dates, which count days; give the length of a step with -interval")
+	case first > latestSecond:
+		return 0, errors.New("the times are too large for seconds; give the length of a step with -interval")
+	}
+	return second - first, nil
 }
 
 // align checks that all VMs have one sample at each of the same, evenly spaced times.
@@ -127,10 +152,14 @@ func (o TraceOptions) align(vms []samplesOf, countsSteps bool) (traces []trace, 
 	for _, vm := range vms {
 		slices.SortStableFunc(vm.samples, func(a, b sample) int { return cmp.Compare(a.time, b.time) })
 	}
-	if len(vms) == 0 || len(vms[0].samples) < 2 {
-		return nil, 0, errors.New("the traces are short: the table needs a VM with samples at two or more times")
+	if len(vms) == 0 || len(vms[0].samples) == 0 {
+		return nil, 0, errors.New("there are no samples: the table needs rows, and a column for each VM or the columns vm and cpu")
 	}
-	first := vms[0]
+	slices.SortStableFunc(vms, func(a, b samplesOf) int { return strings.Compare(a.vm, b.vm) })
+	first := slices.MaxFunc(vms, func(a, b samplesOf) int { return len(a.samples) - len(b.samples) })
+	if len(first.samples) < 2 {
+		return nil, 0, fmt.Errorf("the traces are short: %.80q has only one sample", first.vm)
+	}
 	spacing, highest, whole := first.samples[1].time-first.samples[0].time, 0.0, true
 	for _, vm := range vms {
 		percents := make([]float64, len(vm.samples))
@@ -153,10 +182,8 @@ func (o TraceOptions) align(vms []samplesOf, countsSteps bool) (traces []trace, 
 	if o.Scale == 0 && highest <= 1 && !whole {
 		return nil, 0, errors.New("no sample is above 1; give -scale 100 if they are fractions, or -scale 1 if they are percent")
 	}
-	if countsSteps {
-		spacing = dayInterval
-	}
-	return traces, cmp.Or(o.Interval, spacing), nil
+	interval, err = o.interval(first.samples[0].time, first.samples[1].time, countsSteps)
+	return traces, interval, err
 }
 
 // attach gives the VM entries of a spec their traces, and returns those that got none.

@@ -14,13 +14,14 @@ const overview = `Examples:
   vmpack solve instances/small.json                 place the VMs and print the result
   vmpack solve -time 30s -o result.json fleet.json  search for 30 seconds at most
   vmpack check fleet.json result.json               verify and score a result
+  vmpack gen traces | vmpack simulate -             replay a day of load
   vmpack algs bat                                   describe an algorithm
 
 Data goes to standard output or -o; summaries, progress and errors go to standard error.
 The file name - is standard input. Input may be compressed with gzip or zstd.
 
 Exit status: 0 done; 1 bad input, I/O failure or a failed check; 2 wrong usage;
-3 a result was written, but some VMs are unplaced.`
+3 a result was written, but some VMs are unplaced or tasks unfinished.`
 
 const appHelp = `{{.Name}}: {{.Usage}}
 

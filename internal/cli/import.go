@@ -24,8 +24,12 @@ func (i importer) takes(flag string) bool {
 	return slices.ContainsFunc(i.flags, func(f cli.Flag) bool { return f.Names()[0] == flag })
 }
 
+func (p *Program) importers() []importer {
+	return append(p.inventoryImporters(), p.workloadImporters()...)
+}
+
 func (p *Program) importCommand() *cli.Command {
-	importers := slices.Concat(p.inventoryImporters(), p.workloadImporters())
+	importers := p.importers()
 	var all importer
 	for _, format := range importers {
 		for _, flag := range format.flags {

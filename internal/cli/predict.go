@@ -32,6 +32,7 @@ Examples:
 			&cli.StringFlag{Name: "work", DefaultText: "work or length, if there is one", Usage: "the `COLUMN` to which run times on one node are about proportional"},
 			&cli.StringSliceFlag{Name: "node-attrs", Usage: "the `COLUMNS` of numbers that describe a node"},
 			&cli.StringSliceFlag{Name: "task-attrs", Usage: "the `COLUMNS` of other numbers that describe a task"},
+			switchFlag("network", "answer queries from the network alone, without the histories"),
 			countFlag("hold-out", "a fifth", "without queries, test on the last `N` runs"),
 			decimalFlag(), seedFlag(), setFlag(), outputFlag(),
 		},
@@ -80,9 +81,12 @@ func (p *Program) predict(c *cli.Context) error {
 	}
 	runs, random := tables[0].runs, func() *rand.Rand { return rand.New(rand.NewPCG(uint64(c.Int("seed")), 0)) }
 	if c.NArg() == 2 {
-		return write(func(w io.Writer) error {
-			return writePredictions(w, rsbp.Fit(runs, values, random()), tables[1], log.Nodes)
-		})
+		predictor := rsbp.Fit(runs, values, random())
+		predict := predictor.Predict
+		if c.Bool("network") {
+			predict = predictor.AskNetwork
+		}
+		return write(func(w io.Writer) error { return writePredictions(w, predict, tables[1], log.Nodes) })
 	}
 	scores, err := rsbp.Evaluate(runs, cmp.Or(c.Int("hold-out"), len(runs)/5), values, random)
 	if err != nil {
@@ -91,11 +95,11 @@ func (p *Program) predict(c *cli.Context) error {
 	return write(func(w io.Writer) error { return writeScores(w, scores) })
 }
 
-func writePredictions(w io.Writer, predictor *rsbp.Predictor, queries pastRuns, nodes []string) error {
+func writePredictions(w io.Writer, predict func(rsbp.Run) (float64, rsbp.Source), queries pastRuns, nodes []string) error {
 	out := bufio.NewWriter(w)
 	fmt.Fprintln(out, "row,node,seconds,source")
 	for i, query := range queries.runs {
-		seconds, source := predictor.Predict(query)
+		seconds, source := predict(query)
 		cell := fmt.Sprintf("%.6g", seconds)
 		if source == rsbp.Unknown {
 			cell = ""

@@ -37,7 +37,7 @@ func New(stdin, stdout, stderr *os.File) *Program {
 func (p *Program) commands() []*cli.Command {
 	return []*cli.Command{
 		p.solveCommand(), p.checkCommand(), p.simulateCommand(), p.predictCommand(), p.reportCommand(), p.importCommand(), p.genCommand(), p.exportCommand(),
-		p.sweepCommand(), p.compareCommand(), p.algsCommand(), p.policiesCommand(),
+		p.sweepCommand(), p.compareCommand(), p.algsCommand(), p.policiesCommand(), p.completionCommand(),
 	}
 }
 
@@ -84,8 +84,14 @@ func (p *Program) app() *cli.App {
 	return app
 }
 
-// version is what the go command stamps into the binary: a tag, or a pseudo-version of the commit.
+// release is set by scripts/release.sh.
+var release string
+
+// version is the release, or else what the go command stamps into the binary: a tag, or a pseudo-version of the commit.
 func version() string {
+	if release != "" {
+		return release
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
 		return info.Main.Version
 	}

@@ -42,7 +42,7 @@ func (c *Cluster) Now() float64 { return c.executor.ledger.now }
 // Task describes a task that has arrived.
 func (c *Cluster) Task(task int32) *instance.Task { return &c.executor.work.Tasks[task] }
 
-// OnDemand, called before the first task, has all VMs begin switched off. A VM is started when it is
+// OnDemand has all VMs begin switched off, and must be called before the first task. A VM is started when it is
 // given a task, and stopped after being idle for so many seconds. A host is on while one of its VMs is.
 func (c *Cluster) OnDemand(linger float64) { c.executor.linger = linger }
 

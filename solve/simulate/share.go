@@ -106,8 +106,9 @@ func (r *replay) share(h int32) (now rates) {
 	served := 0.0
 	for _, v := range r.running[h] {
 		request := r.request[v]
-		got, spent := grant(min(request, m.Core)*scale), 0.0
-		if spent = got; r.outbound[v] > 0 {
+		got := grant(min(request, m.Core) * scale)
+		spent := got
+		if r.outbound[v] > 0 {
 			got = grant(min(request, m.Core) * scale * (1 - overhead))
 			spent = got / (1 - overhead)
 			now.degraded += request - got

@@ -112,7 +112,7 @@ func leastWattsPerUse(c *instance.Curve) float64 {
 // WriteSchedule writes a CSV row for each task of the instance that was simulated. That of an unfinished one has no VM and no times.
 func (s *TaskSummary) WriteSchedule(w io.Writer, in *instance.Instance) error {
 	out := bufio.NewWriter(w)
-	fmt.Fprintln(out, "task,arrival,length,size,restarts,vm,host,cpu,bandwidth,start,end,seconds")
+	fmt.Fprintln(out, "task,arrival,length,size,restarts,vm,host,cpu,bandwidth,work,start,end,seconds")
 	for t, run := range s.Runs {
 		task := &in.Workload.Tasks[t]
 		line := strconv.AppendInt(out.AvailableBuffer(), int64(t+1), 10)
@@ -122,9 +122,10 @@ func (s *TaskSummary) WriteSchedule(w io.Writer, in *instance.Instance) error {
 		line = appendNumbers(line, task.Arrival, task.Length, task.Size, float64(run.Restarts))
 		if run.Finished {
 			line = fmt.Appendf(line, ",%s,%s", csvtext.Quote(in.VMs[run.VM].ID), csvtext.Quote(in.Hosts[run.Host].ID))
-			line = appendNumbers(line, in.Amount(run.VM, in.CPU), run.Bandwidth, run.Start, run.End, run.End-run.Start)
+			cpu := in.Amount(run.VM, in.CPU)
+			line = appendNumbers(line, cpu, run.Bandwidth, task.Work(cpu, run.Bandwidth), run.Start, run.End, run.End-run.Start)
 		} else {
-			line = append(line, ",,,,,,,"...)
+			line = append(line, ",,,,,,,,"...)
 		}
 		_, _ = out.Write(append(line, '\n')) // Flush reports it
 	}
