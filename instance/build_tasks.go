@@ -13,6 +13,9 @@ type taskEntries struct {
 
 // Check returns what is wrong with the numbers of a task.
 func (t *TaskSpec) Check() error {
+	if t.Arrival > MaxSeconds {
+		return fmt.Errorf("arrival: %.15g is beyond the limit of %g; count the seconds from the start of the simulation", t.Arrival, MaxSeconds)
+	}
 	err := cmp.Or(at("arrival", checkTime(t.Arrival)), at("length", checkNumber(t.Length)),
 		at("size", checkNumber(t.Size)), at("deadline", checkTime(t.Deadline)))
 	switch {
@@ -38,7 +41,7 @@ func (b *Builder) AddTask(spec TaskSpec) error {
 }
 
 func (b *Builder) buildWorkload(in *Instance) error {
-	if len(b.tasks.list) == 0 {
+	if len(b.tasks.list) == 0 && len(b.Faults) == 0 && b.Execution == (Execution{}) {
 		return nil
 	}
 	w := &Workload{Execution: b.Execution, Tasks: b.tasks.list, Prices: make([]float64, len(in.VMs))}

@@ -37,7 +37,7 @@ type Instance struct {
 	Graph     *topology.Graph  // nil without a graph; node h is host h, and the switches follow
 	Traffic   []Flow           // nil if the instance says nothing of traffic
 	Timeline  *Timeline        // nil if the instance says nothing of time
-	Workload  *Workload        // nil without tasks
+	Workload  *Workload        // nil if it says nothing of tasks or faults
 	Objective map[Term]float64 // the weights that the user stated; empty for the default
 
 	MaxMigrations int  // the most moves in a plan, or Unlimited

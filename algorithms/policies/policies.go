@@ -3,7 +3,6 @@ package policies
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/vmpack/vmpack/algorithms/consolidate"
@@ -17,10 +16,16 @@ func All() []simulate.Policy { return append(consolidate.Policies(), tasks.Polic
 
 // Default returns the name of the policy to use on an instance when the user names none.
 func Default(in *instance.Instance) string {
-	switch {
-	case in.Workload == nil:
+	if in.Workload == nil || len(in.Workload.Tasks) == 0 {
 		return "auto"
-	case slices.ContainsFunc(in.Workload.Tasks, func(t instance.Task) bool { return t.Deadline > 0 }):
+	}
+	deadlines := 0
+	for _, task := range in.Workload.Tasks {
+		if task.Deadline > 0 {
+			deadlines++
+		}
+	}
+	if 2*deadlines >= len(in.Workload.Tasks) {
 		return "deadline"
 	}
 	return "mqlb"

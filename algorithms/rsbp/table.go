@@ -42,7 +42,7 @@ func (l *Log) Read(r io.Reader, name string, finished bool) (runs []Run, rows []
 			columns = append(columns, column(table.Number, name))
 		}
 	}
-	t, err := table.Find([]*table.File{file}, table.Query{Title: "runs", Columns: columns, Decimal: l.Decimal})
+	t, err := table.Find([]*table.File{file}, table.Query{Title: "runs", Columns: columns, Wary: true, Decimal: l.Decimal})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -12,7 +12,7 @@ var deadlineParameters = []solve.Parameter{
 }
 
 // deadline starts a VM only if no started one is in time, and a host only if no VM on a running one is.
-// A task that is in time nowhere goes where it ends first.
+// A task that is in time nowhere goes where it ends first, and one without a deadline wherever it adds least energy.
 type deadline struct {
 	*dispatcher
 	*shortlist
@@ -33,8 +33,8 @@ func (d *deadline) changed(v int32) {
 func (d *deadline) pick(task int32) int32 {
 	due := cmp.Or(d.Task(task).Deadline, math.Inf(1))
 	quickest, earliest := int32(none), math.Inf(1)
+	thriftiest, least := int32(none), math.Inf(1)
 	for t := range tiers {
-		thriftiest, least := int32(none), math.Inf(1)
 		for _, v := range d.of(t) {
 			seconds := d.times.of(task, v)
 			end := d.FreeAt(v) + seconds
@@ -45,7 +45,7 @@ func (d *deadline) pick(task int32) int32 {
 				thriftiest, least = v, joules
 			}
 		}
-		if thriftiest != none {
+		if thriftiest != none && (t == tiers-1 || !math.IsInf(due, 1)) {
 			return thriftiest
 		}
 	}

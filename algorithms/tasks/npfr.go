@@ -84,35 +84,42 @@ func (n *npfr) check() {
 	}
 	slices.SortStableFunc(troubled, func(a, b int32) int { return cmp.Compare(n.markOf(a), n.markOf(b)) })
 	targets := n.targets()
-	if _, _, ok := targets.First(); !ok {
-		return
-	}
 	for _, v := range troubled {
+		if _, key, ok := targets.First(); !ok || key >= notFast && n.markOf(v) != failed {
+			return
+		}
 		for _, task := range n.Withdraw(v) {
 			target, _, _ := targets.First()
 			n.assign(task, target)
-			targets.Set(target, n.FreeAt(target))
+			targets.Set(target, n.rank(target))
 		}
 	}
 }
 
-// targets ranks the idle nodes that pass the failure model first, the safest of them ahead, and then the busy fast
-// nodes by when they are free. Idle nodes at risk come last.
 func (n *npfr) targets() *agenda.Agenda {
-	const lastResort = 1e30
 	targets := agenda.New(agenda.NewPlaces(len(n.recorded)))
 	for v := range int32(len(n.recorded)) {
-		if n.markOf(v) != fast {
-			continue
+		if n.Up(v) {
+			targets.Set(v, n.rank(v))
 		}
-		key := n.FreeAt(v)
-		if n.Idle(v) {
-			chance := n.FaultChance(n.Host(v), n.interval)
-			if key = chance - 2; chance > n.risk {
-				key = lastResort
-			}
-		}
-		targets.Set(v, key)
 	}
 	return targets
+}
+
+// The ranks from which on nodes are a last resort. Both are beyond any time.
+const atRisk, notFast = 1e12, 2e12
+
+// rank puts the idle nodes that pass the failure model first, the safest ahead, and then the busy fast nodes by when they are free.
+// Idle nodes at risk follow, and those that are not fast take only the tasks of failed ones.
+func (n *npfr) rank(v int32) float64 {
+	switch chance := n.FaultChance(n.Host(v), n.interval); {
+	case n.markOf(v) != fast:
+		return notFast + n.FreeAt(v)
+	case !n.Idle(v):
+		return min(n.FreeAt(v), atRisk)
+	case chance > n.risk:
+		return atRisk
+	default:
+		return chance - 2
+	}
 }

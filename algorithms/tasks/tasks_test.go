@@ -113,11 +113,29 @@ func TestFaultsStepByStep(t *testing.T) {
 	testkit.Near(t, "cost", r.Tasks.Cost, 24)
 
 	gone := pair(t, task+`"faults": [{"host": "h-1", "at": 4}]`)
-	if r = run(t, gone, "round-robin", nil); r.Tasks.Unfinished != 1 || r.Status != "partial" {
-		t.Errorf("%s with %d unfinished tasks", r.Status, r.Tasks.Unfinished)
-	}
+	expect(t, run(t, gone, "round-robin", nil), [3]float64{1, 4, 9})
 	expect(t, run(t, gone, "npfr", nil), [3]float64{1, 10, 15})
 	expect(t, run(t, gone, "reallocate", nil), [3]float64{0, 12, 32})
+
+	if r = run(t, pair(t, task+`"faults": [{"host": "h", "at": 4}]`), "npfr", nil); r.Tasks.Unfinished != 1 || r.Status != "partial" || len(r.Notes) != 1 {
+		t.Errorf("%s with %d unfinished tasks and the notes %q", r.Status, r.Tasks.Unfinished, r.Notes)
+	}
+	// The first host is still taken for slow when the second fails.
+	twice := pair(t, task+`"faults": [{"host": "h-1", "at": 0, "seconds": 11, "speed": 0.5}, {"host": "h-2", "at": 12}]`)
+	expect(t, run(t, twice, "npfr", nil), [3]float64{0, 20, 40})
+}
+
+func TestAGroupIsReallocatedToAHostThatMustBoot(t *testing.T) {
+	in := testkit.Parse(t, `{"power_curves": {"p": {"idle": 1, "max": 2}}, "hosts": [{"id": "h", "count": 2, "capacity": {"cpu": 2}, "power": "p", "boot_seconds": 100}],
+		"vms": [{"id": "v", "count": 2, "demand": {"cpu": 1}}], "rules": [{"kind": "together", "vms": ["v"]}],
+		"tasks": [{"arrival": 0, "length": 8}], "faults": [{"host": "h-1", "at": 5}]}`)
+	expect(t, run(t, in, "reallocate", nil), [3]float64{0, 10 + 100 + 30, 148})
+}
+
+func TestTasksWithoutDeadlinesShareARunningHost(t *testing.T) {
+	in := testkit.Parse(t, `{"power_curves": {"p": {"idle": 1, "max": 2}}, "hosts": [{"id": "h", "capacity": {"cpu": 2}, "power": "p"}],
+		"vms": [{"id": "v", "count": 2, "demand": {"cpu": 1}}], "tasks": [{"arrival": 0, "length": 8}, {"arrival": 1, "length": 5}]}`)
+	expect(t, run(t, in, "deadline", nil), [3]float64{0, 0, 8}, [3]float64{1, 1, 6})
 }
 
 func TestNPFRPassesOverAnIdleNodeThatIsDueToFail(t *testing.T) {
@@ -215,7 +233,7 @@ func TestEveryTaskEndsOnceWhateverFails(t *testing.T) {
 			t.Fatalf("seed %d, %s with %v", seed, policy.Name, options.Settings)
 		}
 	}
-	if restarts < 1000 || unfinished < 100 {
+	if restarts < 1000 || unfinished < 20 {
 		t.Errorf("only %d restarts and %d unfinished tasks were tested", restarts, unfinished)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
 )
 
@@ -13,7 +12,7 @@ var simulations = newLayout(slices.Concat([]column{
 	simulated("unplaced", func(r *simulate.Result) float64 { return float64(len(r.Unplaced)) }),
 	simulated("total", func(r *simulate.Result) float64 { return r.Energy }),
 	simulated("lower_bound", func(r *simulate.Result) float64 { return r.LowerBound }),
-	simulated("gap", func(r *simulate.Result) float64 { return solve.Gap(r.Energy, r.LowerBound) }),
+	simulated("gap", func(r *simulate.Result) float64 { return (r.Energy - r.LowerBound) / max(r.Energy, 1e-300) }),
 	simulated("energy_kwh", func(r *simulate.Result) float64 { return r.Energy }),
 	simulated("migrations", func(r *simulate.Result) float64 { return float64(r.Migrations) }),
 	simulated("overload", func(r *simulate.Result) float64 { return r.Overload }),

@@ -26,7 +26,7 @@ func Tasks(r io.Reader, name string, base instance.Spec, decimal rune) (spec *in
 		return nil, nil, err
 	}
 	columns := []*table.Column{arrival, length, taskID, dataSize, deadline, origin}
-	t, err := table.Find([]*table.File{file}, table.Query{Title: "tasks", Columns: columns, Decimal: decimal})
+	t, err := table.Find([]*table.File{file}, table.Query{Title: "tasks", Columns: columns, Wary: true, Decimal: decimal})
 	if err != nil {
 		return nil, nil, err
 	}

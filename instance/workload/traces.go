@@ -35,6 +35,7 @@ var (
 type sample struct {
 	time, value float64
 	line        int
+	percent     bool // whether it has the sign
 }
 
 // samplesOf is what a table says of one VM.
@@ -53,9 +54,11 @@ func Traces(r io.Reader, name string, opts TraceOptions) (spec *instance.Spec, n
 	files, read := []*table.File{file}, readLong
 	query := table.Query{Title: "traces", Decimal: opts.Decimal, Columns: []*table.Column{timeColumn, vmColumn, useColumn}}
 	t, err := table.Find(files, query)
-	if errors.Is(err, table.ErrNotFound) {
+	if longErr := err; errors.Is(err, table.ErrNotFound) {
 		query.Columns, query.Others, read = query.Columns[:1], table.Percent, readWide
-		t, err = table.Find(files, query)
+		if t, err = table.Find(files, query); err == nil && slices.ContainsFunc(t.Others, named(vmColumn.Names[0])) {
+			err = longErr
+		}
 	}
 	if err != nil {
 		return nil, nil, err
@@ -85,6 +88,14 @@ func Traces(r io.Reader, name string, opts TraceOptions) (spec *instance.Spec, n
 	return spec, notes, err
 }
 
+func named(names ...string) func(*table.Column) bool {
+	return func(c *table.Column) bool { return slices.Contains(names, table.Fold(c.Names[0])) }
+}
+
+func sampleOf(row table.Row, time float64, c *table.Column) sample {
+	return sample{time, row.Number(c), row.Line(), strings.HasSuffix(row.Text(c), "%")}
+}
+
 func readLong(t *table.Table) (vms []samplesOf) {
 	index := map[string]int{}
 	for _, row := range t.Rows {
@@ -93,12 +104,19 @@ func readLong(t *table.Table) (vms []samplesOf) {
 			index[name], vms = len(vms), append(vms, samplesOf{vm: name})
 		}
 		vm := &vms[index[name]]
-		vm.samples = append(vm.samples, sample{timeOf(row), row.Number(useColumn), row.Line()})
+		vm.samples = append(vm.samples, sampleOf(row, timeOf(row), useColumn))
 	}
 	return vms
 }
 
 func readWide(t *table.Table) []samplesOf {
+	t.Others = slices.DeleteFunc(t.Others, func(c *table.Column) bool {
+		counter := named(slices.Concat(timeColumn.Names, []string{"index", "unnamed0"})...)(c)
+		if counter {
+			t.Notes = append(t.Notes, fmt.Sprintf("%s: did not take the column %q for a VM", t.Place, c.Names[0]))
+		}
+		return counter
+	})
 	vms := make([]samplesOf, len(t.Others))
 	for i, column := range t.Others {
 		vms[i] = samplesOf{column.Names[0], make([]sample, 0, len(t.Rows))}
@@ -106,20 +124,20 @@ func readWide(t *table.Table) []samplesOf {
 	for _, row := range t.Rows {
 		at := timeOf(row)
 		for i, column := range t.Others {
-			vms[i].samples = append(vms[i].samples, sample{at, row.Number(column), row.Line()})
+			vms[i].samples = append(vms[i].samples, sampleOf(row, at, column))
 		}
 	}
 	return vms
 }
 
 var dateLayouts = []string{
-	time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", "2006-01-02 15:04:05Z07:00", time.DateTime, "2006-01-02 15:04", "2006/01/02 15:04:05", "2006/01/02 15:04",
+	time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", "2006-01-02 15:04:05Z07:00", time.DateTime, "2006-01-02 15:04", "2006/01/02 15:04:05", "2006/01/02 15:04", time.DateOnly,
 }
 
 // timeOf reads seconds, or a date and time with the year first.
 func timeOf(row table.Row) float64 {
 	text := row.Text(timeColumn)
-	if !strings.Contains(text, ":") {
+	if !strings.ContainsAny(text, ":/") && strings.Count(text, "-") < 2 {
 		return row.Number(timeColumn)
 	}
 	for _, layout := range dateLayouts {
@@ -131,20 +149,34 @@ func timeOf(row table.Row) float64 {
 	return 0
 }
 
-// interval returns the seconds of a step, given the first two times of a table.
-func (o TraceOptions) interval(first, second float64, countsSteps bool) (float64, error) {
+// interval returns the seconds of a step, given the first time of a table and the spacing of the others.
+func (o TraceOptions) interval(first, spacing float64, countsSteps bool) (float64, error) {
 	const earliestDay, latestDay, latestSecond = 20_000, 80_000, 1e11 // since 1900, and since 1970
 	switch {
 	case o.Interval > 0:
 		return o.Interval, nil
 	case countsSteps:
 		return dayInterval, nil
-	case first > earliestDay && first < latestDay && second-first <= 1:
+	case first > earliestDay && first < latestDay && spacing <= 1:
 		return 0, errors.New("the times may be a spreadsheet's dates, which count days; give the length of a step with -interval")
 	case first > latestSecond:
 		return 0, errors.New("the times are too large for seconds; give the length of a step with -interval")
 	}
-	return second - first, nil
+	return spacing, nil
+}
+
+// usualSpacing is the mean time between samples, without the gaps that are clearly longer than the median one.
+func usualSpacing(samples []sample) float64 {
+	gaps := make([]float64, len(samples)-1)
+	for i := range gaps {
+		gaps[i] = samples[i+1].time - samples[i].time
+	}
+	slices.Sort(gaps)
+	usual, _ := slices.BinarySearch(gaps, 1.5*gaps[(len(gaps)-1)/2])
+	if usual == len(gaps) {
+		return (samples[usual].time - samples[0].time) / float64(usual)
+	}
+	return gaps[(len(gaps)-1)/2]
 }
 
 // align checks that all VMs have one sample at each of the same, evenly spaced times.
@@ -160,19 +192,19 @@ func (o TraceOptions) align(vms []samplesOf, countsSteps bool) (traces []trace, 
 	if len(first.samples) < 2 {
 		return nil, 0, fmt.Errorf("the traces are short: %.80q has only one sample", first.vm)
 	}
-	spacing, highest, whole := first.samples[1].time-first.samples[0].time, 0.0, true
+	spacing, highest, whole := usualSpacing(first.samples), 0.0, true
 	for _, vm := range vms {
 		percents := make([]float64, len(vm.samples))
 		for step, s := range vm.samples {
 			if due := first.samples[0].time + float64(step)*spacing; step > 0 && s.time == vm.samples[step-1].time {
 				return nil, 0, fmt.Errorf("row %d: %.80q has a sample for this time in row %d too", s.line, vm.vm, vm.samples[step-1].line)
-			} else if math.Abs(s.time-due) > spacing/100 {
+			} else if math.Abs(s.time-due) > spacing/10 {
 				return nil, 0, fmt.Errorf("row %d: sample %d of %.80q is %+g from where even steps of %g put it; is one missing?", s.line, step+1, vm.vm, s.time-due, spacing)
 			}
 			if percents[step] = s.value * cmp.Or(o.Scale, 1); percents[step] > 100*(1+1e-9) {
 				return nil, 0, fmt.Errorf("row %d: %.80q uses %g %%; a trace runs from 0 to 100 %% of the VM's cpu", s.line, vm.vm, percents[step])
 			}
-			percents[step], highest, whole = min(percents[step], 100), max(highest, s.value), whole && s.value == math.Trunc(s.value)
+			percents[step], highest, whole = min(percents[step], 100), max(highest, s.value), whole && (s.percent || s.value == math.Trunc(s.value))
 		}
 		if len(percents) != len(first.samples) {
 			return nil, 0, fmt.Errorf("the traces are ragged: %.80q has %d samples, and %.80q has %d", first.vm, len(first.samples), vm.vm, len(percents))
@@ -182,7 +214,7 @@ func (o TraceOptions) align(vms []samplesOf, countsSteps bool) (traces []trace, 
 	if o.Scale == 0 && highest <= 1 && !whole {
 		return nil, 0, errors.New("no sample is above 1; give -scale 100 if they are fractions, or -scale 1 if they are percent")
 	}
-	interval, err = o.interval(first.samples[0].time, first.samples[1].time, countsSteps)
+	interval, err = o.interval(first.samples[0].time, spacing, countsSteps)
 	return traces, interval, err
 }
 
@@ -196,7 +228,7 @@ func attach(spec instance.Spec, traces []trace, interval float64) (_ *instance.S
 	for _, t := range traces {
 		i, known := index[t.vm]
 		if !known {
-			return nil, nil, fmt.Errorf("the instance has no entry of VMs with the id %.80q%s", t.vm, suggest.Hint(t.vm, ids))
+			return nil, nil, fmt.Errorf("the instance has no entry of VMs with the id %.80q, and the VMs of a counted entry share one trace%s", t.vm, suggest.Hint(t.vm, ids))
 		}
 		vms[i].Trace = t.percents
 	}

@@ -47,9 +47,21 @@ func check(tb testing.TB, err error) {
 // large matches the inputs that are legal, but too slow to try thousands of.
 var large = regexp.MustCompile(`"(count|steps)"\s*:\s*(\d{3}|[\d.]+[eE])`)
 
-func small(t *testing.T, text string) *instance.Instance {
+var (
+	number   = regexp.MustCompile(`[ []\d[\d.]*`)
+	extremes = strings.Fields("0 1 2 3 0.5 0.001 1e-9 1e-300 5e-324 0.3333333333333333 7 50 100 1e6 1e9 1e15 1e30")
+)
+
+// small reads a text after replacing, for each pair of edits, one of its numbers by an extreme one.
+// Changing bytes alone would seldom leave it valid.
+func small(t *testing.T, text string, edits []byte) *instance.Instance {
 	t.Helper()
-	if large.MatchString(text) {
+	for ; len(edits) >= 2 && number.MatchString(text); edits = edits[2:] {
+		all := number.FindAllStringIndex(text, -1)
+		at := all[int(edits[0])%len(all)]
+		text = text[:at[0]+1] + extremes[int(edits[1])%len(extremes)] + text[at[1]:]
+	}
+	if t.Log(text); large.MatchString(text) {
 		t.Skip()
 	}
 	in, err := instance.Read(strings.NewReader(text), "fuzz.json")
@@ -61,11 +73,11 @@ func small(t *testing.T, text string) *instance.Instance {
 
 func FuzzSolve(f *testing.F) {
 	for i, name := range []string{"small.json", "maintenance.json", "two-sites.json", "gpu-purchase.json"} {
-		f.Add(example(f, name), uint8(0))
-		f.Add(example(f, name), uint8(1+i))
+		f.Add(example(f, name), []byte{}, uint8(0))
+		f.Add(example(f, name), []byte{9, 6}, uint8(20+i))
 	}
-	f.Fuzz(func(t *testing.T, text string, choice uint8) {
-		in, all := small(t, text), algorithms.All()
+	f.Fuzz(func(t *testing.T, text string, edits []byte, choice uint8) {
+		in, all := small(t, text, edits), algorithms.All()
 		alg := all[max(0, int(choice)%(2*len(all))-len(all))]
 		result, err := solve.Run(t.Context(), in, alg, solve.Options{Iterations: 1, Workers: 1})
 		if err != nil && strings.Contains(err.Error(), "cannot honor") {
@@ -92,14 +104,14 @@ func FuzzSimulate(f *testing.F) {
 		"faults": [{"host": "h-2", "at": 3}], "tasks": [{"arrival": 0, "length": 50, "deadline": 20}, {"arrival": 9, "length": 7, "size": 1}]}`
 	all := policies.All()
 	for i, policy := range all {
-		f.Add(brief, uint8(i))
+		f.Add(brief, []byte{}, uint8(i))
 		if policy.Tasks {
-			f.Add(example(f, "tasks.json"), uint8(i))
+			f.Add(example(f, "tasks.json"), []byte{9, 6}, uint8(i))
 		}
 	}
-	f.Add(example(f, "day.json"), uint8(0))
-	f.Fuzz(func(t *testing.T, text string, choice uint8) {
-		in, policy, opts := small(t, text), all[int(choice)%len(all)], simulate.Options{Iterations: 1}
+	f.Add(example(f, "day.json"), []byte{}, uint8(0))
+	f.Fuzz(func(t *testing.T, text string, edits []byte, choice uint8) {
+		in, policy, opts := small(t, text, edits), all[int(choice)%len(all)], simulate.Options{Iterations: 1}
 		if choice >= 128 && policy.Tasks {
 			opts.Settings = map[string]string{"times": "rsbp"}
 		} else if choice >= 128 {

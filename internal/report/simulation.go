@@ -18,6 +18,10 @@ func Simulation(w io.Writer, r *simulate.Result) {
 	for _, f := range simulationFigures(r) {
 		p.row(f.Label, f.Value, f.Note)
 	}
+	for _, note := range r.Notes {
+		p.gap()
+		p.line("Note: %s", note)
+	}
 	if len(r.Unplaced) > 0 {
 		p.gap()
 		p.line("%s found no place in time:", plural(len(r.Unplaced), "VM"))
@@ -72,7 +76,9 @@ func taskFigures(r *simulate.Result) []figure {
 	t := r.Tasks
 	figures := []figure{
 		{"tasks finished", count(t.Finished), fmt.Sprintf("%s unfinished, %s", count(t.Unfinished), plural(t.Restarts, "restart"))},
-		{"mean response", fourDigits(t.MeanResponse) + " s", fmt.Sprintf("95th percentile %s s, worst %s s", fourDigits(t.P95Response), fourDigits(t.WorstResponse))},
+	}
+	if t.Finished > 0 {
+		figures = append(figures, figure{"mean response", fourDigits(t.MeanResponse) + " s", fmt.Sprintf("95th percentile %s s, worst %s s", fourDigits(t.P95Response), fourDigits(t.WorstResponse))})
 	}
 	if t.OnTime != nil {
 		figures = append(figures, figure{"on time", finePercent(*t.OnTime), "of the tasks with a deadline"})

@@ -21,13 +21,15 @@ type simulationView struct {
 	Name, Run, Parameters string
 	Status                solve.Status
 	Figures               []figure
+	Notes                 []string
 	Unplaced              excerpt[reason]
 	Charts                []chart
 }
 
 // SimulationHTML is HTML for a simulation.
 func SimulationHTML(w io.Writer, r *simulate.Result) error {
-	view := simulationView{Name: r.Instance, Run: describeSimulation(r), Status: r.Status, Figures: simulationFigures(r), Charts: courseCharts(r.Series)}
+	view := simulationView{Name: r.Instance, Run: describeSimulation(r), Status: r.Status, Notes: r.Notes,
+		Figures: simulationFigures(r), Charts: courseCharts(r.Series)}
 	settings := []string{fmt.Sprintf("Seed %d", r.Seed)}
 	for _, parameter := range slices.Sorted(maps.Keys(r.Parameters)) {
 		settings = append(settings, fmt.Sprintf("%s=%v", parameter, r.Parameters[parameter]))

@@ -23,6 +23,8 @@ type Query struct {
 	Title   string // what messages call it; a sheet of this name is preferred to all others
 	Columns []*Column
 	Others  Kind // if not Text, every other column with a heading is read too, as this kind
+	// Wary refuses a heading that only begins like a missing optional column, and notes all that are not read.
+	Wary    bool
 	Decimal rune // '.' or ','; 0 leaves it to the numbers
 }
 

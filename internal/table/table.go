@@ -73,6 +73,11 @@ func load(h header, q Query) (*Table, error) {
 			positions, t.headings = append(positions, i), append(t.headings, heading)
 		}
 	}
+	if q.Wary {
+		if err := t.noteUnread(h, q, positions); err != nil {
+			return nil, err
+		}
+	}
 	var last record
 	for r, err := range h.records {
 		if err != nil {
@@ -95,6 +100,25 @@ func load(h header, q Query) (*Table, error) {
 	t.dropTotals(last)
 	t.learnDecimal(slices.Concat(q.Columns, t.Others))
 	return t, nil
+}
+
+func (t *Table) noteUnread(h header, q Query, read []int) error {
+	var unread []string
+	for i, heading := range h.cells {
+		if slices.Contains(read, i) || blank(heading) {
+			continue
+		}
+		for _, c := range q.Columns {
+			if k := slices.IndexFunc(c.Names, func(name string) bool { return strings.HasPrefix(Fold(heading), Fold(name)) }); k >= 0 && c.Kind != Text && !t.Has(c) {
+				return fmt.Errorf("%s: column %.80q may be meant as %q; call it that, or give it a name that does not begin so", t.Place, heading, c.Names[k])
+			}
+		}
+		unread = append(unread, fmt.Sprintf("%.40q", heading))
+	}
+	if unread != nil {
+		t.Notes = append(t.Notes, fmt.Sprintf("%s: did not read the columns %.400s", t.Place, strings.Join(unread, ", ")))
+	}
+	return nil
 }
 
 // misfit tells what has shifted the cells of a line of text, or has swallowed the lines below it.

@@ -11,6 +11,7 @@ import (
 // wattsBound returns a lower bound on the draw of a fleet as a function of all demand, in the user's units.
 func wattsBound(in *instance.Instance) (func(demand []float64) float64, error) {
 	s := in.Snapshot(nil)
+	dropOvercommit(s)
 	s.Objective, s.Traffic = map[instance.Term]float64{instance.Power: 1}, nil
 	for h := range s.Hosts {
 		s.Hosts[h].State = instance.On // a VM may be stuck on any host

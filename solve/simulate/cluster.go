@@ -1,8 +1,10 @@
 package simulate
 
 import (
+	"maps"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -12,7 +14,7 @@ import (
 
 // Scheduler is what a policy does about tasks. All functions but Check are required.
 type Scheduler struct {
-	// Submit hears of a task that has arrived. It must Assign it, now or in a later call.
+	// Submit hears of a task that has arrived, or whose host has failed for good. It must Assign it, now or in a later call.
 	Submit func(task int32)
 	// Changed hears of every VM whose work, state or host has changed, and at first of all.
 	Changed func(v int32)
@@ -149,6 +151,7 @@ func (c *Cluster) Reallocate(alg solve.Algorithm, cpu func(v int32) float64) {
 		}
 	}
 	s := e.in.Snapshot(vms)
+	dropOvercommit(s)
 	for h := range s.Hosts {
 		if e.hosts[h].speed == 0 && s.Hosts[h].State == instance.On {
 			s.Hosts[h].State = instance.Cordon
@@ -158,9 +161,19 @@ func (c *Cluster) Reallocate(alg solve.Algorithm, cpu func(v int32) float64) {
 	if e.fault = err; err != nil {
 		return
 	}
+	groups := map[int32][]flight{} // by their first together rule; a single VM by the complement of its number
 	for i, h := range result.Assignment {
-		if h != none && !vms[i].Pinned {
-			if m, ok := e.book(vms[i].VM, h); ok {
+		if v := vms[i].VM; h != none && h != e.at[v] && !vms[i].Pinned {
+			group, rules := ^v, e.state.Problem.RulesOf(v)
+			if k := slices.IndexFunc(rules, func(rule int32) bool { return e.state.Problem.Rules[rule].Kind == instance.Together }); k >= 0 {
+				group = rules[k]
+			}
+			groups[group] = append(groups[group], flight{vm: v, from: e.at[v], to: h})
+		}
+	}
+	for _, group := range slices.Backward(slices.Sorted(maps.Keys(groups))) {
+		if e.bookTogether(groups[group]) {
+			for _, m := range groups[group] {
 				e.migrate(m)
 			}
 		}

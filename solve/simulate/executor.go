@@ -2,8 +2,10 @@ package simulate
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/agenda"
@@ -35,6 +37,8 @@ type executor struct {
 	open     int     // tasks that have arrived and not ended
 	assigned int     // those of them that have a VM
 	living   int     // VMs on hosts that have not failed for good
+	lifeless int     // checks in a row that have left none
+	orphans  []int32 // tasks to submit again
 	linger   float64 // for which an idle VM stays on
 	stirred  []int32 // VMs that the scheduler has yet to hear of
 	summary  TaskSummary
@@ -73,12 +77,13 @@ func executeTasks(f *fleet, result *Result) error {
 	}
 	e.ledger.close(result)
 	result.Tasks, result.LowerBound = e.summarize(), e.leastEnergy()
+	result.Notes = e.notes(result.Tasks)
 	return e.fault
 }
 
 // pending reports whether a task is still to arrive, or may still finish.
 func (e *executor) pending() bool {
-	return len(e.order) > 0 || e.assigned > 0 || e.open > 0 && (e.living > 0 || len(e.flights) > 0)
+	return len(e.order) > 0 || e.assigned > 0 || e.open > 0 && (e.living > 0 || len(e.flights) > 0 || e.scheduler.Check != nil && e.lifeless < lastChance)
 }
 
 func newExecutor(f *fleet) (*executor, error) {
@@ -101,7 +106,29 @@ func newExecutor(f *fleet) (*executor, error) {
 	if e.routes, err = findRoutes(in); err != nil {
 		return nil, err
 	}
+	if err := e.checkDuration(); err != nil {
+		return nil, err
+	}
 	return e, e.begin()
+}
+
+// checkDuration refuses what is most likely a mistake in the units, and would never end.
+func (e *executor) checkDuration() error {
+	const mostFaults = 1e8
+	fastest, end := 0.0, 0.0
+	for _, cpu := range e.nominal {
+		fastest = max(fastest, cpu)
+	}
+	for t, task := range e.work.Tasks {
+		if fastest > 0 && task.Length/fastest > instance.MaxSeconds {
+			return fmt.Errorf("tasks[%d]: length: %g takes %.3g seconds even on the fastest VM, and the limit is %g", t, task.Length, task.Length/fastest, instance.MaxSeconds)
+		}
+		end = max(end, task.Arrival)
+	}
+	if f := e.work.RandomFaults; f != nil && float64(len(e.hosts))*end/(f.Scale+f.Seconds) > mostFaults {
+		return fmt.Errorf("execution: random_faults: the hosts would have more than the limit of %g faults before the last task arrives", mostFaults)
+	}
+	return nil
 }
 
 // drawPaces draws from a log-normal distribution with the mean 1.
@@ -117,7 +144,7 @@ func drawPaces(w *instance.Workload, opts Options) []float64 {
 // begin places the VMs and lets the scheduler meet them.
 func (e *executor) begin() error {
 	if waiting := e.state.Unplaced(); len(waiting) > 0 {
-		booked, _, err := e.place(waiting, e.nominal, 0)
+		booked, _, err := e.place(waiting, e.behavior.Placer, e.nominal, 0)
 		if err != nil {
 			return err
 		}
@@ -161,7 +188,7 @@ func (e *executor) handle(item int32) {
 		e.landFirst()
 	case item == e.item(checks):
 		e.scheduler.Check()
-		e.abandonStranded()
+		e.recallStranded()
 		e.planCheck()
 	default:
 		task := e.order[0]
@@ -199,7 +226,11 @@ func (e *executor) notify() {
 			e.nodes[v].stirred = false
 			e.scheduler.Changed(v)
 		}
-		e.stirred = e.stirred[:0]
+		orphans := e.orphans
+		e.stirred, e.orphans = e.stirred[:0], nil
+		for _, task := range orphans {
+			e.scheduler.Submit(task)
+		}
 		e.scheduler.Settled()
 	}
 }
@@ -207,7 +238,10 @@ func (e *executor) notify() {
 // migrate starts a booked migration.
 func (e *executor) migrate(m flight) {
 	e.launch(&m)
-	e.flights = append(e.flights, m) // all take equally long
+	e.hosts[m.to].readyAt = e.hostReadyTime(m.to)
+	m.end += e.hosts[m.to].readyAt - e.ledger.now
+	later := sort.Search(len(e.flights), func(i int) bool { return e.flights[i].end > m.end })
+	e.flights = slices.Insert(e.flights, later, m)
 	e.agenda.Set(e.item(landings), e.flights[0].end)
 	e.retune(m.from)
 	e.retune(m.to)

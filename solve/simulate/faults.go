@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// lastChance is the number of checks in which a policy can save the tasks of a host that has failed for good.
+// lastChance is the number of checks in which a policy can move the VMs or the tasks of a host that has failed for good.
 const lastChance = 3
 
 // hostHealth is what faults have left of a host.
@@ -102,20 +102,23 @@ func (e *executor) changeFault(h int32, speed float64, begins bool) {
 	}
 	if e.retune(h); host.dead && e.scheduler.Check == nil {
 		for _, v := range e.running[h] {
-			e.abandon(v)
+			e.recall(v)
 		}
 	}
 }
 
-// abandonStranded gives up the tasks that a policy has left on hosts that are gone.
-func (e *executor) abandonStranded() {
+// recallStranded takes back the tasks that a policy has left on hosts that are gone.
+func (e *executor) recallStranded() {
+	if e.lifeless++; e.living > 0 {
+		e.lifeless = 0
+	}
 	for v := range int32(len(e.nodes)) {
 		if n := &e.nodes[v]; !n.idle() && e.hosts[e.at[v]].dead && e.outbound[v] == 0 {
 			if n.strikes++; n.strikes >= lastChance {
-				e.abandon(v)
+				e.recall(v)
 			}
 		}
 	}
 }
 
-func (e *executor) abandon(v int32) { e.open -= len(e.withdraw(v)) }
+func (e *executor) recall(v int32) { e.orphans = append(e.orphans, e.withdraw(v)...) }

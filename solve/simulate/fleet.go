@@ -138,6 +138,29 @@ func (f *fleet) book(v, to int32) (m flight, booked bool) {
 	return m, true
 }
 
+// bookTogether books the migrations of a group that may only move as a whole, or none of them.
+func (f *fleet) bookTogether(moves []flight) bool {
+	mark, possible := f.state.Mark(), true
+	for _, m := range moves {
+		f.state.Remove(m.vm)
+		f.hold(m, 1)
+	}
+	for _, m := range moves {
+		if possible = possible && f.admits(m.vm, m.to); possible {
+			f.state.Move(m.vm, m.to)
+		}
+	}
+	if possible {
+		f.state.Keep(mark)
+		return true
+	}
+	f.state.Undo(mark)
+	for _, m := range moves {
+		f.hold(m, -1)
+	}
+	return false
+}
+
 // launch starts a booked migration.
 func (f *fleet) launch(m *flight) {
 	m.end = f.ledger.now + f.moveSeconds[m.vm]

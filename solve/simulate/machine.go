@@ -8,8 +8,8 @@ import (
 
 // Machine is what the hosts of one type offer, in the user's units of cpu.
 type Machine struct {
-	Capacity float64 // the load at 100 % utilization
-	Limit    float64 // the load that overcommit allows; less than Capacity where it keeps headroom
+	Capacity float64 // which overcommit does not raise: it admits more VMs, and gives them no more CPU
+	Limit    float64 // less than Capacity where a ratio below 1 keeps headroom
 	Core     float64 // the most that one VM is given
 	Curve    *instance.Curve
 }
@@ -18,7 +18,7 @@ func machinesOf(in *instance.Instance, m Model) []Machine {
 	machines := make([]Machine, len(in.HostTypes))
 	for i, t := range in.HostTypes {
 		capacity, ratio := t.Capacity[in.CPU], t.Ratios[in.CPU]
-		machines[i] = Machine{capacity * max(1, ratio), capacity * ratio, math.Inf(1), t.Curve}
+		machines[i] = Machine{capacity, capacity * min(1, ratio), math.Inf(1), t.Curve}
 		if m.OneCore && t.Cores > 0 {
 			machines[i].Core = capacity / float64(t.Cores)
 		}

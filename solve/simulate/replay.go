@@ -49,7 +49,9 @@ func replayTimeline(f *fleet, result *Result) error {
 		}
 	}
 	r.ledger.close(result)
-	result.Dropped = r.dropped
+	if result.Dropped = r.dropped; f.in.Workload != nil {
+		result.Notes = append(result.Notes, "the instance's tasks and faults play no part under this policy")
+	}
 	boundTimeline(f, result)
 	return nil
 }
@@ -142,7 +144,11 @@ func (r *replay) arrive() (err error) {
 			r.since[v] = int32(r.step)
 		}
 	}
-	r.booked, r.waiting, err = r.place(r.waiting, r.seen, r.step)
+	alg := r.behavior.Placer
+	if len(r.arrivals[r.step]) == 0 {
+		alg = secondChance
+	}
+	r.booked, r.waiting, err = r.place(r.waiting, alg, r.seen, r.step)
 	return err
 }
 

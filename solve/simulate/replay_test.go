@@ -99,11 +99,11 @@ func TestAMigrationOutlastsAStepAndItsVM(t *testing.T) {
 	}
 }
 
-func TestAVMLeavesADrainingHost(t *testing.T) {
+func TestAGroupLeavesADrainingHost(t *testing.T) {
 	in := testkit.Parse(t, `{"power_curves": {"p": {"idle": 100, "max": 200}}, "timeline": {"interval": 60, "steps": 2},
 		"hosts": [{"id": "old", "capacity": {"cpu": 10}, "power": "p", "state": "drain"}, {"id": "new", "capacity": {"cpu": 10}, "power": "p"}],
-		"vms": [{"id": "a", "demand": {"cpu": 1}, "host": "old"}]}`)
-	if r := testkit.Simulate(t, in, scripted(nil), simulate.Options{}); r.Migrations != 1 || !cmp.Equal(r.Series.Hosts, []float64{1.5, 1}) {
+		"vms": [{"id": "a", "count": 2, "demand": {"cpu": 1}, "host": "old"}], "rules": [{"kind": "together", "vms": ["a"]}]}`)
+	if r := testkit.Simulate(t, in, scripted(nil), simulate.Options{}); r.Migrations != 2 || r.Status != solve.Feasible || !cmp.Equal(r.Series.Hosts, []float64{1.5, 1}) {
 		t.Errorf("%d migrations, and %v hosts", r.Migrations, r.Series.Hosts)
 	}
 }
@@ -122,11 +122,28 @@ func TestCloudSimsClockAndIdleVMs(t *testing.T) {
 }
 
 func TestConstantLoadDrawsWhatSolveSays(t *testing.T) {
-	in := testkit.Parse(t, `{"power_curves": {"p": {"watts": [60, 150, 170, 260]}}, "timeline": {"interval": 900, "steps": 4}, "overcommit": {"cpu": 2},
+	in := testkit.Parse(t, `{"power_curves": {"p": {"watts": [60, 150, 170, 260]}}, "timeline": {"interval": 900, "steps": 4},
 		"hosts": [{"id": "h", "count": 4, "capacity": {"cpu": 8}, "power": "p"}, {"id": "spare", "capacity": {"cpu": 1}, "power": "p", "always_on": true}],
 		"vms": [{"id": "a", "count": 7, "demand": {"cpu": 3}}]}`)
 	watts := testkit.Solve(t, in, greedy.FirstFit, solve.Options{}).Objective.Total
 	testkit.Near(t, "energy", testkit.Simulate(t, in, scripted(nil), simulate.Options{}).Energy, watts/1000)
+}
+
+func TestOvercommitAdmitsVMsButAddsNoCPU(t *testing.T) {
+	in := testkit.Parse(t, `{`+twoHosts+`, "overcommit": {"cpu": 4}, "vms": [{"id": "a", "count": 4, "demand": {"cpu": 10}, "trace": [10, 25, 50]}]}`)
+	r := testkit.Simulate(t, in, scripted(nil), simulate.Options{})
+	if !cmp.Equal(r.Series.Watts, []float64{140, 200, 200}) || !cmp.Equal(r.Series.Overload, []float64{0, 0, 1}) {
+		t.Errorf("%+v", r.Series)
+	}
+}
+
+func TestAnArrivalJoinsAHostThatTakesPartInAMigration(t *testing.T) {
+	in := testkit.Parse(t, `{`+twoHosts+`, "vms": [{"id": "a", "demand": {"mem": 6}, "host": "h-1", "migration_seconds": 150},
+		{"id": "fits", "demand": {"mem": 4}, "count": 2, "start": 2}, {"id": "waits", "demand": {"mem": 5}, "start": 2}]}`)
+	r := testkit.Simulate(t, in, scripted(map[int]func(*simulate.View){1: func(w *simulate.View) { w.Move(0, 1) }}), simulate.Options{})
+	if len(r.Unplaced) != 1 || r.Unplaced[0].VM != "waits" {
+		t.Errorf("%+v", r.Unplaced)
+	}
 }
 
 func TestResultsAreReadBack(t *testing.T) {

@@ -41,6 +41,7 @@ type Result struct {
 	Dropped    int     `json:"dropped_vms,omitzero"` // by Model.DropsIdleVMs
 
 	Tasks    *TaskSummary `json:"tasks,omitzero"`
+	Notes    []string     `json:"notes,omitempty"`
 	Unplaced []Unplaced   `json:"unplaced"`
 	Series   Series       `json:"series"`
 }

@@ -87,7 +87,7 @@ func Run(ctx context.Context, in *instance.Instance, policy Policy, opts Options
 
 func checkInstance(in *instance.Instance, policy Policy) error {
 	switch {
-	case policy.Tasks && in.Workload == nil:
+	case policy.Tasks && (in.Workload == nil || len(in.Workload.Tasks) == 0):
 		return fmt.Errorf(`policy %s schedules tasks, but the instance has no "tasks"`, policy.Name)
 	case !policy.Tasks && in.Timeline == nil:
 		return fmt.Errorf(`policy %s replays load over time, but the instance has no "timeline"; vmpack import planetlab, import traces and gen traces make one`, policy.Name)

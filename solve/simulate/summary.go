@@ -74,6 +74,23 @@ func (e *executor) summarize() *TaskSummary {
 	return &s
 }
 
+// notes says why tasks are unfinished, and what was not simulated.
+func (e *executor) notes(s *TaskSummary) (notes []string) {
+	if e.in.Timeline != nil {
+		notes = append(notes, "the instance's timeline, traces and lifetimes play no part under this policy")
+	}
+	if s.Unfinished > e.open {
+		notes = append(notes, fmt.Sprintf("tasks given up after %d restarts: %d", mostRestarts, s.Unfinished-e.open))
+	}
+	switch {
+	case e.open > 0 && e.living == 0:
+		notes = append(notes, fmt.Sprintf("tasks for which no VM was left on a working host: %d", e.open))
+	case e.open > 0:
+		notes = append(notes, fmt.Sprintf("tasks that would end after the limit of %g seconds, and whose energy is not counted: %d", horizon, e.open))
+	}
+	return notes
+}
+
 // leastEnergy returns the kWh that the finished tasks would take at the best ratio of work to power that any host has.
 func (e *executor) leastEnergy() float64 {
 	work, joulesPerWork := 0.0, math.Inf(1)

@@ -152,7 +152,9 @@ func (w *View) Search(alg solve.Algorithm, cpu func(v int32) float64, weights ma
 	}
 	s := r.snapshot(vms)
 	s.Objective = weights
-	r.hideSpareHosts(s)
+	dropOvercommit(s)
+	anchorGroups(s, r.random.IntN)
+	r.closeHosts(s, w.busy)
 	result, err := r.search(s, alg, nil)
 	if err != nil {
 		r.fault = err

@@ -1,0 +1,113 @@
+package growth_test
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"testing"
+
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/instance/generate"
+)
+
+// shape is a kind of instance, with the most VMs that the limits allow it among the sizes.
+type shape struct {
+	name string
+	most int
+	spec func(tb testing.TB, vms int) *instance.Spec
+}
+
+const million = 1_000_000
+
+var shapes = []shape{
+	{"flavors", million, family("cloud", nil)},
+	{"measured", million, measured},
+	{"running", million, family("cloud", map[string]string{"running": "0.98", "rules": "0.2", "drain": "0.02"})},
+	{"100-resources", million / 10, manyResources},
+	{"giant-rule", million, giantRule},
+	{"different-hosts", million, differentHosts},
+	{"overfull", million, overfull},
+	{"dense-traffic", million, denseTraffic},
+	{"large-graph", million, family("cloud", map[string]string{"traffic": "1"})}, // of over 100,000 nodes at a million VMs
+}
+
+func family(name string, settings map[string]string) func(testing.TB, int) *instance.Spec {
+	return func(tb testing.TB, vms int) *instance.Spec {
+		tb.Helper()
+		f, err := generate.Lookup(name)
+		check(tb, err)
+		spec, err := f.Spec(vms, 9, settings)
+		check(tb, err)
+		return spec
+	}
+}
+
+var measured = family("cloud", map[string]string{"sizes": "measured"})
+
+func listed[T any](n int, item func(i int, random *rand.Rand) T) iter.Seq[T] {
+	return func(yield func(T) bool) {
+		random := rand.New(rand.NewPCG(uint64(n), 9))
+		for i := range n {
+			if !yield(item(i, random)) {
+				return
+			}
+		}
+	}
+}
+
+func vmID(v int) string { return "vm-" + strconv.Itoa(v+1) }
+
+func manyResources(_ testing.TB, vms int) *instance.Spec {
+	var amounts instance.Amounts
+	for r := range 100 {
+		amounts = append(amounts, instance.Amount{Resource: fmt.Sprint("r", r), Value: 100})
+	}
+	return &instance.Spec{
+		Hosts: slices.Values([]instance.HostSpec{{ID: "host", Count: new(vms / 4), Capacity: slices.Clone(amounts)}}),
+		VMs: listed(vms, func(v int, random *rand.Rand) instance.VMSpec {
+			for r := range amounts {
+				amounts[r].Value = float64(random.IntN(20))
+			}
+			return instance.VMSpec{ID: vmID(v), Demand: amounts}
+		}),
+	}
+}
+
+// giantRule lets no host have more than twelve VMs.
+func giantRule(tb testing.TB, vms int) *instance.Spec {
+	spec := measured(tb, vms)
+	all := slices.Collect(listed(vms, func(v int, _ *rand.Rand) string { return vmID(v) }))
+	spec.Rules = slices.Values([]instance.RuleSpec{{Kind: instance.Apart, VMs: all, Max: 12}})
+	return spec
+}
+
+func differentHosts(tb testing.TB, vms int) *instance.Spec {
+	spec := measured(tb, vms)
+	spec.Hosts = listed(vms/8, func(h int, random *rand.Rand) instance.HostSpec {
+		size := func(least float64) float64 { return math.Round(100*least*(1+3*random.Float64())) / 100 }
+		return instance.HostSpec{
+			ID: fmt.Sprint("host-", h), Power: spec.Curves[h%len(spec.Curves)].Name,
+			Capacity: instance.Amounts{{Resource: "cpu", Value: size(20)}, {Resource: "mem", Value: size(130)}, {Resource: "net", Value: size(15)}},
+		}
+	})
+	return spec
+}
+
+func overfull(tb testing.TB, vms int) *instance.Spec {
+	spec := measured(tb, vms)
+	spec.Overcommit = instance.Amounts{{Resource: "cpu", Value: 0.4}}
+	return spec
+}
+
+// denseTraffic has every VM talk to about thirty others.
+func denseTraffic(tb testing.TB, vms int) *instance.Spec {
+	spec := measured(tb, vms)
+	spec.Objective = map[instance.Term]float64{instance.Power: 1, instance.Traffic: 1}
+	spec.Traffic = listed(15*vms, func(i int, random *rand.Rand) instance.FlowSpec {
+		return instance.FlowSpec{A: vmID(i % vms), B: vmID((i + random.IntN(200)) % vms), Rate: float64(1+random.IntN(9)) / 10}
+	})
+	return spec
+}
