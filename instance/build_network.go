@@ -114,7 +114,9 @@ func (b *Builder) buildTraffic(in *Instance) error {
 	}
 	vmNamed := func(name string) (int32, error) { return b.vms.one(name, "VM") }
 	vms := make([]int32, 0, len(t.names.names))
-	in.Traffic = make([]Flow, 0, len(t.flows))
+	if in.Traffic = t.flows[:0]; in.Traffic == nil {
+		in.Traffic = []Flow{}
+	}
 	for i, flow := range t.flows {
 		var err error
 		if vms, err = resolve(vms, &t.names, vmNamed, flow.A, flow.B); err != nil {

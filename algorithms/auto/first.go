@@ -53,7 +53,7 @@ func (s *search) firstFit(state *placement.State, vms []int32, sites [][]int32) 
 				}
 			}
 		}
-		return placement.NewIndex(state, ordered, nil)
+		return placement.NewIndex(state, ordered, nil).Hurry()
 	}
 	all, local := activeFirst(s.hosts), map[int32]*placement.Index{}
 	chooser := placement.Chooser{Pick: all.First, Changed: all.Update, Stopped: s.Stopped}

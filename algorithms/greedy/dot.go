@@ -26,10 +26,17 @@ func fillHostByHost(job *solve.Job) {
 	// Filling one host at a time would start groups in places that cannot take the rest of them.
 	fitFirst(slices.DeleteFunc(s.Unplaced(), func(v int32) bool { return !inGroup(p, v) }))
 
-	waiting := newDemandTree(s, s.Unplaced())
+	rule := p.LargestApart()
+	inRule := func(v int32) bool { return slices.Contains(p.RulesOf(v), rule) }
+	ruled := newDemandTree(s, slices.DeleteFunc(s.Unplaced(), func(v int32) bool { return !inRule(v) }))
+	others := newDemandTree(s, slices.DeleteFunc(s.Unplaced(), inRule))
 	for _, h := range activeThenAsleep(s) {
 		for p.Hosts[h].State == instance.On && !job.Stopped() {
-			v := waiting.takeBestFor(h)
+			best := others
+			if product := others.findBestFor(h); !s.Saturated(rule, h) && ruled.findBestFor(h) > product {
+				best = ruled
+			}
+			v := best.take()
 			if v == placement.None {
 				break
 			}

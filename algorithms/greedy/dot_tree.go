@@ -92,13 +92,18 @@ func (t *demandTree) enclose(n span) {
 	}
 }
 
-// takeBestFor removes and returns the VM that fits on host h with the largest dot product, or None.
-func (t *demandTree) takeBestFor(h int32) int32 {
+// findBestFor returns the largest dot product of a VM that fits on host h, or −1.
+func (t *demandTree) findBestFor(h int32) float64 {
 	t.host, t.free, t.found, t.product = h, t.state.Free(h), -1, -1
 	for r, perMeanHost := range t.state.Problem.PerMeanHost {
 		t.weights[r] = float64(t.free[r]) * perMeanHost * perMeanHost
 	}
 	t.search(t.root(), t.bound(t.root()))
+	return t.product
+}
+
+// take removes and returns the VM that was found last, or None.
+func (t *demandTree) take() int32 {
 	if t.found < 0 {
 		return placement.None
 	}

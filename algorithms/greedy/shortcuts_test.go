@@ -46,7 +46,8 @@ func TestDemandTreeFindsTheLargestDotProduct(t *testing.T) {
 			for _, v := range s.Unplaced() {
 				want = max(want, product(v))
 			}
-			v := waiting.takeBestFor(h)
+			waiting.findBestFor(h)
+			v := waiting.take()
 			if math.Abs(product(v)-want) > 1e-9 {
 				t.Fatalf("seed %d: VM %d has product %g with host %d, but the largest is %g", seed, v, product(v), h, want)
 			}

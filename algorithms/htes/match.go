@@ -2,6 +2,7 @@ package htes
 
 import (
 	"math"
+	"slices"
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/placement"
@@ -27,10 +28,12 @@ func takesVMs(p *placement.Problem, node int32) bool {
 
 // matcher finds the best match for a VM among the hosts of one subtree.
 type matcher struct {
-	state   *placement.State
-	inUse   *shelves
-	kinds   []kind
-	members map[int32]member
+	state     *placement.State
+	inUse     *shelves
+	rule      int32    // the largest that keeps VMs apart
+	saturated *shelves // the hosts in use that have their fill of it
+	kinds     []kind
+	members   map[int32]member
 }
 
 // kind holds the hosts of one type, in the tree's order. Those that are empty all match a VM equally well.
@@ -42,7 +45,7 @@ type kind struct {
 type member struct{ kind, index int }
 
 func newMatcher(s *placement.State, nodes []int32) *matcher {
-	m, kindOf := &matcher{state: s, inUse: newShelves(s), members: make(map[int32]member, len(nodes))}, map[int32]int{}
+	m, kindOf := &matcher{state: s, inUse: newShelves(s), rule: s.Problem.LargestApart(), saturated: newShelves(s), members: make(map[int32]member, len(nodes))}, map[int32]int{}
 	for _, h := range nodes {
 		if !takesVMs(s.Problem, h) {
 			continue
@@ -64,9 +67,13 @@ func (m *matcher) changed(h int32) {
 	if !isMember {
 		return
 	}
-	if m.inUse.remove(h); m.state.IsActive(h) {
+	m.inUse.remove(h)
+	switch m.saturated.remove(h); {
+	case m.state.Saturated(m.rule, h):
+		m.saturated.add(h)
+	case m.state.IsActive(h):
 		m.inUse.add(h)
-	} else {
+	default:
 		m.kinds[at.kind].used = min(m.kinds[at.kind].used, at.index)
 	}
 }
@@ -86,6 +93,11 @@ func (m *matcher) pick(v int32) int32 {
 	}
 	for h := range m.inUse.withRoom(demand) {
 		consider(h)
+	}
+	if m.rule != placement.None && (s.Stranded(v) || !slices.Contains(s.Problem.RulesOf(v), m.rule)) {
+		for h := range m.saturated.withRoom(demand) {
+			consider(h)
+		}
 	}
 	if best != placement.None {
 		return best

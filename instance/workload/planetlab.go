@@ -21,7 +21,7 @@ import (
 const (
 	daySteps    = 288
 	dayInterval = 300
-	mostTraces  = instance.MaxSamples / daySteps
+	mostTraces  = 200_000
 )
 
 // day is the traces of one PlanetLab day.

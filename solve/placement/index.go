@@ -23,6 +23,8 @@ type Index struct {
 	rooms    roomFinder
 
 	shortages []shortage // per position; nil if sketches hold every resource
+	patience  int        // see Hurry; 0 for no limit
+	retiring  []int32    // positions that have used it up in the search under way
 	detours   []*detour
 	refusals  map[obstacle]int
 }
@@ -31,6 +33,7 @@ type Index struct {
 type shortage struct {
 	resource int
 	free     int64
+	refusals int // since its load changed
 }
 
 // NewIndex orders distinct hosts by rising key, and equal ones as they are listed. A nil key keeps the
@@ -48,6 +51,14 @@ func NewIndex(s *State, hosts []int32, key func(h int32) float64) *Index {
 		x.rekey(h)
 	}
 	x.rooms = x.newFinder(x.vacancy)
+	return x
+}
+
+// Hurry lets a search pass over the hosts that have had no room for a great many VMs, until their load changes. With more
+// resources than the index can sort by, such hosts would else be tried for every VM. It returns x.
+func (x *Index) Hurry() *Index {
+	const tries, leastPatience = 1 << 26, 256
+	x.patience = max(leastPatience, tries/max(1, len(x.hosts)))
 	return x
 }
 
@@ -149,6 +160,9 @@ func (x *Index) search(v int32, visit func(h int32) bool) {
 	need, _ := x.sketcher.draw(demand, demand)
 	rooms.find(need, func(position int32) bool {
 		if x.shortages != nil && x.isShort(position, demand) {
+			if x.shortages[position].refusals++; x.shortages[position].refusals == x.patience {
+				x.retiring = append(x.retiring, position)
+			}
 			return false
 		}
 		h := x.hosts[position]
@@ -160,6 +174,10 @@ func (x *Index) search(v int32, visit func(h int32) bool) {
 		}
 		return false
 	})
+	for _, position := range x.retiring {
+		rooms.set(vacancy{position: position}, x.keys[position])
+	}
+	x.retiring = x.retiring[:0]
 	if refusals > fanout && detour == nil {
 		x.blame(v, refuser, refusals)
 	}
@@ -172,7 +190,7 @@ func (x *Index) isShort(position int32, demand []int64) bool {
 	}
 	for r, free := range x.state.Free(x.hosts[position]) {
 		if demand[r] > free {
-			x.shortages[position] = shortage{r, free}
+			x.shortages[position].resource, x.shortages[position].free = r, free
 			return true
 		}
 	}

@@ -26,15 +26,16 @@ type Problem struct {
 	// PerMeanHost turns an amount of each resource into a share of the mean host's.
 	PerMeanHost []float64
 
-	resources int
-	models    []hostModel // per host type
-	variance  []float64   // per resource: the weight of imbalance ÷ (resources × the fleet's room)
-	room      []float64   // per resource: the full load of all hosts that are not draining
-	rulesOf   lists[int32]
-	peers     lists[Peer]
-	domains   []lists[int32] // per label: the hosts of each domain
-	vmCosts   bool           // whether a VM's cost can depend on which host it is on
-	start     *State
+	resources    int
+	models       []hostModel // per host type
+	variance     []float64   // per resource: the weight of imbalance ÷ (resources × the fleet's room)
+	room         []float64   // per resource: the full load of all hosts that are not draining
+	rulesOf      lists[int32]
+	largestApart int32
+	peers        lists[Peer]
+	domains      []lists[int32] // per label: the hosts of each domain
+	vmCosts      bool           // whether a VM's cost can depend on which host it is on
+	start        *State
 }
 
 // NewProblem prices an instance. The overrides replace single weights of its objective.

@@ -20,6 +20,12 @@ func (p *Problem) indexRules() {
 			}
 		}
 	})
+	p.largestApart = None
+	for i, rule := range p.Rules {
+		if rule.Kind == instance.Apart && rule.Label == instance.HostLabel && (p.largestApart == None || len(rule.VMs) > len(p.Rules[p.largestApart].VMs)) {
+			p.largestApart = int32(i)
+		}
+	}
 	p.domains = make([]lists[int32], len(p.Labels))
 	for i, label := range p.Labels {
 		p.domains[i] = groupBy(len(p.Hosts)+len(label.Values), func(yield func(int32, int32) bool) {
@@ -114,4 +120,13 @@ func (s *State) keepsApart(rule, domain, v, h int32) bool {
 		t.placed += t.stranded
 	}
 	return t.placed < p.Rules[rule].Max
+}
+
+// LargestApart returns the rule that keeps the most VMs apart by host, or None. Hosts that have their fill of its VMs
+// can be most of a fleet, and an algorithm does well to know them without trying each.
+func (p *Problem) LargestApart() int32 { return p.largestApart }
+
+// Saturated reports whether host h takes no further VM of an apart rule, which may be None.
+func (s *State) Saturated(rule, h int32) bool {
+	return rule != None && s.ApartOn(rule, h) >= s.Problem.Rules[rule].Max
 }

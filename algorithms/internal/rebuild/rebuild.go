@@ -72,6 +72,6 @@ func Shuffle(list []int32, random *rand.Rand) {
 
 // FirstFit picks the first of the hosts that fits. It keeps the list.
 func FirstFit(s *placement.State, hosts []int32, stopped func() bool) placement.Chooser {
-	index := placement.NewIndex(s, hosts, nil)
+	index := placement.NewIndex(s, hosts, nil).Hurry()
 	return placement.Chooser{Pick: index.First, Changed: index.Update, Stopped: stopped}
 }
