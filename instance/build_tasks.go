@@ -11,6 +11,18 @@ type taskEntries struct {
 	origins symbols
 }
 
+func (e *taskEntries) specs(yield func(TaskSpec) bool) {
+	for _, t := range e.list {
+		spec := TaskSpec{ID: t.ID, Arrival: t.Arrival, Length: t.Length, Size: t.Size, Deadline: t.Deadline}
+		if t.Origin != None {
+			spec.From = e.origins.names[t.Origin]
+		}
+		if !yield(spec) {
+			return
+		}
+	}
+}
+
 // Check returns what is wrong with the numbers of a task.
 func (t *TaskSpec) Check() error {
 	if t.Arrival > MaxSeconds {

@@ -10,7 +10,7 @@ const (
 	MaxCells     = 100_000_000 // (VMs + hosts) × resources, and hosts × labels in use
 	MaxSteps     = 100_000
 	MaxSamples   = 500_000_000 // of all traces; those of a counted entry count once
-	MaxTasks     = 10_000_000
+	MaxTasks     = 4_000_000
 	MaxSeconds   = 1e9 // of any time in a simulation
 
 	maxListed    = 20_000_000 // of each: flows, host labels, VMs in rules, values in filters

@@ -103,7 +103,7 @@ func (d *document) instance() {
 		case "timeline":
 			b.Timeline = d.timeline()
 		case "tasks":
-			d.spec.Tasks = addEach(d, d.task, b.AddTask)
+			d.tasks()
 		case "faults":
 			addEach(d, d.fault, d.addFault)
 		case "execution":

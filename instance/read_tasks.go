@@ -12,6 +12,14 @@ var (
 // defaultSlowSpeed is what a random slowdown leaves of a host's speed.
 const defaultSlowSpeed = 0.5
 
+// tasks lets a spec share the builder's list, since there can be millions.
+func (d *document) tasks() {
+	keeps := d.keeps
+	d.keeps = false
+	addEach(d, d.task, d.builder.AddTask)
+	d.keeps, d.spec.Tasks = keeps, d.builder.tasks.specs
+}
+
 func (d *document) task() (task TaskSpec) {
 	for o := d.Object(taskShape); o.Next(); {
 		switch o.Field {

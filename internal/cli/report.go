@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"bytes"
+	"bufio"
 	"cmp"
 	"io"
 
@@ -58,16 +58,11 @@ func (p *Program) report(c *cli.Context) error {
 
 // readPage reads the result of a solve or of a simulation, and returns what writes its page.
 func readPage(r io.Reader, name string, in *instance.Instance, weights map[instance.Term]float64) (func(io.Writer) error, error) {
-	if in.Timeline != nil || in.Workload != nil {
-		text, err := io.ReadAll(r)
-		if err != nil {
-			return nil, inFile(name, err)
-		}
-		if r = bytes.NewReader(text); simulate.IsResult(text) {
-			result, err := simulate.ReadResult(r, name, in)
-			return func(w io.Writer) error { return report.SimulationHTML(w, result) }, err
-		}
+	text := bufio.NewReader(r)
+	if head, _ := text.Peek(text.Size()); simulate.IsResult(head) { // an error comes again when the reader gets there
+		result, err := simulate.ReadResult(text, name, in)
+		return func(w io.Writer) error { return report.SimulationHTML(w, result) }, err
 	}
-	result, err := solve.ReadResult(r, name, in, weights)
+	result, err := solve.ReadResult(text, name, in, weights)
 	return func(w io.Writer) error { return report.HTML(w, result) }, err
 }

@@ -13,8 +13,13 @@ import (
 )
 
 const (
-	maxFileBytes = 256 << 20
-	separators   = ",;\t|"
+	// Together these keep a table within a gigabyte of memory.
+	maxFileBytes = 128 << 20
+	maxLineBytes = 4 << 20
+	maxLines     = 4_000_000
+	maxTextCells = 20_000_000
+
+	separators = ",;\t|"
 )
 
 // File is a text file or a workbook, held in memory so that it can be searched for several tables.
@@ -64,12 +69,33 @@ func readGrids(r io.Reader, name string) ([]grid, error) {
 	case bytes.HasPrefix(content, []byte("\xd0\xcf\x11\xe0")):
 		return nil, errors.New("this is an .xls or an encrypted workbook; save it as a plain .xlsx or as CSV")
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(content))
+	text := strings.ReplaceAll(strings.ReplaceAll(string(content), "\r\n", "\n"), "\r", "\n")
+	if err := checkSize(text); err != nil {
+		return nil, err
+	}
 	var grids []grid
 	for _, separator := range separators {
 		grids = append(grids, grid{place: name, separator: separator, records: delimited(text, separator)})
 	}
 	return grids, nil
+}
+
+func checkSize(text string) error {
+	lines := 0
+	for line := range strings.Lines(text) {
+		if lines++; lines > maxLines {
+			return fmt.Errorf("the file has more than the limit of %d lines", maxLines)
+		}
+		if len(line) > maxLineBytes {
+			return fmt.Errorf("line %d is longer than the limit of %d MiB", lines, maxLineBytes>>20)
+		}
+	}
+	for _, separator := range separators {
+		if lines+strings.Count(text, string(separator)) > maxTextCells {
+			return fmt.Errorf("the file has more than the limit of %d cells", maxTextCells)
+		}
+	}
+	return nil
 }
 
 func delimited(text string, separator rune) iter.Seq2[record, error] {

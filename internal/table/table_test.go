@@ -102,6 +102,18 @@ func TestWorkbook(t *testing.T) {
 	}
 }
 
+func TestOversizedTextIsRefusedBeforeItIsCut(t *testing.T) {
+	for text, want := range map[string]string{
+		strings.Repeat("1\n", 4_000_001):                      "limit of 4000000 lines",
+		strings.Repeat("a,", 3<<20):                           "line 1 is longer",
+		strings.Repeat(strings.Repeat(";", 999)+"\n", 20_001): "limit of 20000000 cells",
+	} {
+		if _, err := table.Read(strings.NewReader(text), "t.csv"); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
 func FuzzTable(f *testing.F) {
 	for _, test := range texts {
 		f.Add(test.content)

@@ -1,6 +1,7 @@
 package simulate
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 
@@ -65,22 +66,38 @@ type Series struct {
 
 // WriteJSON writes the result.
 func (r *Result) WriteJSON(w io.Writer) error {
-	return json.MarshalEncode(jsontext.NewEncoder(w, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true)), r, json.Deterministic(true))
+	text, err := json.Marshal(r, jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true), json.Deterministic(true))
+	if err == nil {
+		_, err = w.Write(append(text, '\n'))
+	}
+	return err
 }
 
-// IsResult reports whether a JSON text is the result of a simulation, and not that of a placement.
-func IsResult(text []byte) bool {
-	var fields struct {
-		Energy jsontext.Value `json:"energy_kwh"`
+// IsResult reports whether the beginning of a JSON text is that of a simulation's result, and not a placement's.
+func IsResult(head []byte) bool {
+	d := jsontext.NewDecoder(bytes.NewReader(head))
+	if _, err := d.ReadToken(); err != nil {
+		return false
 	}
-	_ = json.Unmarshal(text, &fields) // whoever reads the text finds its faults
-	return fields.Energy != nil
+	for {
+		field, err := d.ReadToken()
+		if name := field.String(); err == nil && (name == "policy" || name == "energy_kwh") {
+			return true
+		}
+		if err != nil || d.SkipValue() != nil {
+			return false
+		}
+	}
 }
 
 // ReadResult reads what WriteJSON wrote of an instance, from a file that errors call name.
 func ReadResult(source io.Reader, name string, in *instance.Instance) (*Result, error) {
+	const maxBytes = 32 << 20
 	var r Result
-	if err := json.UnmarshalRead(source, &r); err != nil {
+	limited := &io.LimitedReader{R: source, N: maxBytes}
+	if err := json.UnmarshalRead(limited, &r); limited.N == 0 {
+		return nil, fmt.Errorf("%s: the result is longer than the limit of %d MiB", name, maxBytes>>20)
+	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	switch s := r.Series; {
