@@ -89,7 +89,8 @@ func (r *Relaxation) costPoints(hostType int32) Band {
 		spacing = limit / smoothPoints
 	}
 	var points Band
-	for i := 0.0; i*spacing < limit*(1-1e-9); i++ {
+	// A limit can lie far beyond full load, where that is less than one unit.
+	for i := 0.0; i*spacing < limit*(1-1e-9) && i < max(smoothPoints, float64(len(t.Curve.Points))); i++ {
 		points = append(points, Point{i * spacing, cost(i * spacing)})
 	}
 	points = append(points, Point{limit, cost(limit)})
