@@ -59,7 +59,7 @@ func (b *Builder) addHost(entry int, spec *HostSpec) error {
 		at("cost", checkNumber(detail.cost)),
 		at("cores", checkRange(float64(spec.Cores), 0, maxCores)),
 		at("boot_seconds", checkTime(spec.BootSeconds)),
-		at("capacity", hosts.capacity.set(entry, spec.Capacity)),
+		at("capacity", cmp.Or(hosts.capacity.set(entry, spec.Capacity), checkDivisors(spec.Capacity))),
 		at("overcommit", hosts.ratios.setRatios(entry, spec.Overcommit)),
 		at("labels", b.labels.add(entry, spec.Labels)),
 		at("dormant", hosts.addDormant(entry, spec)),

@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -56,7 +57,17 @@ func (t *table) setRatios(entry int, ratios Amounts) error {
 			return fmt.Errorf("%.80q: a ratio must be above 0; 1 means no overcommit", ratio.Resource)
 		}
 	}
-	return t.set(entry, ratios)
+	return cmp.Or(t.set(entry, ratios), checkDivisors(ratios))
+}
+
+// checkDivisors refuses amounts so small that a share of them would overflow.
+func checkDivisors(amounts Amounts) error {
+	for _, amount := range amounts {
+		if amount.Value > 0 && amount.Value < 1/maxNumber {
+			return fmt.Errorf("%.80q: %g is above 0 but below the limit of %g", amount.Resource, amount.Value, 1/maxNumber)
+		}
+	}
+	return nil
 }
 
 // column holds one resource's amount for each entry. It may stop early: the rest are 0.

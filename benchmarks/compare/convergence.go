@@ -87,16 +87,28 @@ var unsafeInFileName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
 func (c *Comparison) courseFigures(name string, in *instance, tracesOf map[tracedColumn]traces) (all []Figure) {
 	for _, course := range courses {
 		chart := figures.Chart{XLabel: "simulated hours", YLabel: course.axis, Steps: true}
-		caption := fmt.Sprintf("The course of the simulation on %s: %s, as the median over the seeds.", in.name, course.axis)
+		caption := fmt.Sprintf("The course of the simulation on %s: %s, as the median over the seeds, without the peak of the first placement.", in.name, course.axis)
 		all = append(all, c.chart(course.name+"-"+name, caption, chart, func(algorithm int) plotter.XYs {
 			steps := tracesOf[tracedColumn{in.cells[algorithm], course.column}].median()
 			for i := range steps {
 				steps[i].X /= 3600
 			}
-			return steps
+			return afterFirstPeak(steps)
 		})...)
 	}
 	return all
+}
+
+// afterFirstPeak leaves out the first few steps while they are above all later ones, which they would flatten.
+func afterFirstPeak(steps plotter.XYs) plotter.XYs {
+	opening, highest := min(4, len(steps)/10), 0.0
+	for _, step := range steps[opening:] {
+		highest = max(highest, step.Y)
+	}
+	for opening > 0 && steps[opening-1].Y <= 1.5*highest {
+		opening--
+	}
+	return steps[opening:]
 }
 
 func (c *Comparison) convergenceFigure(name string, in *instance, tracesOf map[tracedColumn]traces) []Figure {

@@ -23,21 +23,21 @@ type shape struct {
 const million = 1_000_000
 
 var shapes = []shape{
-	{"flavors", million, family("cloud", nil)},
+	{"flavors", million, cloud(nil)},
 	{"measured", million, measured},
-	{"running", million, family("cloud", map[string]string{"running": "0.98", "rules": "0.2", "drain": "0.02"})},
+	{"running", million, cloud(map[string]string{"running": "0.98", "rules": "0.2", "drain": "0.02"})},
 	{"100-resources", million / 10, manyResources},
 	{"giant-rule", million, giantRule},
 	{"different-hosts", million, differentHosts},
 	{"overfull", million, overfull},
 	{"dense-traffic", million, denseTraffic},
-	{"large-graph", million, family("cloud", map[string]string{"traffic": "1"})}, // of over 100,000 nodes at a million VMs
+	{"large-graph", million, cloud(map[string]string{"traffic": "1"})}, // of over 100,000 nodes at a million VMs
 }
 
-func family(name string, settings map[string]string) func(testing.TB, int) *instance.Spec {
+func cloud(settings map[string]string) func(testing.TB, int) *instance.Spec {
 	return func(tb testing.TB, vms int) *instance.Spec {
 		tb.Helper()
-		f, err := generate.Lookup(name)
+		f, err := generate.Lookup("cloud")
 		check(tb, err)
 		spec, err := f.Spec(vms, 9, settings)
 		check(tb, err)
@@ -45,7 +45,7 @@ func family(name string, settings map[string]string) func(testing.TB, int) *inst
 	}
 }
 
-var measured = family("cloud", map[string]string{"sizes": "measured"})
+var measured = cloud(map[string]string{"sizes": "measured"})
 
 func listed[T any](n int, item func(i int, random *rand.Rand) T) iter.Seq[T] {
 	return func(yield func(T) bool) {

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"math"
 	"strconv"
 	"time"
 
@@ -50,9 +51,11 @@ func simulatedTime(seconds float64) string {
 type figure struct{ Label, Value, Note string }
 
 func simulationFigures(r *simulate.Result) []figure {
-	energy := figure{"energy", number(r.Energy) + " kWh", fmt.Sprintf("lower bound %s, gap %s", number(r.LowerBound), gapPercent(solve.Gap(r.Energy, r.LowerBound)))}
+	energy := figure{"energy", fourDigits(r.Energy) + " kWh", fmt.Sprintf("lower bound %s, gap %s", fourDigits(r.LowerBound), gapPercent(solve.Gap(r.Energy, r.LowerBound)))}
 	if r.Energy < r.LowerBound*(1-1e-6) {
-		energy.Note = fmt.Sprintf("serving all load takes at least %s", number(r.LowerBound))
+		energy.Note = fmt.Sprintf("serving all load takes at least %s", fourDigits(r.LowerBound))
+	} else if r.LowerBound == 0 {
+		energy.Note = ""
 	}
 	figures := []figure{
 		energy,
@@ -94,7 +97,7 @@ func taskFigures(r *simulate.Result) []figure {
 
 func fourDigits(x float64) string {
 	if x >= 1000 {
-		return number(float64(int64(x + 0.5)))
+		return number(math.Round(x))
 	}
 	return strconv.FormatFloat(x, 'g', 4, 64)
 }
