@@ -14,59 +14,64 @@ type climb struct {
 	downwards bool
 }
 
-func (l *ladders) first(node int32, q *climb) int32 {
-	for node != none && l.rungs[node].below.holds(q.need) {
-		r := &l.rungs[node]
-		switch near, far := r.left, r.right; {
-		case r.load < q.low:
-			node = r.right
-		case r.load > q.high:
-			node = r.left
-		default:
-			if q.downwards {
-				near, far = far, near
+// first returns the first host in the range and the direction of a climb that takes its VM, or none.
+func (l *ladders) first(d *ladder, q *climb) int32 {
+	from, step := keyed{q.low, none}, 1
+	if q.downwards {
+		from, step = keyed{q.high, math.MaxInt32 - 1}, -1
+	}
+	at, i := d.find(from)
+	for i += min(0, step); ; {
+		s := &d.sections[at]
+		for ; s.best.holds(q.need) && i >= 0 && i < len(s.rungs); i += step {
+			r := &s.rungs[i]
+			if r.key < q.low || r.key > q.high {
+				return none
 			}
-			if h := l.first(near, q); h != none {
-				return h
+			if r.holds(q.need) && l.t.hasRoom(q.vm, r.item) && l.t.takes(q.vm, r.item) {
+				return r.item
 			}
-			if r.own.holds(q.need) && l.t.hasRoom(q.vm, node) && l.t.takes(q.vm, node) {
-				return node
-			}
-			node = far
+		}
+		if at += step; at < 0 || at == len(d.sections) || q.downwards && d.sections[at].last.key < q.low || !q.downwards && s.last.key > q.high {
+			return none
+		}
+		if i = 0; q.downwards {
+			i = len(d.sections[at].rungs) - 1
 		}
 	}
-	return none
 }
 
-// lowest returns a load below which no host has the vacancy.
-func (l *ladders) lowest(node int32, need vacancy) float64 {
-	for {
-		switch r := &l.rungs[node]; {
-		case r.left != none && l.rungs[r.left].below.holds(need):
-			node = r.left
-		case r.own.holds(need) || r.right == none || !l.rungs[r.right].below.holds(need):
-			return r.load
-		default:
-			node = r.right
-		}
+// narrow cuts from a climb the sections at either end that hold no host for its VM, and reports whether any range is left.
+func (d *ladder) narrow(q *climb) bool {
+	sections := d.sections
+	for len(sections) > 0 && !sections[0].best.holds(q.need) {
+		sections = sections[1:]
 	}
+	for len(sections) > 0 && !sections[len(sections)-1].best.holds(q.need) {
+		sections = sections[:len(sections)-1]
+	}
+	if len(sections) == 0 {
+		return false
+	}
+	q.low, q.high = sections[0].rungs[0].key, min(q.high, sections[len(sections)-1].last.key)
+	return q.low <= q.high
 }
 
 // stretch is a range of load on one ladder, with the least that a VM adds to a host in it.
 type stretch struct {
 	climb
-	root  int32
-	watts float64
+	ladder *ladder
+	watts  float64
 }
 
-// improve returns the best offer of any open host for VM v, or the given one if that is better.
-func (l *ladders) improve(v int32, best offer) offer {
+// best returns the best offer of any open host for VM v.
+func (l *ladders) best(v int32) offer {
+	best := noOffer
 	l.stretches = l.stretches[:0]
-	for kind, root := range l.roots {
-		if q := l.climbFor(v, l.machines[kind]); root != none && l.rungs[root].below.holds(q.need) {
-			if q.low = l.lowest(root, q.need); q.low <= q.high {
-				l.addStretches(root, l.machines[kind], q, best.watts)
-			}
+	for i := range l.ladders {
+		d := &l.ladders[i]
+		if q := l.climbFor(v, d.machine); d.narrow(&q) {
+			l.addStretches(d, q)
 		}
 	}
 	for open := l.stretches; len(open) > 0; open = open[:len(open)-1] {
@@ -79,7 +84,7 @@ func (l *ladders) improve(v int32, best offer) offer {
 		if next.watts > best.watts+sameWatts {
 			break
 		}
-		if h := l.first(next.root, &next.climb); h != none && l.t.beats(l.t.offerOf(v, h), best) {
+		if h := l.first(next.ladder, &next.climb); h != none && l.t.beats(l.t.offerOf(v, h), best) {
 			best = l.t.offerOf(v, h)
 		}
 		*next = open[len(open)-1]
@@ -88,16 +93,16 @@ func (l *ladders) improve(v int32, best offer) offer {
 }
 
 // addStretches cuts the range of a climb wherever a host would start or end at a corner of the curve.
-func (l *ladders) addStretches(root int32, m *simulate.Machine, q climb, most float64) {
+func (l *ladders) addStretches(d *ladder, q climb) {
+	m := d.machine
 	load, piece := l.t.c.vms[q.vm].load, m.Capacity/float64(len(m.Curve.Points)-1)
 	rise := func(from float64) float64 { return m.Watts(from+load) - m.Watts(from) }
 	bottom := q.low
 	for atHigh := rise(q.high); ; q.high = q.low {
 		q.low = max(bottom, cornerBelow(q.high, piece), cornerBelow(q.high+load, piece)-load)
 		atLow := rise(q.low)
-		if q.downwards = atHigh <= atLow+sameWatts; min(atLow, atHigh) <= most+sameWatts {
-			l.stretches = append(l.stretches, stretch{q, root, min(atLow, atHigh)})
-		}
+		q.downwards = atHigh <= atLow+sameWatts
+		l.stretches = append(l.stretches, stretch{q, d, min(atLow, atHigh)})
 		if atHigh = atLow; q.low == bottom {
 			return
 		}

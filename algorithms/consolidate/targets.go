@@ -114,23 +114,25 @@ func (t *targets) change(h int32, apply func(*host)) {
 
 // surelyRefuse reports whether the VMs of the open host h can be seen at a glance not to fit on the others.
 func (t *targets) surelyRefuse(h int32) bool {
-	return t.ladders != nil && t.ladders.slots.lackRoomFor(t.c.hosts[h].vms, t.ladders.rungs[h].own.free)
+	return t.ladders != nil && t.ladders.slots.lackRoomFor(t.c.hosts[h].vms, t.ladders.rungs[h].free)
 }
 
 // best returns the host for VM v, or none. It may be a sleeping one if wake is true.
 func (t *targets) best(v int32, wake bool) int32 {
-	best := noOffer
-	if wake {
-		best = t.bestAsleep(v)
-	}
+	var best offer
 	if t.ladders != nil {
-		return t.ladders.improve(v, best).host
+		best = t.ladders.best(v)
+	} else {
+		best = t.scan(v)
 	}
-	return t.scan(v, best).host
+	if wake {
+		best = t.orAsleep(v, best)
+	}
+	return best.host
 }
 
-func (t *targets) bestAsleep(v int32) offer {
-	best := noOffer
+// orAsleep returns the offer of a sleeping host if that beats the given one.
+func (t *targets) orAsleep(v int32, best offer) offer {
 	for _, hosts := range t.asleep {
 		if len(hosts) == 0 || !t.hasRoom(v, hosts[0]) {
 			continue
@@ -138,6 +140,9 @@ func (t *targets) bestAsleep(v int32) offer {
 		o := offer{hosts[0], t.watts(hosts[0], t.c.vms[v].load)}
 		if t.c.Model.StalePower {
 			o.watts -= t.watts(o.host, 0)
+		}
+		if o.watts > best.watts+sameWatts {
+			continue
 		}
 		if i := slices.IndexFunc(hosts, func(h int32) bool { return t.c.Fits(v, h) }); i >= 0 {
 			if o.host = hosts[i]; t.beats(o, best) {
@@ -149,13 +154,11 @@ func (t *targets) bestAsleep(v int32) offer {
 }
 
 // scan prices every host first, since asking the detector costs far more.
-func (t *targets) scan(v int32, best offer) offer {
+func (t *targets) scan(v int32) offer {
 	offers := t.offers[:0]
 	for _, h := range t.listed {
 		if t.isOpen[h] && t.hasRoom(v, h) {
-			if o := t.offerOf(v, h); t.beats(o, best) {
-				offers = append(offers, o)
-			}
+			offers = append(offers, t.offerOf(v, h))
 		}
 	}
 	for t.offers = offers; len(offers) > 0; offers = offers[:len(offers)-1] {
@@ -170,7 +173,7 @@ func (t *targets) scan(v int32, best offer) offer {
 		}
 		offers[first] = offers[len(offers)-1]
 	}
-	return best
+	return noOffer
 }
 
 func (t *targets) offerOf(v, h int32) offer {
