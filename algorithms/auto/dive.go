@@ -12,9 +12,10 @@ import (
 // so on. Each later dive gives back a random part of the last one and tries that anew.
 type diver struct {
 	*guide
-	lp    *bound.Patterns
-	taken []taken
-	dives int
+	lp     *bound.Patterns
+	taken  []taken
+	dives  int
+	solved bool // whether the LP holds a solution for the patterns taken
 }
 
 type taken struct {
@@ -36,7 +37,10 @@ const (
 	settleRounds = 4
 	// rootProgress is the share of the budget after which to dive, converged or not.
 	rootProgress = 0.5
-	dearestRound = 30 * millisecond
+	// From these shares of the time on, the first dive makes do with one round for each step, then with none,
+	// and then leaves the rest to first fit: unfinished, it would be worth nothing.
+	hastyProgress, rushedProgress, lastProgress = 0.5, 0.85, 0.94
+	dearestRound                                = 30 * millisecond
 	// A step takes up to this share of the remaining hosts; the first dive is in a hurry.
 	firstStride, laterStride = 0.08, 0.03
 	diveNoise                = 0.1
@@ -99,7 +103,7 @@ func (d *diver) solveRoot() bool {
 		if !ok {
 			return false
 		}
-		d.floor = max(d.floor, estimate.Bound)
+		d.floor, d.solved = max(d.floor, estimate.Bound), true
 		d.RaiseBound(round(d.floor))
 		if d.atFloor(estimate.Value) {
 			break
@@ -124,21 +128,28 @@ func (d *diver) dive() bool {
 	if step := d.relaxation.Step; d.dives > 0 && step > 10*closeEnough*d.floor {
 		goal = d.cutoff()*(1+1e-6) - step
 	}
-	for d.settle(goal) {
+	for d.solved && d.late(hastyProgress) || d.settle(goal) {
 		uses := d.lp.Solution()
 		if len(uses) == 0 {
 			return true
 		}
-		d.step(uses)
+		if d.step(uses); d.late(lastProgress) {
+			return true
+		}
 	}
 	return false
+}
+
+// late reports whether the first dive is still under way after a share of a time limit.
+func (d *diver) late(progress float64) bool {
+	return d.dives == 0 && !d.Repeatable() && d.Progress() >= progress
 }
 
 // settle brings the LP near its optimum again, and reports whether that is within the goal.
 func (d *diver) settle(goal float64) bool {
 	for round := 0; ; round++ {
 		value, ok := d.lp.Solve(d.proceed)
-		if !ok || d.atFloor(value) || (round >= settleRounds && value <= goal) || round >= 3*settleRounds {
+		if !ok || d.atFloor(value) || (round >= settleRounds && value <= goal) || round >= 3*settleRounds || d.late(rushedProgress) || round > 0 && d.late(hastyProgress) {
 			return ok && value <= goal
 		}
 		if estimate, ok := d.lp.Generate(quickEffort, d.proceed); !ok || estimate.Converged || estimate.Bound > goal {
@@ -151,6 +162,9 @@ func (d *diver) settle(goal float64) bool {
 func (d *diver) step(uses []bound.Use) {
 	const whole = 0.999
 	hosts, stride := 0.0, firstStride
+	if d.solved = false; d.late(hastyProgress) {
+		stride *= 2
+	}
 	for i, use := range uses {
 		if hosts += use.Hosts; uses[0].Hosts > whole {
 			d.take(use.Pattern, int(use.Hosts+1-whole))
