@@ -6,15 +6,16 @@ import (
 	"github.com/vmpack/vmpack/instance"
 )
 
-// What it takes to check a result and write it, compressed or not: for a million VMs, about one
-// and a half times what was measured. BenchmarkCheck and BenchmarkWriteJSON time the parts.
+// What it takes to check a result and write it, compressed or not: for a million VMs, about twice
+// what was measured, since a shared machine can be that much slower. BenchmarkCheck and BenchmarkWriteJSON time the parts.
 const (
 	reserveFixed       = 3 * time.Millisecond
-	reservePerVM       = 250 * time.Nanosecond
-	reservePerUnplaced = 400 * time.Nanosecond
+	reservePerVM       = 500 * time.Nanosecond
+	reservePerUnplaced = 700 * time.Nanosecond
 	reservePerDemand   = 10 * time.Nanosecond   // VMs × resources
 	reservePerLoad     = 400 * time.Nanosecond  // hosts × resources
 	reservePerPlanned  = 1500 * time.Nanosecond // running VMs, or all with failover; covers an offer that is being planned
+	reservePerType     = 3 * time.Microsecond   // of hosts
 	reservePerTie      = 100 * time.Nanosecond  // flows, and VMs in rules
 )
 
@@ -37,6 +38,7 @@ func newReserve(in *instance.Instance) reserve {
 		time.Duration(len(in.VMs))*reservePerVM +
 		time.Duration(len(in.Demands))*reservePerDemand +
 		time.Duration(loads)*reservePerLoad +
+		time.Duration(len(in.HostTypes))*reservePerType +
 		time.Duration(planned)*reservePerPlanned +
 		time.Duration(ties)*reservePerTie)
 }

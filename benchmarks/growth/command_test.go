@@ -13,7 +13,8 @@ import (
 	"github.com/vmpack/vmpack/instance"
 )
 
-// BenchmarkCommands gives auto 1 s, and 5 s for a million VMs.
+// BenchmarkCommands gives auto 1 s, and 5 s for a million VMs. Linux starts the peak memory of a child
+// at that of this process, so it means something only for the large instances.
 func BenchmarkCommands(b *testing.B) {
 	bin := filepath.Join(b.TempDir(), "vmpack")
 	check(b, exec.Command("go", "build", "-o", bin, "../..").Run())

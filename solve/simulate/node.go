@@ -1,14 +1,20 @@
 package simulate
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // mostRestarts is how often a task may lose its work to failures before it is given up.
 const mostRestarts = 100
 
 // node is a VM as a worker on tasks. It runs one at a time, in the order in which it was given them.
 type node struct {
-	task  int32 // that is running, or none
-	queue []queued
+	// These come first and together, since each event on a host reads them of all its VMs.
+	task        int32 // that is running, or none
+	on, stirred bool
+	strikes     uint8 // checks that it has spent with tasks on a host that is gone for good
+	queue       []queued
 
 	left     float64 // of the running task, in seconds at full speed, at the time since
 	since    float64
@@ -18,11 +24,7 @@ type node struct {
 	freeAt   float64 // when it is expected to have nothing left to do
 
 	busy, done float64 // the seconds for which it has worked, and what they were worth at full speed
-
-	on      bool
-	readyAt float64 // when it has started
-	stirred bool
-	strikes int // checks that it has spent with tasks on a host that is gone for good
+	readyAt    float64 // when it has started
 }
 
 type queued struct {
@@ -127,7 +129,7 @@ func (e *executor) interrupt(v int32) {
 	e.settle(v)
 	e.runs[n.task].Restarts++
 	e.summary.Restarts++
-	n.queue, n.waiting, n.task = append([]queued{{n.task, n.estimate}}, n.queue...), n.waiting+n.estimate, none
+	n.queue, n.waiting, n.task = slices.Insert(n.queue, 0, queued{n.task, n.estimate}), n.waiting+n.estimate, none
 }
 
 // withdraw takes all tasks off VM v.
