@@ -44,7 +44,7 @@ func (o TraceOptions) interval(first, spacing float64, countsSteps bool) (float6
 	return spacing, nil
 }
 
-// usualSpacing is the mean time between samples, without the gaps that are clearly longer than the median one.
+// usualSpacing is the mean time between samples, or the median one if some gap is clearly longer than that.
 func usualSpacing(samples []sample) float64 {
 	gaps := make([]float64, len(samples)-1)
 	for i := range gaps {

@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"cmp"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/vmpack/vmpack/algorithms/policies"
@@ -20,12 +18,15 @@ func (p *Program) policiesCommand() *cli.Command {
 }
 
 func (p *Program) policies(c *cli.Context) error {
+	if err := arguments(c, "", 1); err != nil {
+		return err
+	}
 	if !c.Args().Present() {
 		return report.Policies(p.stdout, policies.All())
 	}
 	policy, err := policies.Named(c.Args().First())
-	if err != nil || c.NArg() > 1 {
-		return cmp.Or(arguments(c, "", 1), error(usageError{err}))
+	if err != nil {
+		return usageError{err}
 	}
 	return report.Policy(p.stdout, policy)
 }

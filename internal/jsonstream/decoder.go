@@ -71,7 +71,7 @@ func (d *Decoder) Float() float64 {
 	return number
 }
 
-// fewDigits reads the small whole numbers of which traces are made, five times as fast as ParseFloat.
+// fewDigits reads the small whole numbers of which traces are made without the cost of ParseFloat.
 func fewDigits(raw []byte) (float64, bool) {
 	n := 0
 	for i, c := range raw {

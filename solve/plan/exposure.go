@@ -37,7 +37,7 @@ func Exposures(s *placement.State) (exposures []Exposure) {
 	return exposures
 }
 
-// plainlySurvives tries the first host that takes each VM, which settles most failures at a tenth of the cost.
+// plainlySurvives tries the first host that takes each VM, which settles most failures without a search.
 func (f *failover) plainlySurvives(h int32) bool {
 	f.failed, f.vms = h, f.vms[:0]
 	defer f.forget()

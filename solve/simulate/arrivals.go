@@ -29,7 +29,7 @@ func (f *fleet) place(waiting []int32, alg solve.Algorithm, load []float64, step
 		vms = append(vms, instance.Sighting{VM: v, Host: f.at[v], CPU: load[v]})
 	}
 	vms = f.appendBystanders(vms, load)
-	result, err := f.search(f.snapshot(vms), alg, nil)
+	result, err := f.search(f.snapshot(vms), alg)
 	if err != nil {
 		return nil, nil, fmt.Errorf("placing the VMs of step %d: %w", step, err)
 	}

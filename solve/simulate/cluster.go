@@ -157,7 +157,7 @@ func (c *Cluster) Reallocate(alg solve.Algorithm, cpu func(v int32) float64) {
 			s.Hosts[h].State = instance.Cordon
 		}
 	}
-	result, err := e.search(s, alg, nil)
+	result, err := e.search(s, alg)
 	if e.fault = err; err != nil {
 		return
 	}

@@ -56,8 +56,8 @@ func anchorGroups(s *instance.Instance, pick func(n int) int) {
 }
 
 // search is solve.Run with limits that make it repeat on any machine.
-func (f *fleet) search(s *instance.Instance, alg solve.Algorithm, weights map[instance.Term]float64) (*solve.Result, error) {
-	return solve.Run(f.ctx, s, alg, solve.Options{Iterations: f.opts.Iterations, Workers: 1, Seed: f.opts.Seed, Weights: weights})
+func (f *fleet) search(s *instance.Instance, alg solve.Algorithm) (*solve.Result, error) {
+	return solve.Run(f.ctx, s, alg, solve.Options{Iterations: f.opts.Iterations, Workers: 1, Seed: f.opts.Seed})
 }
 
 // closeHosts cordons the busy hosts, and leaves a search as many sleeping ones of each type as are active in all, which is more than it can use.

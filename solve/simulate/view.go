@@ -155,7 +155,7 @@ func (w *View) Search(alg solve.Algorithm, cpu func(v int32) float64, weights ma
 	dropOvercommit(s)
 	anchorGroups(s, r.random.IntN)
 	r.closeHosts(s, w.busy)
-	result, err := r.search(s, alg, nil)
+	result, err := r.search(s, alg)
 	if err != nil {
 		r.fault = err
 		return nil, nil
