@@ -5,9 +5,6 @@
 package algorithms
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/vmpack/vmpack/algorithms/aco"
 	"github.com/vmpack/vmpack/algorithms/auto"
 	"github.com/vmpack/vmpack/algorithms/bat"
@@ -16,6 +13,7 @@ import (
 	"github.com/vmpack/vmpack/algorithms/greedy"
 	"github.com/vmpack/vmpack/algorithms/htes"
 	"github.com/vmpack/vmpack/algorithms/sa"
+	"github.com/vmpack/vmpack/internal/suggest"
 	"github.com/vmpack/vmpack/solve"
 )
 
@@ -46,14 +44,7 @@ func All() []solve.Algorithm {
 	}
 }
 
-// Named returns the algorithm with the given name, or an error that lists the names.
+// Named returns the algorithm with the given name.
 func Named(name string) (solve.Algorithm, error) {
-	var names []string
-	for _, algorithm := range All() {
-		if algorithm.Name == name {
-			return algorithm, nil
-		}
-		names = append(names, algorithm.Name)
-	}
-	return solve.Algorithm{}, fmt.Errorf("unknown algorithm %q; the algorithms are %s", name, strings.Join(names, ", "))
+	return suggest.Find("algorithm", name, All(), func(a solve.Algorithm) string { return a.Name })
 }

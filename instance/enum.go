@@ -1,7 +1,6 @@
 package instance
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -18,7 +17,7 @@ func enumName[E ~uint8](names []string, value E) string {
 func parseEnum[E ~uint8](names []string, name, noun string) (E, error) {
 	i := slices.Index(names, name)
 	if i < 0 {
-		return 0, fmt.Errorf("unknown %s %.80q%s", noun, name, suggest.Hint(name, names))
+		return 0, suggest.Unknown(noun, name, names)
 	}
 	return E(i), nil
 }

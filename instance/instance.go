@@ -146,24 +146,6 @@ func (in *Instance) Fresh() *Instance {
 	return &fresh
 }
 
-// VMsByID returns a new map from the id of each VM to its index.
-func (in *Instance) VMsByID() map[string]int32 {
-	return indexBy(in.VMs, func(vm VM) string { return vm.ID })
-}
-
-// HostsByID returns a new map from the id of each host to its index.
-func (in *Instance) HostsByID() map[string]int32 {
-	return indexBy(in.Hosts, func(host Host) string { return host.ID })
-}
-
-func indexBy[T any](list []T, id func(T) string) map[string]int32 {
-	index := make(map[string]int32, len(list))
-	for i, item := range list {
-		index[id(item)] = int32(i)
-	}
-	return index
-}
-
 // TypeOf returns the type of host h.
 func (in *Instance) TypeOf(h int32) *HostType { return &in.HostTypes[in.Hosts[h].Type] }
 

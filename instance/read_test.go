@@ -172,15 +172,6 @@ func TestFresh(t *testing.T) {
 	}
 }
 
-func TestLookupByID(t *testing.T) {
-	in := everything()
-	got := []map[string]int32{in.HostsByID(), in.VMsByID()}
-	want := []map[string]int32{{"twin-1": 0, "twin-2": 1, "7": 2}, {"web-1": 0, "web-2": 1, "db": 2, "log": 3}}
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(diff)
-	}
-}
-
 func TestCanPrice(t *testing.T) {
 	for want, in := range map[string]*instance.Instance{
 		"power hosts wastage imbalance traffic remote migrations": everything(),
@@ -218,8 +209,12 @@ func FuzzRead(f *testing.F) {
 			}
 			return
 		}
-		if len(in.VMs) < 1000 && len(in.VMsByID()) != len(in.VMs) {
-			t.Error("two VMs have the same id")
+		seen := map[string]bool{}
+		for _, vm := range in.VMs[:min(len(in.VMs), 1000)] {
+			if seen[vm.ID] {
+				t.Errorf("two VMs have the id %q", vm.ID)
+			}
+			seen[vm.ID] = true
 		}
 		checkHeadroom(t, in)
 	})

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/vmpack/vmpack/internal/seeds"
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
@@ -47,11 +48,7 @@ func (j *Job) Progress() float64 { return j.budget.progress() }
 func (j *Job) Repeatable() bool { return j.budget.iterations > 0 }
 
 // Rand returns a generator that depends only on the run's seed and the stream's number.
-func (j *Job) Rand(stream int) *rand.Rand {
-	// PCG's first outputs are alike for alike seeds, so they pass through a generator of their own.
-	mixer := rand.NewPCG(uint64(j.seed), uint64(stream))
-	return rand.New(rand.NewPCG(mixer.Uint64(), mixer.Uint64()))
-}
+func (j *Job) Rand(stream int) *rand.Rand { return seeds.Stream(j.seed, stream) }
 
 // Offer keeps a copy of the placement if it is the best so far, and reports whether it improved the score.
 // Of equal placements the one from the latest iteration is kept. A state that is not Settled is ignored.

@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/vmpack/vmpack/instance"
-	"github.com/vmpack/vmpack/instance/formats"
+	"github.com/vmpack/vmpack/internal/infile"
 	"github.com/vmpack/vmpack/internal/jsonstream"
 )
 
@@ -33,7 +33,7 @@ func ReadClaim(r io.Reader, name string, in *instance.Instance) (*Claim, error) 
 
 // readClaim also fills run, unless that is nil.
 func readClaim(r io.Reader, name string, in *instance.Instance, run *runClaim) (*Claim, error) {
-	text, err := formats.Decode(r)
+	text, err := infile.Decode(r)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}

@@ -34,7 +34,7 @@ func run(job *solve.Job) {
 	trails := newTrails(p, reference)
 	var best front
 	// On an empty cluster first fit only sets the level of pheromone: the answer must be an ant's.
-	if rebuild.Running(p) {
+	if p.Running() {
 		job.Offer(first)
 		best.add(reference)
 	}

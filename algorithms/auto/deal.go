@@ -31,8 +31,7 @@ func (g *guide) deal(plan *bound.Plan) {
 	}
 
 	s.Fill(g.withPeers(vms), placement.Chooser{Pick: d.pick, Stopped: func() bool { return !g.proceed(200) }})
-	index := placement.NewIndex(s, hosts, nil)
-	s.Fill(vms, placement.Chooser{Pick: index.First, Changed: index.Update, Stopped: g.Stopped})
+	s.Fill(vms, placement.NewIndex(s, hosts, nil).Chooser(g.Stopped))
 	left := slices.DeleteFunc(vms, func(v int32) bool { return s.Host(v) != placement.None })
 	if pool := slices.DeleteFunc(slices.Clone(left), func(v int32) bool { return s.Stranded(v) }); len(pool) > 0 && len(hosts) <= 4*blockHosts {
 		g.force(hosts, pool, g.lasting(min(20*millisecond+10*microsecond*len(p.VMs), 80*millisecond)))

@@ -52,7 +52,7 @@ func (g *guide) enumerate() bool {
 func (s *search) twins() []int32 {
 	p := s.Problem
 	twin := slices.Repeat([]int32{placement.None}, len(p.Hosts))
-	if s.anchored || len(p.Filters) > 0 || slices.ContainsFunc(p.VMs, func(vm instance.VM) bool { return vm.Current != placement.None }) ||
+	if s.anchored || len(p.Filters) > 0 || p.Running() ||
 		slices.ContainsFunc(p.Rules, func(r instance.Rule) bool { return r.Label != instance.HostLabel }) {
 		return twin
 	}

@@ -45,18 +45,10 @@ func (s *search) firstAnswer() *placement.State {
 // others. Given the hosts of each site, it tries those of a VM's nearest site first.
 func (s *search) firstFit(state *placement.State, vms []int32, sites [][]int32) {
 	activeFirst := func(hosts []int32) *placement.Index {
-		ordered := make([]int32, 0, len(hosts))
-		for _, active := range []bool{true, false} {
-			for _, h := range hosts {
-				if state.IsActive(h) == active {
-					ordered = append(ordered, h)
-				}
-			}
-		}
-		return placement.NewIndex(state, ordered, nil).Hurry()
+		return placement.NewIndex(state, state.ActiveFirstOf(hosts), nil).Hurry()
 	}
 	all, local := activeFirst(s.hosts), map[int32]*placement.Index{}
-	chooser := placement.Chooser{Pick: all.First, Changed: all.Update, Stopped: s.Stopped}
+	chooser := all.Chooser(s.Stopped)
 	if len(sites) > 0 && len(sites) <= mostSiteIndexes {
 		for site, hosts := range sites {
 			local[int32(site)] = activeFirst(hosts)
@@ -86,7 +78,7 @@ func (s *search) spread(state *placement.State) {
 		}
 		return highest
 	})
-	state.Fill(s.order, placement.Chooser{Pick: index.First, Changed: index.Update, Stopped: s.Stopped})
+	state.Fill(s.order, index.Chooser(s.Stopped))
 }
 
 // hostsByValue orders the hosts that are not draining by their cost per share of all demand that they can hold.

@@ -6,7 +6,6 @@
 package bat
 
 import (
-	"github.com/vmpack/vmpack/algorithms/internal/rebuild"
 	"github.com/vmpack/vmpack/solve"
 )
 
@@ -37,7 +36,7 @@ func run(job *solve.Job) {
 		return
 	}
 	job.Parallel(len(c.bats), func(worker, i int) {
-		if i == 0 && rebuild.Running(job.Problem) {
+		if i == 0 && job.Problem.Running() {
 			c.bats[i] = c.newBat(current, job.Rand(i))
 		} else if !job.Stopped() {
 			random := job.Rand(i)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/vmpack/vmpack/algorithms/auto"
+	"github.com/vmpack/vmpack/algorithms/internal/common"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
 )
@@ -13,7 +14,7 @@ func autoPolicy() simulate.Policy {
 	return simulate.Policy{
 		Name:    "auto",
 		Summary: "forecasts each VM's load and its spread, repacks with the solver where that pays, and else makes few moves",
-		Parameters: commonParameters(auto.Algorithm, usualOverhead,
+		Parameters: commonParameters(auto.Algorithm, common.UsualOverhead,
 			solve.Parameter{Name: "margin", Usage: "standard deviations of its load that a host keeps free when it takes a VM", Default: 1.3, Max: 10},
 			solve.Parameter{Name: "slack", Usage: "by how many of them a host may fall short of the margin before it is relieved", Default: 0.45, Max: 10},
 			solve.Parameter{Name: "price", Usage: "share of a host's idle draw that each migration must save", Default: 0.01, Max: 100}),
@@ -37,7 +38,7 @@ type steward struct {
 	sleepers
 	hosts  []outlook
 	active []int32
-	taken  []bool // per host: whether it gains or loses a VM in this step
+	taken  []bool // per host: whether it has taken a VM in this step
 	rooms  *rooms
 }
 

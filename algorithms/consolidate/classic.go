@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/vmpack/vmpack/algorithms/greedy"
+	"github.com/vmpack/vmpack/algorithms/internal/common"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
 )
@@ -15,7 +16,7 @@ func classicPolicy(d detector, s selector) simulate.Policy {
 		Name:       d.name + "-" + s.name,
 		Summary:    fmt.Sprintf("finds overload by %s, moves %s, and empties what hosts it can", d.summary, s.summary),
 		Citation:   beloglazov,
-		Parameters: commonParameters(greedy.MBFD, usualOverhead, d.parameter),
+		Parameters: commonParameters(greedy.MBFD, common.UsualOverhead, d.parameter),
 		Prepare: func(values solve.Parameters, model simulate.Model) simulate.Behavior {
 			c := &classic{detector: d, selector: s, setting: values.Float(d.parameter.Name)}
 			b := behavior(values, c.consolidate)

@@ -3,16 +3,13 @@ package consolidate
 
 import (
 	"github.com/vmpack/vmpack/algorithms/greedy"
-	"github.com/vmpack/vmpack/algorithms/internal/placer"
+	"github.com/vmpack/vmpack/algorithms/internal/common"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
 )
 
 const (
 	none = -1
-
-	// usualOverhead is the share of its CPU that a migration costs a VM in CloudSim.
-	usualOverhead = 0.1
 
 	beloglazov = "Beloglazov and Buyya, Concurrency and Computation: Practice and Experience 24 (13), 2012, as in CloudSim 4.0"
 )
@@ -34,7 +31,7 @@ func Policies() []simulate.Policy {
 
 func static(name, summary string, alwaysPeak bool) simulate.Policy {
 	return simulate.Policy{
-		Name: name, Summary: summary, Citation: beloglazov, Parameters: commonParameters(greedy.FirstFit, usualOverhead),
+		Name: name, Summary: summary, Citation: beloglazov, Parameters: commonParameters(greedy.FirstFit, common.UsualOverhead),
 		Prepare: func(values solve.Parameters, _ simulate.Model) simulate.Behavior {
 			b := behavior(values, nil)
 			b.AlwaysPeak = alwaysPeak
@@ -44,10 +41,11 @@ func static(name, summary string, alwaysPeak bool) simulate.Policy {
 }
 
 func commonParameters(alg solve.Algorithm, overhead float64, own ...solve.Parameter) []solve.Parameter {
-	return append(own, placer.Parameter(alg),
-		solve.Parameter{Name: "overhead", Usage: "share of its CPU that a VM loses while it migrates", Default: overhead, Max: 0.9})
+	return append(own, common.Parameters(alg, overhead)...)
 }
 
 func behavior(values solve.Parameters, consolidate func(*simulate.View)) simulate.Behavior {
-	return simulate.Behavior{Placer: placer.Chosen(values), Overhead: values.Float("overhead"), Consolidate: consolidate}
+	b := common.Behavior(values)
+	b.Consolidate = consolidate
+	return b
 }

@@ -39,15 +39,10 @@ func (c *classic) look() {
 	}
 	for h := range int32(len(c.hosts)) {
 		host := &c.hosts[h]
-		host.vms, host.taken = append(host.vms[:0], c.VMsOn(h)...), false
-		c.sum(host)
-	}
-}
-
-func (c *classic) sum(h *host) {
-	h.summary, h.stale = summary{}, true
-	for _, v := range h.vms {
-		h.summary = c.with(h, v)
+		host.summary, host.vms, host.stale, host.taken = summary{}, append(host.vms[:0], c.VMsOn(h)...), true, false
+		for _, v := range host.vms {
+			host.summary = c.with(host, v)
+		}
 	}
 }
 

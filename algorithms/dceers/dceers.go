@@ -36,7 +36,7 @@ var Algorithm = solve.Algorithm{
 
 func run(job *solve.Job) {
 	p := job.Problem
-	if rebuild.Running(p) {
+	if p.Running() {
 		job.Offer(rebuild.Repaired(p, job.Stopped))
 	}
 	blank := rebuild.Blank(p)

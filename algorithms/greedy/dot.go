@@ -30,7 +30,7 @@ func fillHostByHost(job *solve.Job) {
 	inRule := func(v int32) bool { return slices.Contains(p.RulesOf(v), rule) }
 	ruled := newDemandTree(s, slices.DeleteFunc(s.Unplaced(), func(v int32) bool { return !inRule(v) }))
 	others := newDemandTree(s, slices.DeleteFunc(s.Unplaced(), inRule))
-	for _, h := range activeThenAsleep(s) {
+	for _, h := range s.ActiveFirst() {
 		for p.Hosts[h].State == instance.On && !job.Stopped() {
 			best := others
 			if product := others.findBestFor(h); !s.Saturated(rule, h) && ruled.findBestFor(h) > product {

@@ -28,8 +28,7 @@ var BestFitDecreasing = solve.Algorithm{
 }
 
 func firstFit(_ *solve.Job, s *placement.State) placement.Chooser {
-	index := placement.NewIndex(s, activeThenAsleep(s), nil)
-	return placement.Chooser{Pick: index.First, Changed: index.Update}
+	return placement.NewIndex(s, s.ActiveFirst(), nil).Chooser(nil)
 }
 
 func bestFit(_ *solve.Job, s *placement.State) placement.Chooser {

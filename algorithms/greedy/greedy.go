@@ -5,8 +5,6 @@
 package greedy
 
 import (
-	"slices"
-
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/placement"
 )
@@ -43,14 +41,5 @@ func fill(job *solve.Job, s *placement.State, vms []int32, pick rule) {
 
 // byKey picks the host with the least key among those that fit, and of equal ones the first listed.
 func byKey(s *placement.State, key func(h int32) float64) placement.Chooser {
-	index := placement.NewIndex(s, s.Problem.AllHosts(), key)
-	return placement.Chooser{Pick: index.First, Changed: index.Update}
-}
-
-// activeThenAsleep lists the active hosts and then the others, both in the instance's order.
-func activeThenAsleep(s *placement.State) []int32 {
-	hosts := slices.Concat(s.Active(), s.Asleep())
-	slices.Sort(hosts[:len(s.Active())])
-	slices.Sort(hosts[len(s.Active()):])
-	return hosts
+	return placement.NewIndex(s, s.Problem.AllHosts(), key).Chooser(nil)
 }

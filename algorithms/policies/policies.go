@@ -2,12 +2,10 @@
 package policies
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/vmpack/vmpack/algorithms/consolidate"
 	"github.com/vmpack/vmpack/algorithms/tasks"
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/suggest"
 	"github.com/vmpack/vmpack/solve/simulate"
 )
 
@@ -31,14 +29,7 @@ func Default(in *instance.Instance) string {
 	return "mqlb"
 }
 
-// Named returns the policy with the given name, or an error that lists the names.
+// Named returns the policy with the given name.
 func Named(name string) (simulate.Policy, error) {
-	var names []string
-	for _, policy := range All() {
-		if policy.Name == name {
-			return policy, nil
-		}
-		names = append(names, policy.Name)
-	}
-	return simulate.Policy{}, fmt.Errorf("unknown policy %q; the policies are %s", name, strings.Join(names, ", "))
+	return suggest.Find("policy", name, All(), func(p simulate.Policy) string { return p.Name })
 }

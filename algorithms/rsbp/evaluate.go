@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/vmpack/vmpack/internal/param"
+	"github.com/vmpack/vmpack/solve"
 )
 
 // Score is the relative errors of one way to predict.
@@ -31,7 +31,7 @@ func (s *Score) Add(predicted, actual float64) {
 
 // Evaluate fits RSBP, its network alone, a linear model and a mean to all but the last heldOut runs, and scores them on those.
 // The methods "with the supplement" learn from each of these runs too, once they have predicted it.
-func Evaluate(runs []Run, heldOut int, values param.Values, random func() *rand.Rand) ([]Score, error) {
+func Evaluate(runs []Run, heldOut int, values solve.Parameters, random func() *rand.Rand) ([]Score, error) {
 	if heldOut < 1 || len(runs)-heldOut < leastSamples {
 		return nil, fmt.Errorf("%d runs are too few to hold out %d and learn from at least %d", len(runs), max(heldOut, 1), leastSamples)
 	}
@@ -64,7 +64,7 @@ func Evaluate(runs []Run, heldOut int, values param.Values, random func() *rand.
 }
 
 // Fit returns a predictor that has observed the runs.
-func Fit(runs []Run, values param.Values, random *rand.Rand) *Predictor {
+func Fit(runs []Run, values solve.Parameters, random *rand.Rand) *Predictor {
 	p := New(values, random)
 	for _, r := range runs {
 		p.Observe(r)

@@ -8,8 +8,10 @@ import (
 	"encoding/binary"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/vmpack/vmpack/internal/param"
+	"github.com/vmpack/vmpack/solve"
 )
 
 // Run is a task on a node. All runs of a Predictor have the same attributes, none of them negative.
@@ -37,12 +39,17 @@ func (s Source) String() string {
 }
 
 // Parameters are those that New takes.
-var Parameters = []param.Spec{
+var Parameters = []solve.Parameter{
 	{Name: "smoothing", Usage: "RSBP: weight of the latest run in a node's exponential average", Default: 0.3, Min: 0.001, Max: 1},
 	{Name: "similarity", Usage: "RSBP: how alike two nodes must be for one to stand in for the other", Default: 0.95, Max: 1},
 	{Name: "hidden", Usage: "RSBP: hidden units of the network", Default: 8, Min: 1, Max: 256, Integer: true},
 	{Name: "supplement", Usage: "RSBP: new runs after which the network is trained again; 0 for never", Default: 16, Max: 1e6, Integer: true},
 	{Name: "samples", Usage: "RSBP: size to which the training set is thinned", Default: 500, Min: leastSamples, Max: 1e5, Integer: true},
+}
+
+// Values returns a value for each of Parameters: its default, unless the settings give it by name, as text.
+func Values(settings map[string]string) (solve.Parameters, error) {
+	return param.Parse(Parameters, settings)
 }
 
 // leastSamples is the number of runs on which the network is first trained.
@@ -68,8 +75,8 @@ type model struct {
 	attributes []float64
 }
 
-// New returns a predictor that knows no run. The values are those of Parameters.
-func New(values param.Values, random *rand.Rand) *Predictor {
+// New returns a predictor that knows no run. The values come from [Values].
+func New(values solve.Parameters, random *rand.Rand) *Predictor {
 	return &Predictor{
 		smoothing: values.Float("smoothing"), similarity: values.Float("similarity"), modeled: map[string]bool{},
 		trainer: trainer{hidden: values.Int("hidden"), batch: values.Int("supplement"), capacity: values.Int("samples"), random: random},
@@ -96,7 +103,7 @@ func (p *Predictor) addModel(r Run) {
 		key = binary.BigEndian.AppendUint64(key, math.Float64bits(x))
 	}
 	if key != nil && !p.modeled[string(key)] {
-		p.modeled[string(key)], p.models = true, append(p.models, model{r.Node, append([]float64{}, r.NodeAttributes...)})
+		p.modeled[string(key)], p.models = true, append(p.models, model{r.Node, slices.Clone(r.NodeAttributes)})
 	}
 }
 

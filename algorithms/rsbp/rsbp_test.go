@@ -9,15 +9,15 @@ import (
 	"gonum.org/v1/gonum/diff/fd"
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/vmpack/vmpack/internal/param"
 	"github.com/vmpack/vmpack/internal/testkit"
+	"github.com/vmpack/vmpack/solve"
 )
 
 func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 1)) }
 
-func defaults(t *testing.T) param.Values {
+func defaults(t *testing.T) solve.Parameters {
 	t.Helper()
-	values, err := param.Parse(Parameters, nil)
+	values, err := Values(nil)
 	if err != nil {
 		t.Fatal(err)
 	}

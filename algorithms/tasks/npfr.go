@@ -112,14 +112,14 @@ const atRisk, notFast = 1e12, 2e12
 // rank puts the idle nodes that pass the failure model first, the safest ahead, and then the busy fast nodes by when they are free.
 // Idle nodes at risk follow, and those that are not fast take only the tasks of failed ones.
 func (n *npfr) rank(v int32) float64 {
-	switch chance := n.FaultChance(n.Host(v), n.interval); {
+	switch {
 	case n.markOf(v) != fast:
 		return notFast + n.FreeAt(v)
 	case !n.Idle(v):
 		return min(n.FreeAt(v), atRisk)
-	case chance > n.risk:
-		return atRisk
-	default:
+	}
+	if chance := n.FaultChance(n.Host(v), n.interval); chance <= n.risk {
 		return chance - 2
 	}
+	return atRisk
 }

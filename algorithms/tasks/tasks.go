@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/vmpack/vmpack/algorithms/greedy"
-	"github.com/vmpack/vmpack/algorithms/internal/placer"
+	"github.com/vmpack/vmpack/algorithms/internal/common"
 	"github.com/vmpack/vmpack/algorithms/rsbp"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
@@ -56,18 +56,15 @@ func Policies() []simulate.Policy {
 func (d definition) policy() simulate.Policy {
 	return simulate.Policy{
 		Name: d.name, Summary: d.summary, Citation: d.citation, Tasks: true,
-		Parameters: slices.Concat(d.parameters, []solve.Parameter{
-			placer.Parameter(d.placer),
+		Parameters: slices.Concat(d.parameters, common.Parameters(d.placer, common.UsualOverhead), []solve.Parameter{
 			{Name: "times", Usage: "what the policy knows of run times", Choices: []string{"true", "nominal", "rsbp"}},
 			{Name: "migration", Usage: "what is done about slow and failed hosts", Choices: migrations, Default: float64(slices.Index(migrations, d.migration))},
 			{Name: "check", Usage: "seconds between two checks for migration", Default: 10, Min: 0.1, Max: 1e6},
-			{Name: "overhead", Usage: "share of its CPU that a VM loses while it migrates", Default: 0.1, Max: 0.9},
 		}, npfrParameters, rsbp.Parameters),
 		Prepare: func(values solve.Parameters, _ simulate.Model) simulate.Behavior {
-			return simulate.Behavior{
-				Placer: placer.Chosen(values), Overhead: values.Float("overhead"),
-				NewScheduler: func(c *simulate.Cluster) simulate.Scheduler { return d.scheduler(c, values) },
-			}
+			b := common.Behavior(values)
+			b.NewScheduler = func(c *simulate.Cluster) simulate.Scheduler { return d.scheduler(c, values) }
+			return b
 		},
 	}
 }

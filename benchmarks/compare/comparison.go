@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/vmpack/vmpack/benchmarks/stats"
+	"github.com/vmpack/vmpack/internal/prose"
 )
 
 // A Comparison is runs, reduced to one value for each algorithm and instance, and ranked.
@@ -58,7 +58,7 @@ func (in *instance) lacksRuns() bool { return slices.Contains(in.cells, nil) }
 
 func (c *Comparison) warnOfUnevenRuns() {
 	if c.unmeasured > 0 {
-		c.warnings = append(c.warnings, fmt.Sprintf("Left out for having no %s: %s.", c.options.Metric, plural(c.unmeasured, "run")))
+		c.warnings = append(c.warnings, fmt.Sprintf("Left out for having no %s: %s.", c.options.Metric, prose.Plural(c.unmeasured, "run")))
 	}
 	c.warn("Not every algorithm ran on %s; the summary and the Friedman test use only the others.", (*instance).lacksRuns)
 	c.warn("Runs with different parameters, limits or workers are averaged under one algorithm name on %s.", func(in *instance) bool {
@@ -72,17 +72,9 @@ func (c *Comparison) warnOfUnevenRuns() {
 // warn adds a warning that names the first of the instances it applies to, if there are any.
 func (c *Comparison) warn(format string, applies func(*instance) bool) {
 	const mostNamed = 3
-	var names []string
-	for _, in := range c.instances {
-		if applies(in) {
-			names = append(names, in.name)
-		}
-	}
-	if count := len(names); count > 0 {
-		if count > mostNamed {
-			names = append(names[:mostNamed], "...")
-		}
-		c.warnings = append(c.warnings, fmt.Sprintf(format, plural(count, "instance")+" ("+strings.Join(names, ", ")+")"))
+	if found := slices.DeleteFunc(slices.Clone(c.instances), func(in *instance) bool { return !applies(in) }); len(found) > 0 {
+		names := prose.List(found, mostNamed, func(in *instance) string { return in.name })
+		c.warnings = append(c.warnings, fmt.Sprintf(format, prose.Plural(len(found), "instance")+" ("+names+")"))
 	}
 }
 
@@ -107,11 +99,4 @@ func (c *Comparison) anyCell(has func(*instance, *cell) bool) bool {
 	return slices.ContainsFunc(c.instances, func(in *instance) bool {
 		return slices.ContainsFunc(in.cells, func(cell *cell) bool { return cell != nil && has(in, cell) })
 	})
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

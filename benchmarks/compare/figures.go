@@ -10,6 +10,7 @@ import (
 
 	"github.com/vmpack/vmpack/benchmarks/figures"
 	"github.com/vmpack/vmpack/benchmarks/stats"
+	"github.com/vmpack/vmpack/internal/prose"
 )
 
 // A Figure is a drawing with a caption, and a name that is safe for a file.
@@ -119,7 +120,7 @@ func (c *Comparison) boxFigure() []Figure {
 	if values < 2 {
 		return nil
 	}
-	return []Figure{{"box", "The complete runs on " + plural(len(c.common), "instance") + ": median, quartiles, and whiskers up to 1.5 box lengths.", plot}}
+	return []Figure{{"box", "The complete runs on " + prose.Plural(len(c.common), "instance") + ": median, quartiles, and whiskers up to 1.5 box lengths.", plot}}
 }
 
 func (c *Comparison) sizeFigure(m measure) []Figure {

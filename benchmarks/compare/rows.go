@@ -11,7 +11,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/vmpack/vmpack/instance/formats"
+	"github.com/vmpack/vmpack/internal/infile"
 	"github.com/vmpack/vmpack/internal/suggest"
 )
 
@@ -38,7 +38,7 @@ type header struct {
 
 // readRows streams the rows under the header of a CSV file, which may be compressed. The row is reused.
 func readRows(source io.Reader, name string, required []string, use func(*row) error) error {
-	decoded, err := formats.Decode(source)
+	decoded, err := infile.Decode(source)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}

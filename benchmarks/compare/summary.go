@@ -3,11 +3,13 @@ package compare
 import (
 	"fmt"
 	"slices"
+
+	"github.com/vmpack/vmpack/internal/prose"
 )
 
 // summaryTable has a row for each algorithm, over the instances that all of them ran on.
 func (c *Comparison) summaryTable() Table {
-	table := Table{Name: "summary", Title: "Summary of " + plural(len(c.common), "instance"), Columns: []string{"algorithm"}}
+	table := Table{Name: "summary", Title: "Summary of " + prose.Plural(len(c.common), "instance"), Columns: []string{"algorithm"}}
 	if len(c.common) == 0 {
 		table.Notes = []string{"There is no instance on which every algorithm ran."}
 		return table

@@ -9,12 +9,12 @@ import (
 	"io/fs"
 	"math"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/lockedfile"
 
+	"github.com/vmpack/vmpack/internal/infile"
 	"github.com/vmpack/vmpack/internal/outfile"
 )
 
@@ -28,10 +28,6 @@ type journal struct {
 	buffer bytes.Buffer
 	csv    *csv.Writer // into buffer
 	err    error       // of the first failed write, after which a row would continue a broken one
-}
-
-func isArchive(name string) bool {
-	return slices.Contains([]string{".gz", ".zst"}, strings.ToLower(filepath.Ext(name)))
 }
 
 // openJournal waits until no other process has the file, and gives its rows to review. That may
@@ -65,22 +61,14 @@ func plainCopy(name string) (path string, unpacked bool, err error) {
 	if err == nil && !info.Mode().IsRegular() {
 		return "", false, fmt.Errorf("%s is no regular file, which a sweep needs to resume from", name)
 	}
-	if !isArchive(name) {
+	if !infile.IsArchive(name) {
 		return name, false, nil
 	}
 	part := name + ".part"
 	if _, partErr := os.Stat(part); partErr == nil || errors.Is(err, fs.ErrNotExist) {
 		return part, false, nil
 	}
-	return part, true, replace(part, func(w io.Writer) error { return copyText(w, name) })
-}
-
-func replace(name string, content func(io.Writer) error) error {
-	file, err := outfile.Prepare(name)
-	if err != nil {
-		return err
-	}
-	return file.Write(content)
+	return part, true, outfile.Write(part, func(w io.Writer) error { return copyText(w, name) })
 }
 
 func (j *journal) resume(header []string, review func([]row) (int, error)) error {
@@ -145,10 +133,10 @@ func (j *journal) add(rows ...row) error {
 }
 
 func (j *journal) close() error {
-	if !isArchive(j.name) || j.err != nil {
+	if !infile.IsArchive(j.name) || j.err != nil {
 		return errors.Join(j.file.Sync(), j.file.Close())
 	}
-	err := replace(j.name, func(w io.Writer) error {
+	err := outfile.Write(j.name, func(w io.Writer) error {
 		_, err := io.Copy(w, io.NewSectionReader(j.file, 0, math.MaxInt64))
 		return err
 	})

@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/vmpack/vmpack/internal/infile"
+	"github.com/vmpack/vmpack/internal/prose"
 )
 
 // Merge adds the rows of the plan's runs from the files of shards in a folder, in the plan's order.
@@ -45,14 +48,7 @@ func complaint(what string, runs []runID) []string {
 	if len(runs) == 0 {
 		return nil
 	}
-	var named []string
-	for _, id := range runs[:min(len(runs), mostNamed)] {
-		named = append(named, id.String())
-	}
-	if len(runs) > mostNamed {
-		named = append(named, "…")
-	}
-	return []string{fmt.Sprintf("%s runs: %d (%s)", what, len(runs), strings.Join(named, ", "))}
+	return []string{fmt.Sprintf("%s runs: %d (%s)", what, len(runs), prose.List(runs, mostNamed, runID.String))}
 }
 
 // findings are what the files of shards hold about each run.
@@ -66,7 +62,7 @@ func (s *Store) collect(folder string) (findings, error) {
 	}
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
-		if _, ending := splitName(path); ending != ".csv" || s.runs.isAt(path) || s.traces.isAt(path) {
+		if _, ending := infile.SplitName(path); ending != ".csv" || s.runs.isAt(path) || s.traces.isAt(path) {
 			continue
 		}
 		if err := found.read(path, s.plan); err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/instance/formats"
 	"github.com/vmpack/vmpack/instance/generate"
+	"github.com/vmpack/vmpack/internal/infile"
 	"github.com/vmpack/vmpack/internal/param"
 )
 
@@ -62,23 +63,13 @@ func sourcesAt(path string) ([]*source, error) {
 	return sources, err
 }
 
-// splitName returns "a" and ".csv" for "data/a.CSV.gz".
-func splitName(path string) (stem, ending string) {
-	name := filepath.Base(path)
-	if isArchive(name) {
-		name = strings.TrimSuffix(name, filepath.Ext(name))
-	}
-	ending = filepath.Ext(name)
-	return strings.TrimSuffix(name, ending), strings.ToLower(ending)
-}
-
 func isInstanceName(name string) bool {
-	_, ending := splitName(name)
+	_, ending := infile.SplitName(name)
 	return !strings.HasPrefix(name, ".") && slices.Contains([]string{".json", ".vbp", ".vmp"}, ending)
 }
 
 func fileSource(path string) *source {
-	stem, _ := splitName(path)
+	stem, _ := infile.SplitName(path)
 	folder, _ := filepath.Abs(filepath.Dir(path)) // if that fails, the group is "."
 	return &source{
 		name: oneLine(stem), group: filepath.Base(folder), path: filepath.Clean(path),
@@ -94,7 +85,7 @@ func copyText(w io.Writer, path string) error {
 		return err
 	}
 	defer file.Close()
-	text, err := formats.Decode(file)
+	text, err := infile.Decode(file)
 	if err != nil {
 		return err
 	}

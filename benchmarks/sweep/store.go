@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/vmpack/vmpack/internal/outfile"
 )
 
 // Files names where a sweep keeps what it finds. Only Runs is required.
@@ -132,7 +134,7 @@ func (s *Store) note(r row) { s.done[r.id()] = s.plan.cell(r, "status") != faile
 // keep writes all that is wanted of a run. Several goroutines may call it.
 func (s *Store) keep(o *outcome) error {
 	if s.results != "" && o.err == nil {
-		if err := replace(filepath.Join(s.results, resultName(o.id())), o.writeJSON); err != nil {
+		if err := outfile.Write(filepath.Join(s.results, resultName(o.id())), o.writeJSON); err != nil {
 			return err
 		}
 	}

@@ -6,13 +6,12 @@
 package sweep
 
 import (
-	"fmt"
 	"io"
 	"path/filepath"
 	"time"
 
 	"github.com/vmpack/vmpack/instance"
-	"github.com/vmpack/vmpack/instance/formats"
+	"github.com/vmpack/vmpack/internal/infile"
 	"github.com/vmpack/vmpack/internal/jsonstream"
 )
 
@@ -43,12 +42,9 @@ var suiteShape = &jsonstream.Shape{
 }
 
 // ReadSuite reads the content of the suite file with the given name. The paths in it start from its folder.
-func ReadSuite(r io.Reader, name string) (Suite, error) {
-	text, err := formats.Decode(r)
-	if err != nil {
-		return Suite{}, fmt.Errorf("%s: %w", name, err)
-	}
-	defer text.Close()
+func ReadSuite(r io.Reader, name string) (Suite, error) { return infile.Read(r, name, readSuite) }
+
+func readSuite(text io.Reader, name string) (Suite, error) {
 	var s Suite
 	d := suiteDecoder{jsonstream.NewDecoder(text, name)}
 	for o := d.Object(suiteShape); o.Next(); {

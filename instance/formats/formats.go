@@ -7,11 +7,10 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strconv"
-	"strings"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/infile"
 )
 
 // Load reads the instance in a file, as Read does.
@@ -28,13 +27,7 @@ func Load(path string) (*instance.Instance, error) {
 // .vmp selects that format, also before .gz or .zst; all else is JSON, vmpack's or cloud
 // balancing. An instance that has no name of its own is called after the file.
 func Read(r io.Reader, name string) (*instance.Instance, error) {
-	text, err := Decode(r)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	defer text.Close()
-
-	stem, ending := splitName(name)
+	stem, ending := infile.SplitName(name)
 	read := readJSON
 	switch ending {
 	case ".vbp":
@@ -42,22 +35,11 @@ func Read(r io.Reader, name string) (*instance.Instance, error) {
 	case ".vmp":
 		read = readVMP
 	}
-	in, err := read(text, name)
+	in, err := infile.Read(r, name, read)
 	if err == nil && in.Name == "" {
 		in.Name = stem
 	}
 	return in, err
-}
-
-// splitName returns "a" and ".vbp" for "data/a.VBP.gz".
-func splitName(name string) (stem, ending string) {
-	for stem = filepath.Base(name); ; {
-		ending = filepath.Ext(stem)
-		stem = strings.TrimSuffix(stem, ending)
-		if ending = strings.ToLower(ending); ending != ".gz" && ending != ".zst" {
-			return stem, ending
-		}
-	}
 }
 
 func readJSON(r io.Reader, name string) (*instance.Instance, error) {

@@ -36,14 +36,7 @@ func Families() []Family {
 
 // Lookup returns the family with the given name.
 func Lookup(name string) (Family, error) {
-	var names []string
-	for _, family := range Families() {
-		if family.Name == name {
-			return family, nil
-		}
-		names = append(names, family.Name)
-	}
-	return Family{}, fmt.Errorf("unknown family %q%s", name, suggest.Hint(name, names))
+	return suggest.Find("family", name, Families(), func(f Family) string { return f.Name })
 }
 
 // Spec describes the family's instance with so many VMs. Settings give parameters by name, as text.

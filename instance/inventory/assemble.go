@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/internal/suggest"
 )
 
@@ -104,7 +105,7 @@ func (inv *inventory) selectClusters() error {
 		return v.clusterName == "" || slices.ContainsFunc(inv.clusters, func(c *cluster) bool { return c.answersTo(v.clusterName) })
 	})
 	if hosts > len(inv.hosts) || vms > len(inv.vms) {
-		inv.notef("left out %s and %s of other clusters", plural(hosts-len(inv.hosts), "host"), plural(vms-len(inv.vms), "VM"))
+		inv.notef("left out %s and %s of other clusters", prose.Plural(hosts-len(inv.hosts), "host"), prose.Plural(vms-len(inv.vms), "VM"))
 	}
 	return nil
 }
@@ -126,14 +127,14 @@ func (inv *inventory) noteSize() {
 		for _, h := range c.hosts {
 			running, dormant = running+len(h.vms), dormant+len(h.Dormant)
 		}
-		size := fmt.Sprintf("%s%s, %s", c.prefix(), plural(len(c.hosts), "host"), plural(running, "running VM"))
+		size := fmt.Sprintf("%s%s, %s", c.prefix(), prose.Plural(len(c.hosts), "host"), prose.Plural(running, "running VM"))
 		if dormant > 0 {
-			size += fmt.Sprintf("; no room is kept for %s (templates, powered off)", plural(dormant, "dormant VM"))
+			size += fmt.Sprintf("; no room is kept for %s (templates, powered off)", prose.Plural(dormant, "dormant VM"))
 		}
 		sizes = append(sizes, size)
 	}
 	if arrivals := filter(inv.vms, func(v *vm) bool { return v.isNew }); len(arrivals) > 0 {
-		sizes = append(sizes, plural(len(arrivals), "new VM")+" without a current host")
+		sizes = append(sizes, prose.Plural(len(arrivals), "new VM")+" without a current host")
 	}
 	inv.notes = append(sizes, inv.notes...)
 	if len(inv.clusters) == 1 {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/internal/suggest"
 	"github.com/vmpack/vmpack/internal/table"
 )
@@ -104,7 +105,7 @@ func (inv *inventory) readVMTable(files []*table.File, columns Columns) error {
 		}
 	})
 	if skipped > 0 {
-		inv.notef("left out %s that -only does not select", plural(skipped, "VM"))
+		inv.notef("left out %s that -only does not select", prose.Plural(skipped, "VM"))
 	}
 	inv.noteBlanks("VMs", demand)
 	return err
@@ -123,7 +124,7 @@ func requirements(columns map[string]*table.Column, row table.Row) map[string][]
 func (inv *inventory) noteBlanks(whose string, products []*product) {
 	for _, p := range products {
 		if p.blanks > 0 {
-			inv.notef("read %s as 0 for the %s of %s", plural(p.blanks, "empty cell"), p.resource, whose)
+			inv.notef("read %s as 0 for the %s of %s", prose.Plural(p.blanks, "empty cell"), p.resource, whose)
 		}
 	}
 }

@@ -6,6 +6,8 @@ import (
 	"net/netip"
 	"slices"
 	"strings"
+
+	"github.com/vmpack/vmpack/internal/prose"
 )
 
 // Mapping renames the host that VMs are said to run on. A * in From matches any text, which a *
@@ -97,7 +99,7 @@ func (inv *inventory) matchHosts() error {
 		}
 	}
 	if respelled != nil {
-		inv.notef("matched %s in another spelling, such as %s", plural(len(respelled), "host name"), respelled[0])
+		inv.notef("matched %s in another spelling, such as %s", prose.Plural(len(respelled), "host name"), respelled[0])
 	}
 	return nil
 }
@@ -119,7 +121,7 @@ func (inv *inventory) settleUnmatched() error {
 func (inv *inventory) unmatchedError(lost []*vm) error {
 	groups := groupBy(lost, func(v *vm) string { return v.hostName })
 	names := collect(groups, func(vms []*vm) string { return vms[0].hostName })
-	text := fmt.Sprintf("the table of hosts lacks %s, with %s: %s", plural(len(groups), "host"), plural(len(lost), "running VM"),
+	text := fmt.Sprintf("the table of hosts lacks %s, with %s: %s", prose.Plural(len(groups), "host"), prose.Plural(len(lost), "running VM"),
 		list(collect(groups, func(vms []*vm) string {
 			if len(vms) > 2 {
 				return fmt.Sprintf("%q (%s and %d more)", vms[0].hostName, vms[0].ID, len(vms)-1)

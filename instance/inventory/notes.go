@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/vmpack/vmpack/internal/prose"
 )
 
 // maxNamed is how many names a message lists.
@@ -16,7 +18,7 @@ func (inv *inventory) notef(format string, args ...any) {
 // noteVMs adds a note that ends in a list of VMs, unless there are none. Its %s is their number.
 func (inv *inventory) noteVMs(format string, vms []*vm) {
 	if len(vms) > 0 {
-		inv.notef(format+": %s", plural(len(vms), "VM"), list(ids(vms)))
+		inv.notef(format+": %s", prose.Plural(len(vms), "VM"), list(ids(vms)))
 	}
 }
 
@@ -28,19 +30,7 @@ func (c *cluster) prefix() string {
 	return c.name + ": "
 }
 
-func list(names []string) string {
-	if len(names) > maxNamed {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNamed], ", "), len(names)-maxNamed)
-	}
-	return strings.Join(names, ", ")
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
+func list(names []string) string { return prose.List(names, maxNamed, strings.Clone) }
 
 func ids(vms []*vm) []string { return collect(vms, func(v *vm) string { return v.ID }) }
 

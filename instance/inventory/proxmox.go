@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/vmpack/vmpack/instance"
-	"github.com/vmpack/vmpack/instance/formats"
+	"github.com/vmpack/vmpack/internal/infile"
 	"github.com/vmpack/vmpack/internal/jsonstream"
 	"github.com/vmpack/vmpack/internal/table"
 )
@@ -73,7 +73,7 @@ func Proxmox(file File, opts Options) (*Import, error) {
 }
 
 func (pve *proxmox) read(file File) error {
-	text, err := formats.Decode(file)
+	text, err := infile.Decode(file)
 	if err != nil {
 		return fmt.Errorf("%s: %w", file.Name, err)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/internal/suggest"
 )
 
@@ -71,7 +72,7 @@ func (inv *inventory) pin(why string, vms []*vm) {
 		v.Pinned = true
 	}
 	if len(vms) > 0 {
-		inv.notef("pinned %s %s: %s", plural(len(vms), "VM"), why, list(ids(vms)))
+		inv.notef("pinned %s %s: %s", prose.Plural(len(vms), "VM"), why, list(ids(vms)))
 	}
 }
 

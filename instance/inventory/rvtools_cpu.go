@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/internal/table"
 )
 
@@ -40,7 +41,7 @@ func (rv *rvtools) setCPUUse() error {
 		shared += len(sharers)
 	}
 	if shared > 0 {
-		rv.notef("no CPU reading for %s, so each has a share of its host's, in proportion to its vCPUs", plural(shared, "VM"))
+		rv.notef("no CPU reading for %s, so each has a share of its host's, in proportion to its vCPUs", prose.Plural(shared, "VM"))
 	}
 	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/internal/table"
 )
 
@@ -60,7 +61,7 @@ func (rv *rvtools) addRules() {
 	if len(rv.affinities) == 0 {
 		rv.noteNoRules()
 	} else {
-		rv.notef("read %s from vInfo", plural(len(rv.rules), "affinity rule"))
+		rv.notef("read %s from vInfo", prose.Plural(len(rv.rules), "affinity rule"))
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 	"strings"
 
 	"github.com/vmpack/vmpack/instance"
-	"github.com/vmpack/vmpack/instance/formats"
+	"github.com/vmpack/vmpack/internal/infile"
 )
 
 const (
@@ -63,7 +63,7 @@ func PlanetLabFolder(folder fs.FS, name string, fleet Fleet) (*instance.Spec, er
 
 // PlanetLabArchive is PlanetLabFolder for a tar archive, plain or compressed.
 func PlanetLabArchive(r io.Reader, name string, fleet Fleet) (*instance.Spec, error) {
-	content, err := formats.Decode(r)
+	content, err := infile.Decode(r)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
 	}
@@ -100,7 +100,7 @@ func (d *day) add(vm string, r io.Reader) error {
 	if len(d.traces) == mostTraces {
 		return fmt.Errorf("there are more than the limit of %d traces", mostTraces)
 	}
-	text, err := formats.Decode(r)
+	text, err := infile.Decode(r)
 	if err != nil {
 		return err
 	}

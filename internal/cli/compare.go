@@ -154,11 +154,7 @@ func (p *Program) drawFigures(c *cli.Context, comparison *compare.Comparison) ([
 	}
 	for _, figure := range all {
 		for ending, draw := range map[string]func(io.Writer, figures.Drawing) error{".svg": figures.WriteSVG, ".pdf": figures.WritePDF} {
-			file, err := outfile.Prepare(filepath.Join(folder, figure.Name+ending))
-			if err != nil {
-				return nil, err
-			}
-			if err := file.Write(func(w io.Writer) error { return draw(w, figure.Drawing) }); err != nil {
+			if err := outfile.Write(filepath.Join(folder, figure.Name+ending), func(w io.Writer) error { return draw(w, figure.Drawing) }); err != nil {
 				return nil, err
 			}
 		}

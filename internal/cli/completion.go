@@ -11,6 +11,7 @@ import (
 	"github.com/vmpack/vmpack/algorithms"
 	"github.com/vmpack/vmpack/algorithms/policies"
 	"github.com/vmpack/vmpack/instance/generate"
+	"github.com/vmpack/vmpack/internal/suggest"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
 )
@@ -63,7 +64,7 @@ func (p *Program) completion(c *cli.Context) error {
 		fmt.Fprintln(p.stdout, "autoload -U +X compinit bashcompinit && compinit && bashcompinit")
 	case "bash":
 	default:
-		return usagef("unknown shell %q; the shells are bash, zsh and fish", shell)
+		return usageError{suggest.Unknown("shell", shell, []string{"bash", "zsh", "fish"})}
 	}
 	return template.Must(template.New("").Parse(bashCompletion)).Execute(p.stdout, map[string]any{
 		"Commands": c.App.Commands,

@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/urfave/cli/v2"
 
+	"github.com/vmpack/vmpack/internal/suggest"
 	"github.com/vmpack/vmpack/solve/mps"
 )
 
@@ -28,7 +29,7 @@ func (p *Program) export(c *cli.Context) error {
 		return err
 	}
 	if format := c.String("format"); format != "mps" {
-		return usagef("unknown format %q; the only one is mps", format)
+		return usageError{suggest.Unknown("format", format, []string{"mps"})}
 	}
 	overrides, err := weights(c)
 	if err != nil {

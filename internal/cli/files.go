@@ -12,6 +12,7 @@ import (
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/instance/formats"
+	"github.com/vmpack/vmpack/internal/infile"
 	"github.com/vmpack/vmpack/internal/outfile"
 )
 
@@ -34,14 +35,7 @@ func read[T any](p *Program, name string, use func(r io.Reader, name string) (T,
 
 // decoded lets a reader of plain UTF-8 take all that an instance may come in.
 func decoded[T any](use func(io.Reader, string) (T, error)) func(io.Reader, string) (T, error) {
-	return func(r io.Reader, name string) (none T, _ error) {
-		text, err := formats.Decode(r)
-		if err != nil {
-			return none, inFile(name, err)
-		}
-		defer text.Close()
-		return use(text, name)
-	}
+	return func(r io.Reader, name string) (T, error) { return infile.Read(r, name, use) }
 }
 
 // inFile puts the name of an input before err, unless that is nil.

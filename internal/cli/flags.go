@@ -109,7 +109,7 @@ func weights(c *cli.Context) (map[instance.Term]float64, error) {
 	for name, text := range texts {
 		term, err := instance.ParseTerm(name)
 		if err != nil {
-			return nil, usagef("-weight: unknown term %q; the terms are %s", name, termNames())
+			return nil, usagef("-weight: %w", err)
 		}
 		weight, err := strconv.ParseFloat(text, 64)
 		if err != nil || !(weight >= 0) || math.IsInf(weight, 0) {
@@ -118,14 +118,6 @@ func weights(c *cli.Context) (map[instance.Term]float64, error) {
 		weights[term] = weight
 	}
 	return weights, nil
-}
-
-func termNames() string {
-	var names []string
-	for term := range instance.TermCount {
-		names = append(names, term.String())
-	}
-	return strings.Join(names, ", ")
 }
 
 // duration returns that of a flag, or 0 if it is not set.

@@ -79,11 +79,8 @@ func noCommand(c *cli.Context) error {
 		cli.HelpPrinter(c.App.ErrWriter, appHelp, c.App)
 		return statusError(exitUsage)
 	}
-	var names []string
-	for _, command := range c.App.Commands {
-		names = append(names, command.Name)
-	}
-	return usagef("unknown command %q%s", c.Args().First(), suggest.Hint(c.Args().First(), names))
+	_, err := suggest.Find("command", c.Args().First(), c.App.Commands, func(command *cli.Command) string { return command.Name })
+	return usageError{err}
 }
 
 func describeParameters(parameters []param.Spec) string {

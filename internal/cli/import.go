@@ -99,7 +99,7 @@ func chosenImporter(c *cli.Context, importers []importer) (importer, error) {
 	case c.NArg() == 0:
 		return importer{}, usagef("import needs a format: %s", strings.Join(all, ", "))
 	case !slices.Contains(all, name):
-		return importer{}, usagef("unknown format %q%s", name, suggest.Hint(name, all))
+		return importer{}, usageError{suggest.Unknown("format", name, all)}
 	}
 	format := importers[slices.Index(all, name)]
 	if c.NArg() <= format.minFiles {

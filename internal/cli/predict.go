@@ -11,7 +11,6 @@ import (
 
 	"github.com/vmpack/vmpack/algorithms/rsbp"
 	"github.com/vmpack/vmpack/internal/csvtext"
-	"github.com/vmpack/vmpack/internal/param"
 	"github.com/vmpack/vmpack/internal/report"
 )
 
@@ -52,7 +51,7 @@ func (p *Program) predict(c *cli.Context) error {
 	if err := cmp.Or(arguments(c, "a table of past runs", 2), oneStandardInput(c), checkCounts(c, "hold-out"), settingsErr, markErr); err != nil {
 		return err
 	}
-	values, err := param.Parse(rsbp.Parameters, settings)
+	values, err := rsbp.Values(settings)
 	if err != nil {
 		return usageError{err}
 	}

@@ -105,7 +105,11 @@ func chosenPolicy(name string, opts simulate.Options) (simulate.Policy, error) {
 }
 
 func runPolicy(c *cli.Context, in *instance.Instance, opts simulate.Options) (*simulate.Result, error) {
-	policy, err := chosenPolicy(cmp.Or(c.String("policy"), policies.Default(in)), opts)
+	name := c.String("policy")
+	if name == "" {
+		name = policies.Default(in)
+	}
+	policy, err := chosenPolicy(name, opts)
 	if err != nil {
 		return nil, err
 	}

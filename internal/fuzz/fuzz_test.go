@@ -22,7 +22,6 @@ import (
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/instance/inventory"
 	"github.com/vmpack/vmpack/instance/workload"
-	"github.com/vmpack/vmpack/internal/param"
 	"github.com/vmpack/vmpack/internal/report"
 	"github.com/vmpack/vmpack/internal/testkit"
 	"github.com/vmpack/vmpack/solve"
@@ -179,7 +178,7 @@ func FuzzWorkloadTables(f *testing.F) {
 	f.Add("node,length,seconds\n" + strings.Repeat("a,2,3\nb,4,1\nc,5,9\n", 4))
 	base, err := instance.ReadSpec(strings.NewReader(example(f, "tasks.json")), "tasks.json")
 	check(f, err)
-	values, err := param.Parse(rsbp.Parameters, map[string]string{"hidden": "1"})
+	values, err := rsbp.Values(map[string]string{"hidden": "1"})
 	check(f, err)
 	f.Fuzz(func(t *testing.T, text string) {
 		spec, _, err := workload.Traces(strings.NewReader(text), "traces.csv", workload.TraceOptions{Fleet: workload.Fleet{Hosts: 1}})

@@ -28,6 +28,15 @@ type File struct {
 	abandoned bool
 }
 
+// Write replaces the named file with what content writes, unless either fails.
+func Write(name string, content func(io.Writer) error) error {
+	file, err := Prepare(name)
+	if err != nil {
+		return err
+	}
+	return file.Write(content)
+}
+
 // Prepare fails now if the file could not be written later. It changes nothing on disk, so that
 // a process that is killed before Write leaves no trace.
 func Prepare(name string) (*File, error) {

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/vmpack/vmpack/internal/suggest"
 )
 
 // Spec declares one parameter: a number within a range, or one of several words.
@@ -73,7 +75,7 @@ func Parse(specs []Spec, settings map[string]string) (Values, error) {
 			return nil, fmt.Errorf("unknown parameter %q; there are none to set", name)
 		}
 		if i < 0 {
-			return nil, fmt.Errorf("unknown parameter %q; the parameters are %s", name, strings.Join(names, ", "))
+			return nil, suggest.Unknown("parameter", name, names)
 		}
 		value, err := specs[i].parse(settings[name])
 		if err != nil {

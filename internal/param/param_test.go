@@ -48,7 +48,7 @@ func TestParseSaysWhatIsAllowed(t *testing.T) {
 		{specs, "ants", "0", `parameter ants must be a whole number from 1 to 1000, not "0"`},
 		{specs, "ants", "2.5", `parameter ants must be a whole number from 1 to 1000, not "2.5"`},
 		{specs, "graph", "0", `parameter graph must be waxman or barabasi, not "0"`},
-		{specs, "beta", "1", `unknown parameter "beta"; the parameters are alpha, ants, graph`},
+		{specs, "beta", "1", `unknown parameter "beta"; choose from alpha, ants, graph`},
 		{nil, "beta", "1", `unknown parameter "beta"; there are none to set`},
 	} {
 		_, err := param.Parse(c.specs, map[string]string{c.name: c.value})

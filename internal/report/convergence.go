@@ -4,6 +4,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/solve"
 )
 
@@ -44,7 +45,7 @@ func convergence(r *solve.Result) *chart {
 	}
 	return &chart{
 		Title: "convergence", Main: total.end(100), Reference: bound.end(100),
-		X: timeTicks(x), Y: y.roundTicks(0, number),
+		X: timeTicks(x), Y: y.roundTicks(0, prose.Number),
 	}
 }
 
@@ -60,9 +61,9 @@ func timeTicks(x axis) (ticks []tick) {
 	for power := math.Floor(x.low); power <= x.high; power++ {
 		for _, factor := range factors {
 			seconds := factor * math.Pow(10, power)
-			label := number(seconds) + " s"
+			label := prose.Number(seconds) + " s"
 			if seconds < 1 {
-				label = number(1000*seconds) + " ms"
+				label = prose.Number(1000*seconds) + " ms"
 			}
 			if at := math.Log10(seconds); at >= x.low && at <= x.high {
 				ticks = append(ticks, x.tick(at, label))

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/solve"
 )
 
@@ -22,7 +23,7 @@ const (
 var pageFiles embed.FS
 
 var pageTemplate = template.Must(template.New("page.html").Funcs(template.FuncMap{
-	"count": count, "plural": plural, "name": name, "harmless": Harmless,
+	"count": prose.Count, "plural": prose.Plural, "name": name, "harmless": Harmless,
 }).ParseFS(pageFiles, "*"))
 
 // HTML writes a result as one page that needs no script and no other file.
@@ -30,7 +31,7 @@ func HTML(w io.Writer, r *solve.Result) error {
 	e := &r.Evaluation
 	view := pageView{
 		Name: e.Instance.Name, Status: r.Status, Placement: describePlacement(e), Running: e.Change != nil,
-		Figures: comparisons(e), Total: number(e.Objective.Total),
+		Figures: comparisons(e), Total: prose.Number(e.Objective.Total),
 		Switches: switchLists(e, maxPageRows), Dormant: dormantVMs(e, maxPageRows),
 		Profiles: profiles(e), Hosts: hostTable(e), Terms: termRows(e), Convergence: convergence(r),
 		Unplaced: unplacedReasons(e, maxPageRows), KeptOn: keptOnReasons(e, maxPageRows),
@@ -40,13 +41,13 @@ func HTML(w io.Writer, r *solve.Result) error {
 		view.Run = describeRun(r)
 	}
 	if o := e.Objective; o.Bounded {
-		view.Bound, view.Gap = number(o.LowerBound), gapPercent(o.Gap)
+		view.Bound, view.Gap = prose.Number(o.LowerBound), gapPercent(o.Gap)
 	}
 	if r.Withheld != nil {
 		view.Withheld = describeWithheld(r)
 	}
 	if c := e.Change; c != nil {
-		view.TotalBefore = number(c.Before.Total)
+		view.TotalBefore = prose.Number(c.Before.Total)
 		view.Broken = excerpt[string]{c.Broken.First, c.Broken.Count - len(c.Broken.First)}
 		view.Plan = planOf(e)
 	}
@@ -89,7 +90,7 @@ func termRows(e *solve.Evaluation) (rows []termRow) {
 			row.Before = termValue(e.Change.Before, term)
 		}
 		if priced := o.Terms[term] * o.Weights[term]; o.Weights[term] > 0 && o.Total > 0 {
-			row.Priced, row.Share = number(priced), percent(priced/o.Total)
+			row.Priced, row.Share = prose.Number(priced), percent(priced/o.Total)
 		}
 		rows = append(rows, row)
 	}

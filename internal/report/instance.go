@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/solve"
 )
 
@@ -12,7 +13,7 @@ import (
 // and what is wrong with its current placement.
 func Instance(w io.Writer, found *solve.Inspection) {
 	p, in := newPage(w), found.Instance
-	p.line("%s: valid, %s, %s of %s", name(in.Name), plural(len(in.VMs), "VM"), plural(len(in.Hosts), "host"), plural(len(in.HostTypes), "type"))
+	p.line("%s: valid, %s, %s of %s", name(in.Name), prose.Plural(len(in.VMs), "VM"), prose.Plural(len(in.Hosts), "host"), prose.Plural(len(in.HostTypes), "type"))
 	if features := features(in); len(features) > 0 {
 		p.line("%s", strings.Join(features, ", "))
 	}
@@ -32,7 +33,7 @@ func (p page) broken(faults solve.Faults, most int) {
 		p.line("The current placement breaks no rule.")
 		return
 	}
-	p.line("The current placement has %s:", plural(faults.Count, "fault"))
+	p.line("The current placement has %s:", prose.Plural(faults.Count, "fault"))
 	p.faults(faults, most)
 }
 
@@ -43,7 +44,7 @@ func (p page) exposed(found *solve.Inspection) {
 		p.line("It survives the failure of any one host.")
 		return
 	}
-	p.line("It does not survive the failure of %s:", plural(len(found.Exposed), "host"))
+	p.line("It does not survive the failure of %s:", prose.Plural(len(found.Exposed), "host"))
 	for _, exposure := range upTo(found.Exposed, mostHosts) {
 		lost := names(exposure.VMs, mostVMs, func(v int32) string { return in.VMs[v].ID })
 		p.row(name(in.Hosts[exposure.Host].ID), "no host was found to restart "+lost)
@@ -68,7 +69,7 @@ func features(in *instance.Instance) []string {
 	var list []string
 	add := func(n int, noun string) {
 		if n > 0 {
-			list = append(list, plural(n, noun))
+			list = append(list, prose.Plural(n, noun))
 		}
 	}
 	add(running, "running VM")
@@ -96,7 +97,7 @@ func (p page) resources(in *instance.Instance) {
 		if capacity > 0 {
 			share = percent(demand / capacity)
 		}
-		p.row(name(resource.Name), number(demand), number(capacity), share)
+		p.row(name(resource.Name), prose.Number(demand), prose.Number(capacity), share)
 	}
 	p.more(maxRows, len(in.Resources))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/solve"
 )
 
@@ -11,11 +12,11 @@ import (
 
 func describePlacement(e *solve.Evaluation) string {
 	in := e.Instance
-	placed := plural(len(in.VMs), "VM")
+	placed := prose.Plural(len(in.VMs), "VM")
 	if len(e.Unplaced) > 0 {
-		placed = count(len(in.VMs)-len(e.Unplaced)) + " of " + placed
+		placed = prose.Count(len(in.VMs)-len(e.Unplaced)) + " of " + placed
 	}
-	return fmt.Sprintf("%s placed, %s of %s active", placed, count(len(e.Hosts)), plural(len(in.Hosts), "host"))
+	return fmt.Sprintf("%s placed, %s of %s active", placed, prose.Count(len(e.Hosts)), prose.Plural(len(in.Hosts), "host"))
 }
 
 func describeRun(r *solve.Result) string {
@@ -24,15 +25,15 @@ func describeRun(r *solve.Result) string {
 		run = fmt.Sprintf("%s was interrupted after %s", name(r.Algorithm), duration(r.Elapsed))
 	}
 	if r.Iterations > 0 {
-		run += fmt.Sprintf(" and %s; best after %s", plural(r.Iterations, "iteration"), duration(r.FoundAfter))
+		run += fmt.Sprintf(" and %s; best after %s", prose.Plural(r.Iterations, "iteration"), duration(r.FoundAfter))
 	}
 	return run
 }
 
 func describeWithheld(r *solve.Result) string {
-	gain := "a total of " + number(r.Withheld.Total)
+	gain := "a total of " + prose.Number(r.Withheld.Total)
 	if more := len(r.Unplaced) - r.Withheld.Unplaced; more > 0 {
-		gain = plural(more, "more VM") + " placed"
+		gain = prose.Plural(more, "more VM") + " placed"
 	}
 	return fmt.Sprintf("A placement with %s was found and withheld, since %s.", gain, r.Withheld.Reason)
 }
@@ -43,25 +44,25 @@ func describePlan(e *solve.Evaluation) string {
 	case moves == 0 && migrations == 0:
 		return "no VM moves"
 	case moves == 0:
-		return plural(migrations, "migration") + ", but no plan for them"
+		return prose.Plural(migrations, "migration") + ", but no plan for them"
 	}
-	text := plural(moves, "move") + " in " + plural(len(e.Plan.Waves), "wave")
+	text := prose.Plural(moves, "move") + " in " + prose.Plural(len(e.Plan.Waves), "wave")
 	if parking := e.ParkingMoves(); parking > 0 {
-		text += ": " + count(moves-parking) + " to the final host, " + count(parking) + " to park a VM on the way"
+		text += ": " + prose.Count(moves-parking) + " to the final host, " + prose.Count(parking) + " to park a VM on the way"
 	}
 	return text
 }
 
 func termValue(o solve.Objective, term instance.Term) string {
 	if term == instance.Power {
-		return number(o.Terms[term]) + " W"
+		return prose.Number(o.Terms[term]) + " W"
 	}
-	return number(o.Terms[term])
+	return prose.Number(o.Terms[term])
 }
 
 func termWeight(o solve.Objective, term instance.Term) string {
 	if o.Weights[term] == 0 {
 		return "-"
 	}
-	return number(o.Weights[term])
+	return prose.Number(o.Weights[term])
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/solve"
 )
 
@@ -27,11 +28,11 @@ func (l *ProgressLine) Update(elapsed time.Duration, now solve.Standing) {
 	text := fmt.Sprintf("%.1f s", elapsed.Seconds())
 	switch {
 	case now.Unplaced > 0:
-		text += "  " + plural(now.Unplaced, "VM") + " unplaced"
+		text += "  " + prose.Plural(now.Unplaced, "VM") + " unplaced"
 	case now.Bound > 0:
-		text += fmt.Sprintf("  best %s  bound %s  gap %s", number(now.Total), number(now.Bound), gapPercent(solve.Gap(now.Total, now.Bound)))
+		text += fmt.Sprintf("  best %s  bound %s  gap %s", prose.Number(now.Total), prose.Number(now.Bound), gapPercent(solve.Gap(now.Total, now.Bound)))
 	default:
-		text += "  best " + number(now.Total)
+		text += "  best " + prose.Number(now.Total)
 	}
 	if l.columns > 0 {
 		text = text[:min(len(text), l.columns-1)] // a line that wraps cannot be redrawn

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/internal/testkit"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/placement"
@@ -76,7 +77,7 @@ func TestNumber(t *testing.T) {
 		0: "0", 0.1234567: "0.123457", 1e-7: "1e-07", 999: "999", 1000: "1,000", 1234.5678: "1,234.57",
 		100000: "100,000", 52295509.4: "52,295,509", -123456: "-123,456", 1e30: "1e+30",
 	} {
-		if got := number(x); got != want {
+		if got := prose.Number(x); got != want {
 			t.Errorf("%v: got %q, want %q", x, got, want)
 		}
 	}

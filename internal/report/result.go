@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/solve"
 )
 
@@ -31,7 +32,7 @@ func Verdict(w io.Writer, v *solve.Verdict) {
 		p.headline("valid", &v.Evaluation)
 		p.evaluation(&v.Evaluation)
 	} else {
-		p.line("%s: invalid, %s", name(v.Instance.Name), plural(faults.Count, "fault"))
+		p.line("%s: invalid, %s", name(v.Instance.Name), prose.Plural(faults.Count, "fault"))
 		p.faults(faults, len(faults.First))
 	}
 	_ = p.end()
@@ -80,9 +81,9 @@ func (p page) objective(e *solve.Evaluation) {
 	}
 	bound := ""
 	if o.Bounded {
-		bound = fmt.Sprintf("lower bound %s, gap %s", number(o.LowerBound), gapPercent(o.Gap))
+		bound = fmt.Sprintf("lower bound %s, gap %s", prose.Number(o.LowerBound), gapPercent(o.Gap))
 	}
-	p.row("total", number(o.Total), bound)
+	p.row("total", prose.Number(o.Total), bound)
 }
 
 func (p page) hostTypes(e *solve.Evaluation) {
@@ -97,7 +98,7 @@ func (p page) hostTypes(e *solve.Evaluation) {
 	p.gap()
 	p.row("host type", "active")
 	for _, t := range first(order) {
-		p.row(name(types[t].Name), count(used[t])+" of "+count(types[t].Count))
+		p.row(name(types[t].Name), prose.Count(used[t])+" of "+prose.Count(types[t].Count))
 	}
 	p.more(maxRows, len(order))
 }

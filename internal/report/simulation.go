@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
 )
@@ -25,7 +26,7 @@ func Simulation(w io.Writer, r *simulate.Result) {
 	}
 	if len(r.Unplaced) > 0 {
 		p.gap()
-		p.line("%s found no place in time:", plural(len(r.Unplaced), "VM"))
+		p.line("%s found no place in time:", prose.Plural(len(r.Unplaced), "VM"))
 		for _, u := range first(r.Unplaced) {
 			p.row(name(u.VM), describeWait(u))
 		}
@@ -59,8 +60,8 @@ func simulationFigures(r *simulate.Result) []figure {
 	}
 	figures := []figure{
 		energy,
-		{"active hosts", fourDigits(r.MeanHosts), fmt.Sprintf("on average; %s, %s", plural(r.Wakes, "wake"), plural(r.Shutdowns, "shutdown"))},
-		{"migrations", count(r.Migrations), ""},
+		{"active hosts", fourDigits(r.MeanHosts), fmt.Sprintf("on average; %s, %s", prose.Plural(r.Wakes, "wake"), prose.Plural(r.Shutdowns, "shutdown"))},
+		{"migrations", prose.Count(r.Migrations), ""},
 	}
 	if r.Tasks != nil {
 		return append(figures, taskFigures(r)...)
@@ -70,7 +71,7 @@ func simulationFigures(r *simulate.Result) []figure {
 		figure{"SLAV", fourDigits(r.SLAV), fmt.Sprintf("SLATAH %s, PDM %s", finePercent(r.SLATAH), finePercent(r.PDM))},
 		figure{"ESV", fourDigits(r.ESV), ""})
 	if r.Dropped > 0 {
-		figures = append(figures, figure{"VMs deleted", count(r.Dropped), "by the model, for being idle"})
+		figures = append(figures, figure{"VMs deleted", prose.Count(r.Dropped), "by the model, for being idle"})
 	}
 	return figures
 }
@@ -78,7 +79,7 @@ func simulationFigures(r *simulate.Result) []figure {
 func taskFigures(r *simulate.Result) []figure {
 	t := r.Tasks
 	figures := []figure{
-		{"tasks finished", count(t.Finished), fmt.Sprintf("%s unfinished, %s", count(t.Unfinished), plural(t.Restarts, "restart"))},
+		{"tasks finished", prose.Count(t.Finished), fmt.Sprintf("%s unfinished, %s", prose.Count(t.Unfinished), prose.Plural(t.Restarts, "restart"))},
 	}
 	if t.Finished > 0 {
 		figures = append(figures, figure{"mean response", fourDigits(t.MeanResponse) + " s", fmt.Sprintf("95th percentile %s s, worst %s s", fourDigits(t.P95Response), fourDigits(t.WorstResponse))})
@@ -87,17 +88,17 @@ func taskFigures(r *simulate.Result) []figure {
 		figures = append(figures, figure{"on time", finePercent(*t.OnTime), "of the tasks with a deadline"})
 	}
 	if t.Cost > 0 {
-		figures = append(figures, figure{"cost", number(t.Cost), fmt.Sprintf("%s for VM time, %s for transfer", number(t.VMCost), number(t.TransferCost))})
+		figures = append(figures, figure{"cost", prose.Number(t.Cost), fmt.Sprintf("%s for VM time, %s for transfer", prose.Number(t.VMCost), prose.Number(t.TransferCost))})
 	}
 	if p := t.Prediction; p != nil {
-		figures = append(figures, figure{"prediction error", finePercent(p.MeanError), fmt.Sprintf("on %s; worst %s", plural(p.Runs, "run"), finePercent(p.WorstError))})
+		figures = append(figures, figure{"prediction error", finePercent(p.MeanError), fmt.Sprintf("on %s; worst %s", prose.Plural(p.Runs, "run"), finePercent(p.WorstError))})
 	}
 	return append(figures, figure{"SLA violation", finePercent(r.Withheld), "of the requested CPU was not given"})
 }
 
 func fourDigits(x float64) string {
 	if x >= 1000 {
-		return number(math.Round(x))
+		return prose.Number(math.Round(x))
 	}
 	return strconv.FormatFloat(x, 'g', 4, 64)
 }

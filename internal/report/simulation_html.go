@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
 )
@@ -52,9 +53,9 @@ func courseCharts(s simulate.Series) []chart {
 	}
 	period := simulatedTime(s.Interval)
 	charts := []chart{
-		course("Power", "Watts, as the mean of each "+period+".", s.Interval, number, s.Watts, upTo(s.Bound, len(s.Watts))),
-		course("Active hosts", "The mean of each "+period+".", s.Interval, number, s.Hosts, nil),
-		course("Migrations", "Those that begin in each "+period+".", s.Interval, number, migrations, nil),
+		course("Power", "Watts, as the mean of each "+period+".", s.Interval, prose.Number, s.Watts, upTo(s.Bound, len(s.Watts))),
+		course("Active hosts", "The mean of each "+period+".", s.Interval, prose.Number, s.Hosts, nil),
+		course("Migrations", "Those that begin in each "+period+".", s.Interval, prose.Number, migrations, nil),
 	}
 	if slices.Max(s.Overload) > 0 {
 		charts = append(charts, course("Overload", "The share of active hosts that are asked for more CPU than they have.", s.Interval, finePercent, s.Overload, nil))
@@ -88,6 +89,6 @@ func course(title, note string, interval float64, label func(float64) string, va
 	}
 	return chart{
 		Title: title, Note: note, Main: path(values), Reference: path(reference),
-		X: x.roundTicks(0, func(t float64) string { return number(t) + symbol }), Y: y.roundTicks(0, label),
+		X: x.roundTicks(0, func(t float64) string { return prose.Number(t) + symbol }), Y: y.roundTicks(0, label),
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/solve"
 )
 
@@ -23,10 +24,10 @@ type comparison struct{ Label, Before, After, Change string }
 func comparisons(e *solve.Evaluation) []comparison {
 	compare := func(label string, figure func(instance.Terms) float64) comparison {
 		after := figure(e.Objective.Terms)
-		c := comparison{Label: label, After: number(coarse(after))}
+		c := comparison{Label: label, After: prose.Number(coarse(after))}
 		if e.Change != nil {
 			before := figure(e.Change.Before.Terms)
-			c.Before, c.Change = number(coarse(before)), difference(before, after)
+			c.Before, c.Change = prose.Number(coarse(before)), difference(before, after)
 		}
 		return c
 	}
@@ -52,7 +53,7 @@ func difference(before, after float64) string {
 	if shown == 0 {
 		return "none"
 	}
-	text := number(shown)
+	text := prose.Number(shown)
 	if shown > 0 {
 		text = "+" + text
 	}
@@ -69,7 +70,7 @@ func switchLists(e *solve.Evaluation, most int) (lists []switchList) {
 	add := func(format string, hosts []int32) {
 		if len(hosts) > 0 {
 			ids := names(hosts, most, func(h int32) string { return e.Instance.Hosts[h].ID })
-			lists = append(lists, switchList{fmt.Sprintf(format, plural(len(hosts), "host")), ids})
+			lists = append(lists, switchList{fmt.Sprintf(format, prose.Plural(len(hosts), "host")), ids})
 		}
 	}
 	if c := e.Change; c != nil {
@@ -92,7 +93,7 @@ func reasonRows[T any](items []T, most int, describe func(T) reason) (list excer
 		if same < 0 {
 			same = len(items)
 		}
-		list.Rows, items = append(list.Rows, reason{andMore(name(row.Subject), same-1), row.Text}), items[same:]
+		list.Rows, items = append(list.Rows, reason{prose.AndMore(name(row.Subject), same-1), row.Text}), items[same:]
 	}
 	list.More = len(items)
 	return list

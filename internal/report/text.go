@@ -4,12 +4,13 @@ package report
 import (
 	"fmt"
 	"io"
-	"math"
 	"strconv"
 	"strings"
 	"text/tabwriter"
 	"time"
 	"unicode"
+
+	"github.com/vmpack/vmpack/internal/prose"
 )
 
 const (
@@ -52,7 +53,7 @@ func (p page) row(cells ...string) {
 // more closes a list of which only the first rows were written.
 func (p page) more(shown, all int) {
 	if all > shown {
-		p.row("… and " + count(all-shown) + " more")
+		p.row("… and " + prose.Count(all-shown) + " more")
 	}
 }
 
@@ -65,18 +66,7 @@ func upTo[T any](items []T, most int) []T { return items[:min(len(items), most)]
 
 // names lists the names of so many items at most, and counts the rest.
 func names[T any](items []T, most int, nameOf func(T) string) string {
-	var list []string
-	for _, item := range upTo(items, most) {
-		list = append(list, name(nameOf(item)))
-	}
-	return andMore(strings.Join(list, ", "), len(items)-most)
-}
-
-func andMore(text string, more int) string {
-	if more > 0 {
-		text += " and " + count(more) + " more"
-	}
-	return text
+	return prose.List(items, most, func(item T) string { return name(nameOf(item)) })
 }
 
 // name shortens a name from the instance, so that it cannot push a table off the screen.
@@ -85,28 +75,6 @@ func name(text string) string {
 		return string(letters[:maxName-1]) + "…"
 	}
 	return text
-}
-
-// number shows six digits or all whole ones, in groups of three.
-func number(x float64) string {
-	if size := math.Abs(x); size < 1000 || size >= 1e15 {
-		return strconv.FormatFloat(x, 'g', 6, 64)
-	}
-	decimals := max(0, 5-int(math.Log10(math.Abs(x))))
-	whole, fraction, _ := strings.Cut(strconv.FormatFloat(x, 'f', decimals, 64), ".")
-	for i := len(whole) - 3; i > strings.Count(whole, "-"); i -= 3 {
-		whole = whole[:i] + "," + whole[i:]
-	}
-	return strings.TrimRight(whole+"."+strings.TrimRight(fraction, "0"), ".")
-}
-
-func count(n int) string { return number(float64(n)) }
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return count(n) + " " + noun
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }

@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/solve"
 )
 
@@ -57,7 +58,7 @@ func profile(resource string, before, after []float64) chart {
 	}
 	return chart{
 		Title: resource, Note: note, Main: area(after), Reference: area(before),
-		X: x.roundTicks(1, number), Y: y.roundTicks(0, func(share float64) string { return number(100*share) + "%" }),
+		X: x.roundTicks(1, prose.Number), Y: y.roundTicks(0, func(share float64) string { return prose.Number(100*share) + "%" }),
 	}
 }
 

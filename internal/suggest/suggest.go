@@ -12,8 +12,24 @@ import (
 const (
 	maxCompared = 200_000 // names; an error about one of millions must still come at once
 	maxLength   = 128     // bytes of a name that is worth comparing or printing
-	maxListed   = 16
+	maxListed   = 32
 )
+
+// Find returns the item with the given name, or an error with a Hint that calls such an item noun.
+func Find[T any](noun, name string, items []T, nameOf func(T) string) (none T, _ error) {
+	names := make([]string, len(items))
+	for i, item := range items {
+		if names[i] = nameOf(item); names[i] == name {
+			return item, nil
+		}
+	}
+	return none, Unknown(noun, name, names)
+}
+
+// Unknown returns the error for a name that is none of the known ones.
+func Unknown(noun, name string, known []string) error {
+	return fmt.Errorf("unknown %s %.80q%s", noun, name, Hint(name, known))
+}
 
 // Hint returns the end of a message about an unknown name: the nearest of the known names,
 // or else all of them if they are few, or else nothing.

@@ -20,7 +20,7 @@ func TestHint(t *testing.T) {
 		{"memory", resources, `; did you mean "mem"?`},
 		{"disk", resources, "; choose from cpu, gpu, mem"},
 		{"disk", nil, ""},
-		{"disk", strings.Split("abcdefghijklmnopq", ""), ""},
+		{"disk", strings.Split(strings.Repeat("x", 33), ""), ""},
 	}
 	for _, test := range tests {
 		if got := suggest.Hint(test.name, test.known); got != test.want {

@@ -9,7 +9,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/vmpack/vmpack/instance/formats"
+	"github.com/vmpack/vmpack/internal/infile"
 )
 
 const (
@@ -51,7 +51,7 @@ func Read(r io.Reader, name string) (*File, error) {
 }
 
 func readGrids(r io.Reader, name string) ([]grid, error) {
-	decoded, err := formats.Decode(r)
+	decoded, err := infile.Decode(r)
 	if err != nil {
 		return nil, err
 	}

@@ -12,7 +12,7 @@ import (
 func firstFit(p *placement.Problem) *placement.State {
 	s := p.Start()
 	index := placement.NewIndex(s, p.AllHosts(), nil)
-	s.Fill(s.Unplaced(), placement.Chooser{Pick: index.First, Changed: index.Update})
+	s.Fill(s.Unplaced(), index.Chooser(nil))
 	return s
 }
 

@@ -93,6 +93,11 @@ func (x *Index) Update(h int32) {
 	}
 }
 
+// Chooser returns the rule that picks the First host. Stopped may be nil.
+func (x *Index) Chooser(stopped func() bool) Chooser {
+	return Chooser{Pick: x.First, Changed: x.Update, Stopped: stopped}
+}
+
 // First returns the first host on which VM v Fits, or None.
 func (x *Index) First(v int32) int32 {
 	first := int32(None)

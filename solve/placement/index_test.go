@@ -151,7 +151,7 @@ func BenchmarkIndex(b *testing.B) {
 				for b.Loop() {
 					s := p.Start()
 					index := order.index(s, p.AllHosts())
-					s.Fill(vms, placement.Chooser{Pick: index.First, Changed: index.Update})
+					s.Fill(vms, index.Chooser(nil))
 				}
 				b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(vms)), "ns/VM")
 			})

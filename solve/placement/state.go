@@ -161,9 +161,6 @@ func (s *State) Utilization(h int32, r int) float64 {
 	return float64(s.Load(h)[r]) * s.Problem.models[s.Problem.Hosts[h].Type].perFull[r]
 }
 
-// HostCost returns the part of the total that host h itself causes.
-func (s *State) HostCost(h int32) float64 { return s.cost[h] }
-
 // IsActive reports whether host h holds a VM or is always on.
 func (s *State) IsActive(h int32) bool { return int(s.hostRank[h]) < s.active }
 
@@ -172,6 +169,22 @@ func (s *State) Active() []int32 { return s.hostOrder[:s.active] }
 
 // Asleep returns the other hosts in no particular order. The view lasts until the next move.
 func (s *State) Asleep() []int32 { return s.hostOrder[s.active:] }
+
+// ActiveFirst returns a new list of the active hosts and then the others, both in the instance's order.
+func (s *State) ActiveFirst() []int32 { return s.ActiveFirstOf(s.Problem.AllHosts()) }
+
+// ActiveFirstOf is ActiveFirst for some hosts, in the order in which they are listed.
+func (s *State) ActiveFirstOf(hosts []int32) []int32 {
+	ordered := make([]int32, 0, len(hosts))
+	for _, active := range []bool{true, false} {
+		for _, h := range hosts {
+			if s.IsActive(h) == active {
+				ordered = append(ordered, h)
+			}
+		}
+	}
+	return ordered
+}
 
 // Unplaced returns the VMs that are stranded or absent, in the instance's order.
 func (s *State) Unplaced() []int32 {

@@ -64,8 +64,7 @@ func retreat(p *placement.Problem, wanted []int32, setbacks map[int32]Setback) *
 		}
 	}
 	if len(late) > 0 {
-		index := placement.NewIndex(s, slices.Concat(s.Active(), s.Asleep()), nil)
-		s.Fill(late, placement.Chooser{Pick: index.First, Changed: index.Update})
+		s.Fill(late, placement.NewIndex(s, s.ActiveFirst(), nil).Chooser(nil))
 	}
 	return s
 }

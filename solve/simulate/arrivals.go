@@ -11,13 +11,7 @@ import (
 // secondChance places the VMs that the policy's algorithm has failed on, which may happen in every step and so must be quick.
 var secondChance = solve.Algorithm{Name: "first fit", Solve: func(job *solve.Job) {
 	s := job.Problem.Start()
-	index := placement.NewIndex(s, job.Problem.AllHosts(), func(h int32) float64 {
-		if s.IsActive(h) {
-			return 0
-		}
-		return 1
-	})
-	s.Fill(s.Unplaced(), placement.Chooser{Pick: index.First, Changed: index.Update, Stopped: job.Stopped})
+	s.Fill(s.Unplaced(), placement.NewIndex(s, s.ActiveFirst(), nil).Chooser(job.Stopped))
 	job.Offer(s)
 }}
 

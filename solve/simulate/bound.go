@@ -32,14 +32,14 @@ func wattsBound(in *instance.Instance) (func(demand []float64) float64, error) {
 	}, nil
 }
 
-// boundTimeline adds up, step by step, the least draw of hosts that together hold what the VMs then ask for.
-func boundTimeline(f *fleet, result *Result) {
-	in, timeline, model := f.in, f.in.Timeline, f.opts.Model
+// bound adds up, step by step, the least draw of hosts that together hold what the VMs then ask for.
+func (r *replay) bound(result *Result) {
+	in, timeline, model := r.in, r.in.Timeline, r.model
 	cpu := make([]float64, timeline.Steps)
 	changes := make([][]int32, timeline.Steps+1) // per step: the VMs that arrive, and the complements of those that leave
 	for v := range int32(len(in.VMs)) {
 		first, end := timeline.Alive(v)
-		if f.reported[v] {
+		if r.reported[v] {
 			continue // it was not served
 		}
 		changes[first], changes[end] = append(changes[first], v), append(changes[end], ^v)
@@ -48,7 +48,7 @@ func boundTimeline(f *fleet, result *Result) {
 			if model.DropsIdleVMs && step > 0 && usage+timeline.Usage(v, min(step+1, timeline.Steps-1)) == 0 {
 				break
 			}
-			cpu[step] += usage * f.nominal[v]
+			cpu[step] += usage * r.nominal[v]
 		}
 	}
 	demand := make([]float64, len(in.Resources))
@@ -59,15 +59,15 @@ func boundTimeline(f *fleet, result *Result) {
 			if v < 0 {
 				v, sign = ^v, -1
 			}
-			for r, amount := range f.state.Problem.Demand(v) {
-				demand[r] += sign * float64(amount) * in.Resources[r].Unit
+			for k, amount := range r.state.Problem.Demand(v) {
+				demand[k] += sign * float64(amount) * in.Resources[k].Unit
 			}
 		}
 		if model.Ticks && (step == 0 || step == timeline.Steps-1) {
 			continue
 		}
 		demand[in.CPU] = cpu[step]
-		watts := f.leastWatts(demand)
+		watts := r.leastWatts(demand)
 		result.Series.Bound[step] = brief(watts)
 		result.LowerBound += watts * timeline.Interval / joulesPerKWh
 	}

@@ -101,7 +101,7 @@ func newExecutor(f *fleet) (*executor, error) {
 		slices.SortStableFunc(e.order, byArrival)
 	}
 	e.ledger = newLedger(len(in.Hosts), max(1e-3, tasks[e.order[len(tasks)-1]].Arrival/taskPeriods), 2*taskPeriods)
-	f.moveSeconds = slices.Repeat([]float64{cmp.Or(e.work.MigrationSeconds, instance.DefaultMigrationSeconds)}, len(in.VMs))
+	f.moveSeconds = func(int32) float64 { return cmp.Or(e.work.MigrationSeconds, instance.DefaultMigrationSeconds) }
 	var err error
 	if e.routes, err = findRoutes(in); err != nil {
 		return nil, err

@@ -21,10 +21,8 @@ type fleet struct {
 	random      *rand.Rand // the policy's
 	machines    []Machine  // per host type
 	nominal     []float64  // per VM
-	moveSeconds []float64  // per VM
+	moveSeconds func(v int32) float64
 	ledger      *ledger
-
-	leastWatts func(demand []float64) float64
 
 	state    *placement.State // has a migrating VM on its target
 	at       []int32          // per VM: the host that it runs on
@@ -54,13 +52,9 @@ func newFleet(ctx context.Context, in *instance.Instance, behavior Behavior, opt
 		running: make([][]int32, len(in.Hosts)), incoming: make([][]int32, len(in.Hosts)),
 		leaving: make([]int64, len(in.Hosts)*len(in.Resources)), leavers: map[ruleDomain]int32{},
 	}
-	f.moveSeconds = slices.Repeat([]float64{instance.DefaultMigrationSeconds}, len(in.VMs))
 	all := make([]instance.Sighting, len(in.VMs))
 	for v, vm := range in.VMs {
 		all[v], f.at[v] = instance.Sighting{VM: int32(v), Host: vm.Current, Pinned: vm.Pinned}, vm.Current
-		if in.Timeline != nil {
-			f.moveSeconds[v] = in.Timeline.MigrationSeconds(int32(v))
-		}
 		if vm.Current != none {
 			f.running[vm.Current] = append(f.running[vm.Current], int32(v))
 		}
@@ -75,8 +69,7 @@ func newFleet(ctx context.Context, in *instance.Instance, behavior Behavior, opt
 		return nil, err
 	}
 	f.state = problem.Start()
-	f.leastWatts, err = wattsBound(in)
-	return f, err
+	return f, nil
 }
 
 // timeless returns the instance without what it says of the future.
@@ -163,7 +156,7 @@ func (f *fleet) bookTogether(moves []flight) bool {
 
 // launch starts a booked migration.
 func (f *fleet) launch(m *flight) {
-	m.end = f.ledger.now + f.moveSeconds[m.vm]
+	m.end = f.ledger.now + f.moveSeconds(m.vm)
 	f.incoming[m.to] = append(f.incoming[m.to], m.vm)
 	f.ledger.current().migrations++
 }

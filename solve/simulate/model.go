@@ -1,10 +1,10 @@
 package simulate
 
 import (
-	"fmt"
 	"math"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/suggest"
 )
 
 // Model lists the ways in which a simulation departs from what a real fleet would do.
@@ -57,7 +57,7 @@ func ModelNamed(name string) (Model, error) {
 	case CloudSimModel:
 		return CloudSim, nil
 	}
-	return Model{}, fmt.Errorf("unknown model %q; the models are %s and %s", name, DefaultModel, CloudSimModel)
+	return Model{}, suggest.Unknown("model", name, []string{DefaultModel, CloudSimModel})
 }
 
 func (m Model) String() string {

@@ -10,9 +10,10 @@ import (
 // replay runs a fleet through the steps of a timeline.
 type replay struct {
 	*fleet
-	model Model
-	step  int
-	usage usage
+	model      Model
+	leastWatts func(demand []float64) float64
+	step       int
+	usage      usage
 
 	request []float64 // per VM: the CPU that it asks for now
 	seen    []float64 // per VM: the request that the policy last saw; at first its full demand
@@ -32,8 +33,11 @@ type replay struct {
 	fault   error // of a search that the policy called
 }
 
-func replayTimeline(f *fleet, result *Result) error {
+func replayTimeline(f *fleet, result *Result) (err error) {
 	r, timeline := newReplay(f), f.in.Timeline
+	if r.leastWatts, err = wattsBound(f.in); err != nil {
+		return err
+	}
 	view, start := newView(r), 0.0
 	for r.step = range timeline.Steps {
 		if err := r.beginStep(view); err != nil {
@@ -52,7 +56,7 @@ func replayTimeline(f *fleet, result *Result) error {
 	if result.Dropped = r.dropped; f.in.Workload != nil {
 		result.Notes = append(result.Notes, "the instance's tasks and faults play no part under this policy")
 	}
-	boundTimeline(f, result)
+	r.bound(result)
 	return nil
 }
 
@@ -69,6 +73,7 @@ func newReplay(f *fleet) *replay {
 			r.arrivals[first] = append(r.arrivals[first], v)
 		}
 	}
+	f.moveSeconds = in.Timeline.MigrationSeconds
 	f.ledger = newLedger(len(in.Hosts), in.Timeline.Interval, steps+1)
 	if r.model.FreeWhenIdle {
 		f.ledger.wasActive = slices.Repeat([]bool{true}, len(in.Hosts))

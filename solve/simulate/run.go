@@ -10,6 +10,7 @@ import (
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/param"
+	"github.com/vmpack/vmpack/internal/seeds"
 	"github.com/vmpack/vmpack/solve"
 )
 
@@ -113,7 +114,4 @@ const (
 	faultStream // and one more for each host
 )
 
-func (o Options) random(s stream) *rand.Rand {
-	mixer := rand.NewPCG(uint64(o.Seed), uint64(s))
-	return rand.New(rand.NewPCG(mixer.Uint64(), mixer.Uint64()))
-}
+func (o Options) random(s stream) *rand.Rand { return seeds.Stream(o.Seed, int(s)) }

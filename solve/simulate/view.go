@@ -61,7 +61,7 @@ func (w *View) Age(v int32) int {
 }
 
 // MigrationSeconds returns how long VM v takes to move.
-func (w *View) MigrationSeconds(v int32) float64 { return w.replay.moveSeconds[v] }
+func (w *View) MigrationSeconds(v int32) float64 { return w.replay.moveSeconds(v) }
 
 // VMsOn returns the VMs that run on host h, in order of arrival. Moves do not change it within a step.
 func (w *View) VMsOn(h int32) []int32 { return w.replay.running[h] }

@@ -5,14 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/placement"
 )
-
-// Running reports whether any VM has a current host.
-func Running(p *placement.Problem) bool {
-	return slices.ContainsFunc(p.VMs, func(vm instance.VM) bool { return vm.Current != placement.None })
-}
 
 // Blank returns the problem's start with every VM lifted that can be.
 func Blank(p *placement.Problem) *placement.State {
@@ -53,8 +47,7 @@ func Repaired(p *placement.Problem, stopped func() bool) *placement.State {
 	s := p.Start()
 	vms := s.Unplaced()
 	p.SortLargestFirst(vms)
-	asleep := slices.Sorted(slices.Values(s.Asleep()))
-	s.Fill(vms, FirstFit(s, slices.Concat(s.Active(), asleep), stopped))
+	s.Fill(vms, FirstFit(s, s.ActiveFirst(), stopped))
 	return s
 }
 
@@ -72,6 +65,5 @@ func Shuffle(list []int32, random *rand.Rand) {
 
 // FirstFit picks the first of the hosts that fits. It keeps the list.
 func FirstFit(s *placement.State, hosts []int32, stopped func() bool) placement.Chooser {
-	index := placement.NewIndex(s, hosts, nil).Hurry()
-	return placement.Chooser{Pick: index.First, Changed: index.Update, Stopped: stopped}
+	return placement.NewIndex(s, hosts, nil).Hurry().Chooser(stopped)
 }

@@ -1,4 +1,5 @@
-package formats
+// Package infile gives the text of a file, however it is compressed or encoded.
+package infile
 
 import (
 	"bufio"
@@ -17,6 +18,16 @@ const (
 	maxBytes      = 2 << 30   // after decompression
 	maxZstdWindow = 128 << 20 // what the zstd command itself accepts unasked
 )
+
+// Read gives use the text of the file that errors call name, as Decode returns it.
+func Read[T any](r io.Reader, name string, use func(text io.Reader, name string) (T, error)) (none T, _ error) {
+	text, err := Decode(r)
+	if err != nil {
+		return none, fmt.Errorf("%s: %w", name, err)
+	}
+	defer text.Close()
+	return use(text, name)
+}
 
 // Decode returns the text in r as UTF-8. It undoes gzip or zstd compression, follows a byte-order
 // mark, and fails beyond 2 GiB. Closing the result releases the decompressor and leaves r open.
