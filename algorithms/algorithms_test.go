@@ -14,7 +14,7 @@ func TestNamed(t *testing.T) {
 	if _, err := algorithms.Named(algorithms.Default); err != nil {
 		t.Error(err)
 	}
-	_, unknown := algorithms.Named("best")
+	_, unknown := algorithms.Named("quickest")
 	for _, want := range algorithms.All() {
 		if got, err := algorithms.Named(want.Name); err != nil || got.Summary != want.Summary {
 			t.Errorf("Named(%q) = %q, %v; want %q", want.Name, got.Summary, err, want.Summary)

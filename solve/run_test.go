@@ -72,7 +72,7 @@ func TestRunRefusesWrongOptions(t *testing.T) {
 		"time limit -1s is negative":     {Time: -time.Second},
 		"iteration limit -1 is negative": {Iterations: -1},
 		"workers must be from 1 to 1024": {Workers: solve.MaxWorkers + 1},
-		"the parameters are size":        {Settings: map[string]string{"sise": "3"}},
+		`did you mean "size"`:            {Settings: map[string]string{"sise": "3"}},
 		"a whole number from 1 to 9":     {Settings: map[string]string{"size": "10"}},
 		"power cannot be weighed":        {Weights: map[instance.Term]float64{instance.Power: 1}},
 		"the weight of hosts":            {Weights: map[instance.Term]float64{instance.Hosts: math.NaN()}},

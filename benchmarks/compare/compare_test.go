@@ -164,13 +164,21 @@ func TestGaps(t *testing.T) {
 		expectRows(t, "gap", "data/old/x.vbp | 100.00", "other/z | -", "y | -10.00", "x | 10.00")
 }
 
+func TestATotalBelowItsOwnBoundWinsNothing(t *testing.T) {
+	in := files("instance,algorithm,total,lower_bound,migrations\nx,full,9,8,5\nx,overloading,7,8,1\n")
+	in.expectRows(t, "mean", "x | 9* | 1/1 partial")
+	in = in.with(compare.Options{Metric: "migrations"})
+	in.expectRows(t, "mean", "x | 5 | 1*")
+	in.expectRows(t, "gap", "x | 11.11* | -")
+}
+
 func TestWarnings(t *testing.T) {
 	for want, in := range map[string]input{
-		"Not every algorithm ran on 1 instance (y)":    files(plain + "x,a,1\nx,b,1\ny,a,1\n"),
-		"A total is below a lower bound on 1 instance": files("instance,algorithm,total,lower_bound\nx,a,9,8\nx,b,7,\n"),
-		"Runs with different parameters, limits":       files("instance,algorithm,seed,workers,total\nx,a,1,1,5\nx,a,2,8,5\n"),
-		"The reference has no value for 1 instance":    paired(1, 1, 2, 2).against("instance,best_known\ni0,1\ni1,\n"),
-		"Left out for having no power: 1 run":          files("instance,algorithm,total,power\nx,a,1,1\ny,a,1,\n").with(compare.Options{Metric: "power"}),
+		"Not every algorithm ran on 1 instance (y)":  files(plain + "x,a,1\nx,b,1\ny,a,1\n"),
+		"A total is below another run's lower bound": files("instance,algorithm,total,lower_bound\nx,a,9,8\nx,b,7,\n"),
+		"Runs with different parameters, limits":     files("instance,algorithm,seed,workers,total\nx,a,1,1,5\nx,a,2,8,5\n"),
+		"The reference has no value for 1 instance":  paired(1, 1, 2, 2).against("instance,best_known\ni0,1\ni1,\n"),
+		"Left out for having no power: 1 run":        files("instance,algorithm,total,power\nx,a,1,1\ny,a,1,\n").with(compare.Options{Metric: "power"}),
 	} {
 		if got := in.mustCompare(t).Report().Warnings; len(got) != 1 || !strings.HasPrefix(got[0], want) {
 			t.Errorf("warnings %q, want %q", got, want)

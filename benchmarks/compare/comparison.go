@@ -64,8 +64,8 @@ func (c *Comparison) warnOfUnevenRuns() {
 	c.warn("Runs with different parameters, limits or workers are averaged under one algorithm name on %s.", func(in *instance) bool {
 		return slices.ContainsFunc(in.cells, func(c *cell) bool { return c != nil && c.mixesSettings })
 	})
-	c.warn("A total is below a lower bound on %s; the runs do not solve the same problem, or leave load unserved.", func(in *instance) bool {
-		return in.bestTotal() < in.bound-math.Abs(in.bound)*1e-6
+	c.warn("A total is below another run's lower bound on %s; the runs do not solve the same problem.", func(in *instance) bool {
+		return isBelow(in.bestTotal(), in.bound)
 	})
 }
 

@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/plot/plotter"
 
 	"github.com/vmpack/vmpack/benchmarks/figures"
+	"github.com/vmpack/vmpack/internal/table"
 )
 
 // mostConvergenceFigures is the number of instances whose traces are drawn.
@@ -24,46 +25,56 @@ type traces map[string]plotter.XYs
 // tracedColumn is the traces of one column for one cell.
 type tracedColumn struct {
 	cell   *cell
-	column string
+	column *table.Column
 }
 
 // course is a column of a simulation's traces.
-type course struct{ column, name, axis string }
+type course struct {
+	column     *table.Column
+	name, axis string
+}
 
-var courses = []course{{"watts", "power", "watts"}, {"hosts", "hosts", "active hosts"}, {"migrations", "migrations", "migrations per period"}}
+var courses = []course{
+	{optional("watts"), "power", "watts"}, {optional("hosts"), "hosts", "active hosts"}, {optional("migrations"), "migrations", "migrations per period"},
+}
 
 // Convergence reads a CSV file of traces, and returns figures for each of the first instances in it:
 // the best total over the time of a search, or the power, hosts and migrations over that of a simulation.
 func (c *Comparison) Convergence(source io.Reader, name string) ([]Figure, error) {
 	var traced []*instance
 	tracesOf, simulated := map[tracedColumn]traces{}, false
-	err := readRows(source, name, []string{"instance", "algorithm", "seconds", "total"}, func(row *row) error {
-		in, seconds := c.instanceNamed[row.name("instance")], row.number("seconds")
-		algorithm, ok := c.algorithmIndex[row.name("algorithm")]
-		if in == nil || !ok || !in.cells[algorithm].whole() || row.number("unplaced") > 0 || !isFinite(seconds+row.number("total")) {
-			return row.err
+	time := required("seconds")
+	columns := []*table.Column{instanceColumn, algorithmColumn, time, totalColumn, seedColumn, unplacedColumn}
+	for _, course := range courses {
+		columns = append(columns, course.column)
+	}
+	err := scan(source, name, "traces", columns, func(row table.Row) error {
+		in, seconds := c.instanceNamed[nameIn(row, instanceColumn)], row.Figure(time)
+		algorithm, ok := c.algorithmIndex[nameIn(row, algorithmColumn)]
+		if in == nil || !ok || !in.cells[algorithm].whole() || row.Figure(unplacedColumn) > 0 || !isFinite(seconds+row.Figure(totalColumn)) {
+			return nil
 		}
 		if !slices.Contains(traced, in) {
 			if len(traced) == mostConvergenceFigures {
-				return row.err
+				return nil
 			}
 			traced = append(traced, in)
 		}
-		add := func(column string) {
-			key, seed := tracedColumn{in.cells[algorithm], column}, row.text("seed")
+		add := func(column *table.Column) {
+			key, seed := tracedColumn{in.cells[algorithm], column}, row.Text(seedColumn)
 			if tracesOf[key] == nil {
 				tracesOf[key] = traces{}
 			}
-			tracesOf[key][seed] = append(tracesOf[key][seed], plotter.XY{X: seconds, Y: row.number(column)})
+			tracesOf[key][seed] = append(tracesOf[key][seed], plotter.XY{X: seconds, Y: row.Figure(column)})
 		}
-		if simulated = row.text(courses[0].column) != ""; !simulated {
-			add("total")
-			return row.err
+		if simulated = row.Text(courses[0].column) != ""; !simulated {
+			add(totalColumn)
+			return nil
 		}
 		for _, course := range courses {
 			add(course.column)
 		}
-		return row.err
+		return nil
 	})
 	if err != nil {
 		return nil, err
@@ -115,7 +126,7 @@ func (c *Comparison) convergenceFigure(name string, in *instance, tracesOf map[t
 	chart := figures.Chart{XLabel: "seconds", YLabel: "total", Steps: true}
 	medians, start := make([]plotter.XYs, len(in.cells)), math.Inf(1)
 	for algorithm, cell := range in.cells {
-		if medians[algorithm] = tracesOf[tracedColumn{cell, "total"}].median(); len(medians[algorithm]) > 0 {
+		if medians[algorithm] = tracesOf[tracedColumn{cell, totalColumn}].median(); len(medians[algorithm]) > 0 {
 			start = min(start, medians[algorithm][0].X)
 		}
 	}

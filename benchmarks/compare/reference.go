@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/vmpack/vmpack/internal/table"
 )
 
 // A Reference is a table of totals to measure gaps from, such as the best known ones.
@@ -19,21 +21,18 @@ type Reference struct {
 type referenceEntry struct {
 	path  string
 	value float64
-	place place
+	place table.Place
 }
 
 // ReadReference reads the totals in one column of a CSV file whose column instance or file names the instances.
 func ReadReference(source io.Reader, name, column string) (*Reference, error) {
 	r := &Reference{name: name, column: columnName(column), entries: map[string][]referenceEntry{}}
-	return r, readRows(source, name, []string{r.column}, func(row *row) error {
-		key := "instance"
-		if row.text(key) == "" && row.text("file") != "" {
-			key = "file"
-		}
-		entry := referenceEntry{instancePath(row.name(key)), row.number(r.column), row.place}
+	names, totals := required("instance", "file"), required(r.column)
+	return r, scan(source, name, "reference", []*table.Column{names, totals}, func(row table.Row) error {
+		entry := referenceEntry{instancePath(nameIn(row, names)), row.Figure(totals), row.Place()}
 		base := path.Base(entry.path)
 		r.entries[base] = append(r.entries[base], entry)
-		return row.err
+		return nil
 	})
 }
 

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vmpack/vmpack/internal/csvtext"
 	"github.com/vmpack/vmpack/internal/suggest"
+	"github.com/vmpack/vmpack/internal/table"
 )
 
 type outcome int
@@ -27,7 +29,7 @@ const noSeed = math.MaxFloat64
 
 // run is one row of a file.
 type run struct {
-	place                                             place
+	place                                             table.Place
 	instance, group, algorithm, hash                  string
 	problem                                           string // how the sweep changed the instance
 	settings                                          settings
@@ -36,37 +38,61 @@ type run struct {
 }
 
 // settings should be the same in all runs that are averaged.
-type settings struct{ parameters, workers, timeLimit, iterationLimit string }
+type settings [len(settingsColumns)]string
 
-// parseRun leaves its error in the row.
-func parseRun(row *row, metric string) run {
+func runColumns(metric *table.Column) []*table.Column {
+	return slices.Concat([]*table.Column{
+		instanceColumn, algorithmColumn, totalColumn, metric, seedColumn, statusColumn, unplacedColumn,
+		groupColumn, vmsColumn, hashColumn, boundColumn, secondsColumn,
+	}, problemColumns[:], settingsColumns[:])
+}
+
+// parseRun leaves its faults in the row.
+func parseRun(row table.Row, metric *table.Column) run {
 	r := run{
-		place:    row.place,
-		instance: row.name("instance"), algorithm: row.name("algorithm"),
-		group: row.label("group"), hash: row.text("instance_hash"),
-		settings: settings{row.text("parameters"), row.text("workers"), row.text("time_limit"), row.text("iteration_limit")},
-		problem:  row.text("weights") + strings.ToLower(row.text("fresh")+row.text("model")),
-		seed:     known(row.number("seed"), noSeed), vms: row.number("vms"),
-		value: row.number(metric), total: row.number("total"), bound: row.number("lower_bound"),
-		seconds: row.number("seconds"), unplaced: known(row.number("unplaced"), 0),
+		place:    row.Place(),
+		instance: nameIn(row, instanceColumn), algorithm: nameIn(row, algorithmColumn),
+		group: csvtext.Unescape(row.Text(groupColumn)), hash: row.Text(hashColumn),
+
+		seed: known(row.Figure(seedColumn), noSeed), vms: row.Figure(vmsColumn),
+		total: row.Figure(totalColumn), value: row.Figure(metric), bound: row.Figure(boundColumn),
+		seconds: row.Figure(secondsColumn), unplaced: known(row.Figure(unplacedColumn), 0),
 	}
-	if status := row.text("status"); status != "" {
+	for i, column := range settingsColumns {
+		r.settings[i] = row.Text(column)
+	}
+	for _, column := range problemColumns {
+		r.problem += strings.ToLower(row.Text(column))
+	}
+	if status := row.Text(statusColumn); status != "" {
 		var ok bool
 		if r.outcome, ok = outcomeOfStatus[strings.ToLower(status)]; !ok {
-			row.failf("unknown status %q%s", status, suggest.Hint(status, slices.Sorted(maps.Keys(outcomeOfStatus))))
+			row.Failf(statusColumn, "is no status%s", suggest.Hint(status, slices.Sorted(maps.Keys(outcomeOfStatus))))
 		}
 	}
+	r.judge(metric.Names[0])
+	return r
+}
+
+// judge decides whether the run's value of a metric can stand beside those of other runs.
+func (r *run) judge(metric string) {
 	switch {
-	case r.outcome == complete && r.unplaced > 0:
+	case r.outcome != complete:
+	case r.unplaced > 0:
 		r.outcome = partial
-	case r.outcome == complete && math.IsNaN(r.total):
+	case math.IsNaN(r.total):
 		r.outcome = failed
+	case isBelow(r.total, r.bound) && (metric == "total" || metric == "gap"): // it has left load unserved
+		r.outcome = partial
+	case isBelow(r.total, r.bound):
+		r.total = math.NaN()
 	}
 	if r.outcome == partial && slices.Contains([]string{"unplaced", "unfinished", "finished", "on_time"}, metric) { // giving up cannot flatter these
 		r.outcome, r.total, r.bound = complete, math.NaN(), math.NaN()
 	}
-	return r
 }
+
+func isBelow(total, bound float64) bool { return total < bound-math.Abs(bound)*1e-6 }
 
 // known returns x, or the fallback if x is unknown.
 func known(x, fallback float64) float64 {

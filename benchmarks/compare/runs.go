@@ -14,6 +14,8 @@ import (
 	"io"
 	"math"
 	"slices"
+
+	"github.com/vmpack/vmpack/internal/table"
 )
 
 // Options say what to compare. The zero value compares the totals of all runs.
@@ -63,7 +65,7 @@ type Runs struct {
 	algorithmIndex                map[string]int
 	instances                     []*instance
 	instanceNamed                 map[string]*instance
-	seen                          map[runKey]place
+	seen                          map[runKey]table.Place
 	unmeasured                    int // complete runs that have no value of the metric
 }
 
@@ -79,10 +81,10 @@ type instance struct {
 // fact is something about an instance that all runs which state it must agree on.
 type fact struct {
 	text  string
-	place place
+	place table.Place
 }
 
-func (f *fact) agrees(text string, at place) bool {
+func (f *fact) agrees(text string, at table.Place) bool {
 	if f.text == "" {
 		*f = fact{text, at}
 	}
@@ -105,20 +107,15 @@ func NewRuns(options Options) *Runs {
 	options.Better = cmp.Or(options.Better, Lower)
 	return &Runs{
 		options: options, keepsAlgorithm: newFilter(options.Algorithms), keepsInstance: newFilter(options.Instances),
-		algorithmIndex: map[string]int{}, instanceNamed: map[string]*instance{}, seen: map[runKey]place{},
+		algorithmIndex: map[string]int{}, instanceNamed: map[string]*instance{}, seen: map[runKey]table.Place{},
 	}
 }
 
 // Read adds the runs of a CSV file that has the columns instance, algorithm and total.
 // It refuses a run that it has seen before, and an instance whose hash or objective has changed.
 func (r *Runs) Read(source io.Reader, name string) error {
-	return readRows(source, name, []string{"instance", "algorithm", "total", r.options.Metric}, func(row *row) error {
-		run := parseRun(row, r.options.Metric)
-		if row.err != nil {
-			return row.err
-		}
-		return r.add(run)
-	})
+	metric := required(r.options.Metric)
+	return scan(source, name, "runs", runColumns(metric), func(row table.Row) error { return r.add(parseRun(row, metric)) })
 }
 
 func (r *Runs) add(run run) error {

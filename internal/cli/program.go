@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -49,7 +50,7 @@ func (p *Program) Run(args []string) int {
 	if len(args) > 1 {
 		if command := app.Command(args[1]); command != nil {
 			args = append(args[:2:2], flagsFirst(command.Flags, args[2:])...)
-			hint += " " + command.Name
+			hint += strings.TrimSuffix(" "+command.Name, " help")
 		}
 	}
 	err := app.Run(args)

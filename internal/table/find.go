@@ -23,6 +23,8 @@ type Query struct {
 	Title   string // what messages call it; a sheet of this name is preferred to all others
 	Columns []*Column
 	Others  Kind // if not Text, every other column with a heading is read too, as this kind
+	// Strict refuses a line of text with fewer cells than the header, which may have been cut off.
+	Strict bool
 	// Wary refuses a heading that only begins like a missing optional column, and notes all that are not read.
 	Wary    bool
 	Decimal rune // '.' or ','; 0 leaves it to the numbers
@@ -38,13 +40,24 @@ type header struct {
 
 // Find reads the one table among the files that has all required columns.
 func Find(files []*File, q Query) (*Table, error) {
+	h, err := q.locate(files)
+	if err != nil {
+		return nil, err
+	}
+	return load(h, q)
+}
+
+func (q Query) locate(files []*File) (header, error) {
+	var overlong error
 	var complete []header
 	nearest := header{grid: grid{place: files[0].name}, missing: q.match(record{}).missing}
 	for _, g := range q.candidates(files) {
 		h, err := q.header(g)
 		switch {
+		case errors.Is(err, errLongRow): // which a quote makes of many lines under the wrong separator
+			overlong = fmt.Errorf("%s: %w", g.place, err)
 		case err != nil:
-			return nil, fmt.Errorf("%s: %w", g.place, err)
+			return h, fmt.Errorf("%s: %w", g.place, err)
 		case len(h.missing) > 0:
 			if h.found > nearest.found || h.found == nearest.found && len(h.cells) > len(nearest.cells) {
 				nearest = h
@@ -56,12 +69,15 @@ func Find(files []*File, q Query) (*Table, error) {
 	switch len(complete) {
 	case 0:
 		name := nearest.missing[0].Names[0]
-		return nil, fmt.Errorf("%s: %w %q, which the table of %s needs%s",
+		if overlong != nil && nearest.found == 0 {
+			return nearest, overlong
+		}
+		return nearest, fmt.Errorf("%s: %w %q, which the table of %s needs%s",
 			nearest.place, ErrNotFound, name, q.Title, suggest.Hint(name, slices.DeleteFunc(nearest.cells, blank)))
 	case 1:
-		return load(complete[0], q)
+		return complete[0], nil
 	}
-	return nil, fmt.Errorf("both %s and %s could be the table of %s; give only one, or call its sheet %[3]s",
+	return nearest, fmt.Errorf("both %s and %s could be the table of %s; give only one, or call its sheet %[3]s",
 		complete[0].place, complete[1].place, q.Title)
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -85,7 +86,7 @@ func (r Row) Number(c *Column) float64 {
 		return point
 	case t.decimal != 0:
 		r.Failf(c, "does not go with the decimal mark %q of this table; write all numbers in one style, and name it with -decimal", t.decimal)
-	case withPoint && t.standard && !strings.Contains(text, ","):
+	case withPoint && (t.separator == ',' || t.separator == 0) && !strings.Contains(text, ","):
 		t.decimal = '.'
 		t.Notes = append(t.Notes, fmt.Sprintf("%s: read %q with a decimal point; if points separate thousands, use -decimal comma", r.Place(), text))
 		return point
@@ -93,4 +94,38 @@ func (r Row) Number(c *Column) float64 {
 		r.Failf(c, "is %g with -decimal point and %g with -decimal comma; give one of these flags", point, comma)
 	}
 	return 0
+}
+
+// largestFigure keeps sums, squares and ratios finite.
+const largestFigure = 1e100
+
+var (
+	noFigure       = []string{"na", "n/a", "#n/a", "nan", "null", "none", "-", "inf", "-inf", "+inf"}
+	maybeThousands = regexp.MustCompile(`^-?[1-9]\d{0,2},\d{3}$`)
+)
+
+// Figure is Number for what programs have written, and needs no look at later rows: the number may be
+// negative but has no thousands separators, and a cell without one gives NaN.
+func (r Row) Figure(c *Column) float64 {
+	t, text := r.table, r.cell(c)
+	if text == "" {
+		return math.NaN()
+	}
+	x, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+	if err != nil || !(math.Abs(x) <= largestFigure) {
+		if !slices.Contains(noFigure, strings.ToLower(text)) {
+			r.Failf(c, "is not a plain number within ±%g; write it without a unit or thousands separators", largestFigure)
+		}
+		return math.NaN()
+	}
+	if i := strings.IndexAny(text, ".,"); i >= 0 && rune(text[i]) != t.decimal && !strings.ContainsAny(text, "eE") {
+		if t.decimal != 0 || t.separator != ';' && maybeThousands.MatchString(text) {
+			r.Failf(c, "may have a thousands separator; write all numbers without one, and with the same decimal mark")
+		}
+		t.decimal = rune(text[i])
+	}
+	if math.Abs(x) < 1/largestFigure {
+		return 0
+	}
+	return x
 }

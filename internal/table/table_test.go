@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
+	"io"
 	"math"
 	"strings"
 	"testing"
@@ -105,11 +106,31 @@ func TestWorkbook(t *testing.T) {
 func TestOversizedTextIsRefusedBeforeItIsCut(t *testing.T) {
 	for text, want := range map[string]string{
 		strings.Repeat("1\n", 4_000_001):                      "limit of 4000000 lines",
-		strings.Repeat("a,", 3<<20):                           "line 1 is longer",
 		strings.Repeat(strings.Repeat(";", 999)+"\n", 20_001): "limit of 20000000 cells",
 	} {
 		if _, err := table.Read(strings.NewReader(text), "t.csv"); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+// endless is a text of one character.
+type endless byte
+
+func (e endless) Read(p []byte) (int, error) {
+	return copy(p, bytes.Repeat([]byte{byte(e)}, len(p))), nil
+}
+
+func TestScanRefusesAnEndlessRow(t *testing.T) {
+	query := table.Query{Columns: []*table.Column{{Names: []string{"a"}}}}
+	for start, filler := range map[string]endless{"a,b\n1,2\n": 'x', "a,b\n1,2\n\"": '\n'} {
+		rows := 0
+		err := table.Scan(io.MultiReader(strings.NewReader(start), filler), "t.csv", query, func(table.Row) error {
+			rows++
+			return nil
+		})
+		if want := "t.csv: after line 2: a row is longer than the limit"; rows != 1 || !strings.HasPrefix(fmt.Sprint(err), want) {
+			t.Errorf("got %d rows and %v, want 1 and %q", rows, err, want)
 		}
 	}
 }

@@ -1,0 +1,84 @@
+package table
+
+import (
+	"bytes"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+)
+
+const (
+	separators   = ",;\t|"
+	maxRowBytes  = 4 << 20
+	maxLines     = 4_000_000
+	maxTextCells = 20_000_000
+)
+
+var errLongRow = fmt.Errorf("a row is longer than the limit of %d MiB, or a quote is not closed", maxRowBytes>>20)
+
+// textGrids returns a grid for each separator.
+func textGrids(text []byte, name string) (grids []grid, err error) {
+	lines := max(bytes.Count(text, []byte("\n")), bytes.Count(text, []byte("\r")))
+	if lines > maxLines {
+		return nil, fmt.Errorf("the file has more than the limit of %d lines", maxLines)
+	}
+	for _, separator := range separators {
+		if lines+bytes.Count(text, []byte{byte(separator)}) > maxTextCells {
+			return nil, fmt.Errorf("the file has more than the limit of %d cells", maxTextCells)
+		}
+		records := delimited(func() io.Reader { return bytes.NewReader(text) }, separator)
+		grids = append(grids, grid{place: name, separator: separator, records: records})
+	}
+	return grids, nil
+}
+
+func delimited(open func() io.Reader, separator rune) iter.Seq2[record, error] {
+	return func(yield func(record, error) bool) {
+		text := &rowReader{text: open()}
+		r := csv.NewReader(text)
+		r.Comma, r.FieldsPerRecord, r.LazyQuotes = separator, -1, true
+		r.TrimLeadingSpace = separator != '\t' // it would take the tabs of empty cells for space
+		for line := 0; ; text.inRow = 0 {
+			cells, err := r.Read()
+			if errors.Is(err, errLongRow) {
+				err = fmt.Errorf("after line %d: %w", line, err)
+			}
+			if err != nil {
+				if !errors.Is(err, io.EOF) {
+					yield(record{}, err)
+				}
+				return
+			}
+			if line, _ = r.FieldPos(0); !yield(record{line, cells}, nil) {
+				return
+			}
+		}
+	}
+}
+
+// rowReader limits the length of a row, and ends every line with LF, since encoding/csv does not take a lone CR for a line end.
+type rowReader struct {
+	text    io.Reader
+	inRow   int // bytes read since the last row ended
+	afterCR bool
+}
+
+func (r *rowReader) Read(p []byte) (int, error) {
+	if r.inRow > maxRowBytes {
+		return 0, errLongRow
+	}
+	n, err := r.text.Read(p)
+	kept := p[:0]
+	for _, c := range p[:n] {
+		if c == '\r' {
+			kept = append(kept, '\n')
+		} else if c != '\n' || !r.afterCR {
+			kept = append(kept, c)
+		}
+		r.afterCR = c == '\r'
+	}
+	r.inRow += n
+	return len(kept), err
+}
