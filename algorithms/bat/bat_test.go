@@ -3,11 +3,14 @@ package bat
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/vmpack/vmpack/algorithms/internal/pricing"
+	"github.com/vmpack/vmpack/algorithms/internal/pricing/pricingtest"
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/testkit"
 	"github.com/vmpack/vmpack/solve"
@@ -31,7 +34,7 @@ func TestDistance(t *testing.T) {
 		name := fmt.Sprint(c.a, c.b)
 		toShape(c.a)
 		toShape(c.b)
-		if got := distance(c.a, c.b); got != c.want {
+		if got := distance(c.a, c.b); math.Abs(got-c.want) > 1e-12 {
 			t.Errorf("distance of %s = %v, want %v", name, got, c.want)
 		}
 	}
@@ -105,4 +108,15 @@ func BenchmarkEvaluations(b *testing.B) {
 			b.ReportMetric(float64(b.N*(1+bats*(rounds+1+2*generations)))/b.Elapsed().Seconds(), "evaluations/s")
 		})
 	}
+}
+
+func TestFloorMissesNoHost(t *testing.T) {
+	pricingtest.AgreesWithAScan(t, func(s *placement.State) *pricing.Rule {
+		d, random := decoder{space: newSpace(s.Problem), state: s}, rand.New(rand.NewPCG(1, 1))
+		d.center = make([]float64, len(d.capacity))
+		for i := range d.center {
+			d.center[i] = random.NormFloat64() / 3
+		}
+		return new(d.nearness())
+	})
 }

@@ -1,10 +1,10 @@
 package bat
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
+	"github.com/vmpack/vmpack/algorithms/internal/pricing"
 	"github.com/vmpack/vmpack/algorithms/internal/rebuild"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/placement"
@@ -15,7 +15,6 @@ type decoder struct {
 	*space
 	job    *solve.Job
 	state  *placement.State
-	index  *placement.Index
 	center []float64 // hosts × resources: the shape of each center
 	trial  point     // scratch for the bat that is in flight
 }
@@ -67,13 +66,8 @@ func (d *decoder) assign(at *point, vms []int32) {
 	for _, h := range d.hosts {
 		toShape(d.row(d.center, h))
 	}
-	d.index = placement.NewIndex(s, d.hosts, func(h int32) float64 {
-		if s.IsActive(h) {
-			return -1
-		}
-		return s.FreeRoom(h)
-	})
-	if rebuild.Complete(s, vms, placement.Chooser{Pick: d.nearest, Changed: d.index.Update, Stopped: d.job.Stopped}) {
+	hosts := pricing.NewIndex(s, d.hosts, d.nearness())
+	if rebuild.Complete(s, vms, placement.Chooser{Pick: hosts.ActiveFirst, Changed: hosts.Update, Stopped: d.job.Stopped}) {
 		at.fitness = fitness{s.Score(), meanUtilization(s)}
 	}
 	d.job.Offer(s)
@@ -85,24 +79,32 @@ func (d *decoder) assign(at *point, vms []int32) {
 	}
 }
 
-// nearest returns the active host with the nearest center on which VM v fits, or else a sleeping one.
-// Of hosts that are equally far, as all sleeping ones are, it takes the one with the least room.
-func (d *decoder) nearest(v int32) int32 {
-	s, shape := d.state, d.row(d.shapes, v)
-	best, least := int32(placement.None), math.Inf(1)
-	for h := range d.index.Fitting(v) {
-		if !s.IsActive(h) {
-			if best == placement.None {
-				best = h
+// nearness prices a host by the distance of its center, whose shape gives its traits.
+// Of hosts that are equally far, as all sleeping ones are, the one with the least room wins.
+func (d *decoder) nearness() pricing.Rule {
+	s, corner := d.state, make([]float64, d.resources)
+	return pricing.Rule{
+		Price: func(v, h int32, _ []int64) float64 {
+			if !s.IsActive(h) {
+				return 0
 			}
-			break
-		}
-		far := distance(shape, d.row(d.center, h))
-		if far < least || (far == least && s.FreeRoom(h) < s.FreeRoom(best)) {
-			best, least = h, far
-		}
+			return distance(d.row(d.shapes, v), d.row(d.center, h))
+		},
+		Grain: 1e-9, Tie: s.FreeRoom, Scales: slices.Repeat([]float64{1}, d.resources),
+		Describe: func(h int32, traits []float64) { copy(traits, d.row(d.center, h)) },
+		Floor: func(v int32, box *pricing.Box) float64 {
+			if !box.Active {
+				return 0
+			}
+			shape := d.row(d.shapes, v)
+			for r, x := range shape {
+				if corner[r] = box.Low[r]; x < 0 {
+					corner[r] = box.High[r]
+				}
+			}
+			return distance(shape, corner)
+		},
 	}
-	return best
 }
 
 // meanUtilization returns the mean over the resources that the active hosts have.

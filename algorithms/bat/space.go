@@ -1,8 +1,6 @@
 package bat
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/vmpack/vmpack/algorithms/internal/rebuild"
@@ -60,12 +58,11 @@ func toShape(x []float64) {
 	}
 }
 
-// distance returns (1 + ρ) ÷ 2 for two shapes. It is rounded, so that ties are not left to rounding errors.
+// distance returns (1 + ρ) ÷ 2 for two shapes.
 func distance(a, b []float64) float64 {
-	const grain = 1 << 30
 	rho := 0.0
 	for r, x := range a {
 		rho += x * b[r]
 	}
-	return math.RoundToEven((1+rho)/2*grain) / grain
+	return (1 + rho) / 2
 }

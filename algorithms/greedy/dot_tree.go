@@ -1,9 +1,7 @@
 package greedy
 
 import (
-	"cmp"
 	"math"
-	"slices"
 
 	"github.com/vmpack/vmpack/solve/placement"
 )
@@ -15,9 +13,10 @@ const leafVMs = 16
 //
 // Node 1 spans all VMs, and node n has the halves 2n and 2n+1.
 type demandTree struct {
-	state *placement.State
-	vms   []int32 // None where one has been taken
-	boxes []int64 // per node: the least demand for each resource, then the largest
+	state   *placement.State
+	vms     []int32 // None where one has been taken
+	demands []int64 // of the vms, which a search so finds side by side
+	boxes   []int64 // per node: the least demand for each resource, then the largest
 
 	// The search under way.
 	host    int32
@@ -44,6 +43,10 @@ func newDemandTree(s *placement.State, vms []int32) *demandTree {
 	}
 	t := &demandTree{state: s, vms: vms, boxes: make([]int64, nodes*2*resources), weights: make([]float64, resources)}
 	t.divide(t.root())
+	t.demands = make([]int64, 0, len(vms)*resources)
+	for _, v := range vms {
+		t.demands = append(t.demands, s.Problem.Demand(v)...)
+	}
 	return t
 }
 
@@ -69,7 +72,7 @@ func (t *demandTree) divide(n span) {
 		}
 	}
 	if width > 0 {
-		slices.SortFunc(t.vms[n.from:n.to], func(a, b int32) int { return cmp.Compare(p.Demand(a)[widest], p.Demand(b)[widest]) })
+		placement.SortFalling(t.vms[n.from:n.to], func(v int32) float64 { return float64(largest[widest] - p.Demand(v)[widest]) })
 	}
 	left, right := n.halves()
 	t.divide(left)
@@ -133,7 +136,7 @@ func (t *demandTree) search(n span, bound float64) {
 			if v == placement.None {
 				continue
 			}
-			demand := t.state.Problem.Demand(v)
+			demand := t.demands[(n.from+i)*len(t.free):]
 			if product := t.dot(demand, demand); product > t.product && t.state.Fits(v, t.host) {
 				t.found, t.product = n.from+i, product
 			}

@@ -1,8 +1,9 @@
 package greedy
 
 import (
-	"cmp"
+	"math"
 
+	"github.com/vmpack/vmpack/algorithms/internal/pricing"
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/placement"
@@ -23,42 +24,76 @@ var ECRWM = solve.Algorithm{
 	Solve: onePass(asListed, leastPowerAndWastage),
 }
 
+// paperCurve is the paper's model, in shares of the peak. It stands in unless every host has a curve.
+var paperCurve = &instance.Curve{Points: []float64{0.7, 1}, Exponent: 1}
+
 func leastPowerAndWastage(job *solve.Job, s *placement.State) placement.Chooser {
-	p, hosts := s.Problem, newSurvey(s)
-	alpha, addedPower := job.Parameters.Float("alpha"), addedShareOfPeak(s)
-	roomier := func(h, over int32) bool { return s.FreeRoom(h) > s.FreeRoom(over) }
-	return hosts.chooser(func(v int32) int32 {
-		return cheapest(hosts.all(v), func(h int32) float64 {
-			hostType, load := p.Hosts[h].Type, hosts.loadWith(v, h)
-			return alpha*addedPower(h, load) + (1-alpha)*(p.Wastage(hostType, load)-p.Wastage(hostType, s.Load(h)))
-		}, roomier)
-	})
+	hosts := pricing.NewIndex(s, s.Problem.AllHosts(), powerAndWastage(s, job.Parameters.Float("alpha")))
+	return hosts.Chooser(hosts.Cheapest)
 }
 
-// addedShareOfPeak returns the function for Δpower. Unless every host has a curve, all are taken
-// to follow the paper's model: one peak, and a straight line down to 70 % of it.
-func addedShareOfPeak(s *placement.State) func(h int32, load []int64) float64 {
-	const idleShare = 0.7
-	p := s.Problem
-	if !p.CanPrice(instance.Power) {
-		return func(h int32, load []int64) (added float64) {
-			if !s.IsActive(h) {
-				added = idleShare
+// W is S × A, with S = Σ (highest u − u) and A = Σ a u. These two and the utilization of cpu follow a host's pricing.Shapes as traits.
+const (
+	strandedTrait = iota
+	meanTrait
+	cpuTrait
+)
+
+func powerAndWastage(s *placement.State, alpha float64) pricing.Rule {
+	p, shapes := s.Problem, pricing.Shapes{State: s}
+	own := 2 * len(p.Resources) // where its own traits begin
+	curveOf, perWatt := func(int32) *instance.Curve { return paperCurve }, alpha
+	if p.CanPrice(instance.Power) {
+		curveOf, perWatt = func(hostType int32) *instance.Curve { return p.HostTypes[hostType].Curve }, alpha/largestPeak(p)
+	}
+	return pricing.Rule{
+		Price: func(_, h int32, load []int64) float64 {
+			hostType := p.Hosts[h].Type
+			return perWatt*addedWatts(s, curveOf(hostType), h, load) + (1-alpha)*(p.Wastage(hostType, load)-p.Wastage(hostType, s.Load(h)))
+		},
+		Grain: 1e-11, Tie: func(h int32) float64 { return -s.FreeRoom(h) },
+		Scales: append(shapes.Scales(), 0, 0.3, 0.3),
+		Describe: func(h int32, traits []float64) {
+			shapes.Describe(h, traits)
+			traits[own+strandedTrait], traits[own+meanTrait] = p.WastageFactors(p.Hosts[h].Type, s.Load(h))
+			traits[own+cpuTrait] = p.CPUShare(p.Hosts[h].Type, s.Load(h))
+		},
+		Floor: func(v int32, box *pricing.Box) float64 {
+			step := 0.0
+			if p.CPU != instance.None {
+				step, _ = box.Added(p.Demand(v), p.CPU)
 			}
-			if full := p.TypeOf(h).Full; p.CPU != instance.None && full[p.CPU] > 0 {
-				added += (1 - idleShare) * float64(load[p.CPU]-s.Load(h)[p.CPU]) / full[p.CPU]
-			}
-			return added
+			return perWatt*leastAddedWatts(curveOf(box.Type), box, own+cpuTrait, step) + (1-alpha)*leastAddedWastage(p.Demand(v), p.WasteWeights(box.Type), box)
+		},
+	}
+}
+
+// leastAddedWastage is the floor of ΔW, which is ΔS × A after + S before × ΔA.
+func leastAddedWastage(demand []int64, weights []float64, box *pricing.Box) float64 {
+	top, second, floor := math.Inf(-1), math.Inf(-1), math.Inf(-1)
+	for r, weight := range weights {
+		if weight > 0 {
+			top, second, floor = max(top, box.High[r]), max(second, min(top, box.High[r])), max(floor, box.Low[r])
 		}
 	}
-	peak := largestPeak(p)
-	return func(h int32, load []int64) float64 { return addedWatts(s, h, load) / peak }
-}
-
-// largestPeak returns the most that any host draws, or 1 if that is nothing.
-func largestPeak(p *placement.Problem) (peak float64) {
-	for _, t := range p.HostTypes {
-		peak = max(peak, t.Curve.Watts(1))
+	// The highest utilization rises as much as any, less that one's distance from it, and no less than the slowest that it may be.
+	var rise, resources, addedSum, leastA, mostA float64
+	slowest := math.MaxFloat64
+	for r, weight := range weights {
+		if weight == 0 {
+			continue
+		}
+		least, most := box.Added(demand, r)
+		resources, addedSum, leastA, mostA = resources+1, addedSum+most, leastA+weight*least, mostA+weight*most
+		others := top
+		if box.High[r] == top {
+			others = second
+		}
+		if rise = max(rise, least-max(0, others-box.Low[r])); box.High[r] >= floor {
+			slowest = min(slowest, least)
+		}
 	}
-	return cmp.Or(peak, 1)
+	low, high := box.Low[2*len(demand):], box.High[2*len(demand):]
+	addedS := resources*max(rise, slowest) - addedSum
+	return min(addedS*(low[meanTrait]+leastA), addedS*(high[meanTrait]+mostA)) + low[strandedTrait]*leastA
 }

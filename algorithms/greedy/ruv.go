@@ -1,8 +1,9 @@
 package greedy
 
 import (
-	"math"
+	"gonum.org/v1/gonum/floats"
 
+	"github.com/vmpack/vmpack/algorithms/internal/pricing"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/placement"
 )
@@ -23,7 +24,7 @@ var RUV = solve.Algorithm{
 }
 
 func mostEven(job *solve.Job, s *placement.State) placement.Chooser {
-	p, hosts := s.Problem, newSurvey(s)
+	p := s.Problem
 	weights := make([]float64, len(p.Resources))
 	for r, resource := range p.Resources {
 		weights[r] = 1
@@ -31,19 +32,30 @@ func mostEven(job *solve.Job, s *placement.State) placement.Chooser {
 			weights[r] = job.Parameters.Float(resource.Name)
 		}
 	}
-	unevenness := func(v, h int32) float64 { return variance(hosts.loadWith(v, h), p.TypeOf(h).Full, weights) }
-	rank := func(v, h int32) float64 {
-		if !s.IsActive(h) {
-			return math.MaxFloat64
-		}
-		return grade(unevenness(v, h), 1e11, 0)
+	hosts := pricing.NewIndex(s, p.AllHosts(), unevenness(s, weights))
+	return hosts.Chooser(hosts.ActiveFirst)
+}
+
+// unevenness prices all sleeping hosts alike, so that the first of them wins.
+func unevenness(s *placement.State, weights []float64) pricing.Rule {
+	p, shapes, total := s.Problem, pricing.Shapes{State: s}, floats.Sum(weights)
+	return pricing.Rule{
+		Price: func(_, h int32, load []int64) float64 {
+			if !s.IsActive(h) {
+				return 0
+			}
+			return variance(load, p.TypeOf(h).Full, weights)
+		},
+		Grain: 1e-11, Scales: shapes.Scales(), Describe: shapes.Describe,
+		Floor: func(v int32, box *pricing.Box) float64 {
+			spread, a, b := box.LeastSpread(p.Demand(v), weights)
+			if spread == 0 || !box.Active {
+				return 0
+			}
+			// The variance is least if all other resources lie at the mean of these two.
+			return spread * spread * weights[a] * weights[b] / (weights[a] + weights[b]) / total
+		},
 	}
-	return hosts.ranked(placement.None, rank, func(v int32) int32 {
-		if h := cheapest(hosts.active(v), func(h int32) float64 { return unevenness(v, h) }, nil); h != placement.None {
-			return h
-		}
-		return hosts.index.First(v)
-	})
 }
 
 // variance returns the weighted variance of the utilizations of the resources that a host has.

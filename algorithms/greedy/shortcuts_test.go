@@ -2,29 +2,14 @@ package greedy
 
 import (
 	"math"
-	"slices"
 	"testing"
 
+	"github.com/vmpack/vmpack/algorithms/internal/pricing"
+	"github.com/vmpack/vmpack/algorithms/internal/pricing/pricingtest"
+	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/testkit"
 	"github.com/vmpack/vmpack/solve/placement"
 )
-
-func TestSurveyMissesNoPrice(t *testing.T) {
-	for seed := range 200 {
-		p := testkit.Problem(t, seed, testkit.Shape{VMs: 40, Hosts: 25, Without: testkit.Traffic})
-		s := p.Start()
-		hosts := newSurvey(s)
-		s.Fill(s.Unplaced(), hosts.chooser(func(v int32) int32 {
-			added := func(h int32) float64 { return s.Delta(v, h) }
-			fitting := slices.DeleteFunc(p.AllHosts(), func(h int32) bool { return !s.Fits(v, h) })
-			got, want := cheapest(hosts.all(v), added, nil), cheapest(slices.Values(fitting), added, nil)
-			if got != want && (got == placement.None || math.Abs(added(got)-added(want)) > 1e-6) {
-				t.Fatalf("seed %d: the survey finds host %d for VM %d, and a scan host %d", seed, got, v, want)
-			}
-			return got
-		}))
-	}
-}
 
 func TestDemandTreeFindsTheLargestDotProduct(t *testing.T) {
 	for seed := range 40 {
@@ -58,30 +43,21 @@ func TestDemandTreeFindsTheLargestDotProduct(t *testing.T) {
 	}
 }
 
-func TestRankingsChooseAsScansDo(t *testing.T) {
-	p := testkit.Priced(t, testkit.Generated(t, "traces", 2000, 1, map[string]string{"steps": "1"}))
-	s := p.Start()
-	hosts, scans := newSurvey(s), 0
-	added := func(v, h int32) float64 { return addedWatts(s, h, hosts.loadWith(v, h)) }
-	scan := func(v int32) int32 { return cheapest(hosts.all(v), func(h int32) float64 { return added(v, h) }, nil) }
-	for v := range int32(len(p.Hosts)) {
-		s.Move(v, v) // so that scans are long
-		hosts.chooser(nil).Changed(v)
-	}
-	chooser := hosts.ranked(placement.None, func(v, h int32) float64 { return grade(added(v, h), 1e8, 0) }, func(v int32) int32 {
-		scans++
-		return scan(v)
-	})
-	pick := chooser.Pick
-	chooser.Pick = func(v int32) int32 {
-		got := pick(v)
-		if want := scan(v); got != want {
-			t.Fatalf("VM %d goes to host %d, and by a scan to host %d", v, got, want)
-		}
-		return got
-	}
-	waiting := s.Unplaced()
-	if s.Fill(waiting, chooser); scans > len(waiting)/4 {
-		t.Errorf("%d of %d VMs took a scan", scans, len(waiting))
+func TestFloorsMissNoHost(t *testing.T) {
+	for name, rule := range map[string]func(*placement.State) *pricing.Rule{
+		"mbfd": func(s *placement.State) *pricing.Rule {
+			if !s.Problem.CanPrice(instance.Power) {
+				return nil
+			}
+			return new(addedPower(s))
+		},
+		"mbfd without curves": func(s *placement.State) *pricing.Rule { return new(addedTotal(s)) },
+		"ecrwm":               func(s *placement.State) *pricing.Rule { return new(powerAndWastage(s, 0.8)) },
+		"ecrwm without power": func(s *placement.State) *pricing.Rule { return new(powerAndWastage(s, 0)) },
+		"ruv": func(s *placement.State) *pricing.Rule {
+			return new(unevenness(s, []float64{1, 3, 0, 1}[:len(s.Problem.Resources)]))
+		},
+	} {
+		t.Run(name, func(t *testing.T) { pricingtest.AgreesWithAScan(t, rule) })
 	}
 }

@@ -3,11 +3,14 @@ package htes
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/vmpack/vmpack/algorithms/internal/pricing"
+	"github.com/vmpack/vmpack/algorithms/internal/pricing/pricingtest"
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/testkit"
 	"github.com/vmpack/vmpack/solve"
@@ -64,7 +67,11 @@ func TestWorkedExample(t *testing.T) {
 		{map[int32]float64{a1: 1./4 - 2./8, a2: 6./8 - 5./8, a3: 7./8 - 14./16}, a3},
 	} {
 		for h, want := range step.matches {
-			if got := hMatch(s, int32(v), h); math.Abs(got-want) > 1e-12 {
+			load := slices.Clone(s.Load(h))
+			for r, amount := range in.Demand(int32(v)) {
+				load[r] += amount
+			}
+			if got := hMatch(load, in.TypeOf(h).Full); math.Abs(got-want) > 1e-12 {
 				t.Errorf("HMatch of %s on %s is %g, want %g", in.VMs[v].ID, in.Hosts[h].ID, got, want)
 			}
 		}
@@ -148,35 +155,8 @@ func TestWorkersDoNotShapeTheResult(t *testing.T) {
 	}
 }
 
-func TestMatcherAgreesWithAScanOfAllHosts(t *testing.T) {
-	for seed := range 60 {
-		p := testkit.Problem(t, seed, testkit.Shape{VMs: 150, Hosts: 25, Without: testkit.Running})
-		s, hosts := p.Start(), make([]int32, len(p.Hosts))
-		for h := range hosts {
-			hosts[h] = int32(h)
-		}
-		m := newMatcher(s, hosts)
-		for v := range int32(len(p.VMs)) {
-			want, least := int32(placement.None), math.Inf(1)
-			for _, h := range hosts {
-				key := hMatch(s, v, h)
-				if s.Fits(v, h) && (want == placement.None || (s.IsActive(h) == s.IsActive(want) && key < least) || (s.IsActive(h) && !s.IsActive(want))) {
-					want, least = h, key
-				}
-			}
-			if got := m.pick(v); got != want {
-				t.Fatalf("seed %d: VM %d takes host %d, want %d", seed, v, got, want)
-			}
-			// Some VMs leave again, as those of a refused request do.
-			if want != placement.None {
-				s.Move(v, want)
-				if m.changed(want); v%4 == 0 {
-					s.Remove(v)
-					m.changed(want)
-				}
-			}
-		}
-	}
+func TestFloorMissesNoHost(t *testing.T) {
+	pricingtest.AgreesWithAScan(t, func(s *placement.State) *pricing.Rule { return new(matchRule(s)) })
 }
 
 func BenchmarkHundredThousandHosts(b *testing.B) {

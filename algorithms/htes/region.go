@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/vmpack/vmpack/algorithms/internal/pricing"
 	"github.com/vmpack/vmpack/instance/topology"
 	"github.com/vmpack/vmpack/solve/placement"
 )
@@ -13,7 +14,7 @@ import (
 type region struct {
 	state    *placement.State
 	path     []*topology.Part // the subtree, its parent, and so on to the site
-	matchers []*matcher       // for as much of the path as a VM has had to climb
+	matchers []*pricing.Index // for as much of the path as a VM has had to climb
 }
 
 // newRegion finds the smallest subtree in which alpha hosts for each queued VM have room for the smallest
@@ -56,12 +57,15 @@ func (r *region) chooser(stopped func() bool) placement.Chooser {
 }
 
 // pick returns the best match for VM v in the subtree, and climbs while there is none.
+//
+// The paper doubles an empty host's HMatch, and also fills the hosts in use first; the second rule
+// leaves the first nothing to decide.
 func (r *region) pick(v int32) int32 {
 	for level, part := range r.path {
 		if level == len(r.matchers) {
 			r.matchers = append(r.matchers, newMatcher(r.state, part.Nodes))
 		}
-		if h := r.matchers[level].pick(v); h != placement.None {
+		if h := r.matchers[level].ActiveFirst(v); h != placement.None {
 			return h
 		}
 	}
@@ -70,6 +74,6 @@ func (r *region) pick(v int32) int32 {
 
 func (r *region) changed(h int32) {
 	for _, m := range r.matchers {
-		m.changed(h)
+		m.Update(h)
 	}
 }

@@ -80,18 +80,31 @@ func (p *Problem) varianceWeights() []float64 {
 
 // Watts returns the draw of an active host of the given type under a load; 0 without a curve.
 func (p *Problem) Watts(hostType int32, load []int64) float64 {
-	m := &p.models[hostType]
-	switch {
-	case m.curve == nil:
-		return 0
-	case m.perCPU == 0:
-		return m.curve.Watts(0)
+	if curve := p.models[hostType].curve; curve != nil {
+		return curve.Watts(p.CPUShare(hostType, load))
 	}
-	return m.curve.Watts(float64(load[m.cpu]) * m.perCPU)
+	return 0
 }
+
+// CPUShare returns the utilization that drives the draw of a host of the given type under a load.
+func (p *Problem) CPUShare(hostType int32, load []int64) float64 {
+	if m := &p.models[hostType]; m.perCPU > 0 {
+		return float64(load[m.cpu]) * m.perCPU
+	}
+	return 0
+}
+
+// WasteWeights returns the weight of each resource in Wastage; 0 for one that the type lacks.
+func (p *Problem) WasteWeights(hostType int32) []float64 { return p.models[hostType].wasteWeights }
 
 // Wastage returns the W of the ECRWM paper for a host of the given type under a load.
 func (p *Problem) Wastage(hostType int32, load []int64) float64 {
+	stranded, mean := p.WastageFactors(hostType, load)
+	return stranded * mean
+}
+
+// WastageFactors returns the two whose product is W: the shares that the fullest resource strands, and the weighted mean utilization.
+func (p *Problem) WastageFactors(hostType int32, load []int64) (stranded, mean float64) {
 	m := &p.models[hostType]
 	var highest, sum, weighted, resources float64
 	for r, perFull := range m.perFull {
@@ -101,7 +114,7 @@ func (p *Problem) Wastage(hostType int32, load []int64) float64 {
 			resources++
 		}
 	}
-	return max(0, resources*highest-sum) * weighted
+	return max(0, resources*highest-sum), weighted
 }
 
 // RunningCost returns the weighted power, hosts and cost terms of an active host of the given type.

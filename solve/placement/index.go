@@ -19,7 +19,6 @@ type Index struct {
 	position []int32 // per host of the problem: its index in hosts, or None
 	key      func(h int32) float64
 	keys     []float64 // per position
-	sketcher sketcher
 	rooms    roomFinder
 
 	shortages []shortage // per position; nil if sketches hold every resource
@@ -40,7 +39,7 @@ type shortage struct {
 // list's order, which is quickest. A host's key is read now and at every Update of it. The index keeps the list.
 func NewIndex(s *State, hosts []int32, key func(h int32) float64) *Index {
 	x := &Index{
-		state: s, hosts: hosts, key: key, keys: make([]float64, len(hosts)), sketcher: newSketcher(s.Problem),
+		state: s, hosts: hosts, key: key, keys: make([]float64, len(hosts)),
 		position: slices.Repeat([]int32{None}, len(s.Problem.Hosts)),
 	}
 	if s.Problem.resources > lanes {
@@ -74,7 +73,7 @@ var noShortage = shortage{free: math.MaxInt64}
 func (x *Index) vacancy(h int32) vacancy {
 	p, v := x.state.Problem, vacancy{position: x.position[h]}
 	if host := &p.Hosts[h]; host.State == instance.On {
-		v.room, v.tightest = x.sketcher.draw(x.state.Free(h), p.models[host.Type].largest)
+		v.room, v.tightest = p.sketcher.draw(x.state.Free(h), p.models[host.Type].largest)
 	}
 	return v
 }
@@ -162,8 +161,7 @@ func (x *Index) search(v int32, visit func(h int32) bool) {
 		rooms = detour.rooms
 	}
 	refusals, refuser := 0, int32(None)
-	need, _ := x.sketcher.draw(demand, demand)
-	rooms.find(need, func(position int32) bool {
+	rooms.find(x.state.Problem.Sketch(demand), func(position int32) bool {
 		if x.shortages != nil && x.isShort(position, demand) {
 			if x.shortages[position].refusals++; x.shortages[position].refusals == x.patience {
 				x.retiring = append(x.retiring, position)

@@ -7,7 +7,7 @@ const manyHosts = 4096
 
 // vacancy is what a roomFinder knows of one host, apart from its key.
 type vacancy struct {
-	room     sketch
+	room     Sketch
 	position int32
 	tightest uint8
 }
@@ -25,13 +25,13 @@ func (x *Index) newFinder(describe func(h int32) vacancy) roomFinder {
 		vacancies[i] = describe(h)
 	}
 	if x.key == nil && len(x.hosts) >= manyHosts {
-		return roomFinder{table: newRoomTable(vacancies, &x.sketcher)}
+		return roomFinder{table: newRoomTable(vacancies, &x.state.Problem.sketcher)}
 	}
 	return roomFinder{tree: newRoomTree(vacancies, slices.Clone(x.keys))}
 }
 
 // find offers the positions whose room covers the need, in order, and reports whether one was accepted.
-func (f roomFinder) find(need sketch, accept func(position int32) bool) bool {
+func (f roomFinder) find(need Sketch, accept func(position int32) bool) bool {
 	if f.table != nil {
 		return f.table.find(need, accept)
 	}

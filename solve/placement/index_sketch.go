@@ -6,10 +6,10 @@ import (
 	"slices"
 )
 
-// A sketch packs rounded amounts of four resources into one word, so that one subtraction compares them all.
+// A Sketch packs rounded amounts of four resources into one word, so that one subtraction compares them all.
 // Rounding keeps their order: if a demand is within some room, the room's sketch covers the demand's.
 // The zero sketch covers no demand.
-type sketch uint64
+type Sketch uint64
 
 const (
 	lanes     = 4
@@ -17,30 +17,31 @@ const (
 	guardBits = 0x8000_8000_8000_8000 // the top bit of each lane, which catches its borrow
 )
 
-func (s sketch) covers(need sketch) bool { return ((s|guardBits)-need)&guardBits == guardBits }
+// Covers reports false only if the need is not within the room s.
+func (s Sketch) Covers(need Sketch) bool { return ((s|guardBits)-need)&guardBits == guardBits }
 
 // join returns the larger amount in every lane.
-func (s sketch) join(o sketch) sketch {
+func (s Sketch) join(o Sketch) Sketch {
 	larger := ((s | guardBits) - o) & guardBits
 	keep := larger - larger>>(laneBits-1)
 	return s&keep | o&^keep
 }
 
 // level is a logarithm of an amount with nine bits after the point: 1 for 0, and 0 for less.
-func level(amount int64) sketch {
+func level(amount int64) Sketch {
 	const mantissaBits, keptBits, exponentBias = 52, 9, 1023
 	if amount < 0 {
 		return 0
 	}
-	return sketch(math.Float64bits(float64(amount+1))>>(mantissaBits-keptBits) - exponentBias<<keptBits + 1)
+	return Sketch(math.Float64bits(float64(amount+1))>>(mantissaBits-keptBits) - exponentBias<<keptBits + 1)
 }
 
 // An envelope bounds the room of many hosts, with one sketch for those that are shortest of each resource.
 // A single maximum would join the CPU of one host to the memory of another, and rule out almost nothing.
-type envelope [lanes]sketch
+type envelope [lanes]Sketch
 
-func (e *envelope) covers(need sketch) bool {
-	return e[0].covers(need) || e[1].covers(need) || e[2].covers(need) || e[3].covers(need)
+func (e *envelope) covers(need Sketch) bool {
+	return e[0].Covers(need) || e[1].Covers(need) || e[2].Covers(need) || e[3].Covers(need)
 }
 
 func (e *envelope) join(o *envelope) {
@@ -57,15 +58,15 @@ type sketcher struct {
 	weights   [lanes]float64 // per lane: what a unit adds to the sum
 }
 
+// Sketch returns that of a demand, or of some room.
+func (p *Problem) Sketch(amounts []int64) Sketch {
+	s, _ := p.sketcher.draw(amounts, amounts)
+	return s
+}
+
 func newSketcher(p *Problem) sketcher {
-	const samples, meanHostSum = 256, 1 << 24
-	mean := make([]float64, p.resources)
-	taken := min(samples, len(p.VMs))
-	for i := range taken {
-		for r, amount := range p.Demand(int32(i * len(p.VMs) / taken)) {
-			mean[r] += float64(amount) / float64(taken)
-		}
-	}
+	const meanHostSum = 1 << 24
+	mean := p.Asked.Mean
 	resources := make([]int, p.resources)
 	for r := range resources {
 		resources[r] = r
@@ -81,7 +82,7 @@ func newSketcher(p *Problem) sketcher {
 }
 
 // draw sketches amounts, each cut off at its limit, and names the lane that is lowest for its typical demand.
-func (k *sketcher) draw(amounts, limits []int64) (s sketch, tightest uint8) {
+func (k *sketcher) draw(amounts, limits []int64) (s Sketch, tightest uint8) {
 	least, sum := math.MaxInt, 0.0
 	for lane, r := range k.resources {
 		amount := min(amounts[r], limits[r])

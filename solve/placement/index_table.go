@@ -17,7 +17,7 @@ const (
 type roomTable struct {
 	lanes  int
 	bottom [lanes]int // per lane: the level of step 0
-	rooms  []sketch   // per position
+	rooms  []Sketch   // per position
 	words  int        // in a row
 	rows   []uint64   // lanes × steps × words
 
@@ -30,7 +30,7 @@ type cursor struct{ cell, era, word uint32 }
 
 func newRoomTable(vacancies []vacancy, k *sketcher) *roomTable {
 	t := &roomTable{
-		lanes: max(1, len(k.resources)), rooms: make([]sketch, len(vacancies)), words: (len(vacancies) + 63) / 64,
+		lanes: max(1, len(k.resources)), rooms: make([]Sketch, len(vacancies)), words: (len(vacancies) + 63) / 64,
 		cursors: make([]cursor, 1<<cursorBits),
 	}
 	t.rows = make([]uint64, t.lanes*steps*t.words)
@@ -57,7 +57,7 @@ func (t *roomTable) row(lane, step int) []uint64 {
 }
 
 // height returns how many steps of a lane a sketch reaches.
-func (t *roomTable) height(s sketch, lane int) int {
+func (t *roomTable) height(s Sketch, lane int) int {
 	level := int(uint16(s >> (lane * laneBits)))
 	if level == 0 {
 		return 0
@@ -68,7 +68,7 @@ func (t *roomTable) height(s sketch, lane int) int {
 func (t *roomTable) set(v vacancy) {
 	old := t.rooms[v.position]
 	t.rooms[v.position] = v.room
-	if !old.covers(v.room) {
+	if !old.Covers(v.room) {
 		t.era++
 	}
 	word, bit := int(v.position/64), uint64(1)<<(v.position%64)
@@ -80,7 +80,7 @@ func (t *roomTable) set(v vacancy) {
 	}
 }
 
-func (t *roomTable) find(need sketch, accept func(position int32) bool) bool {
+func (t *roomTable) find(need Sketch, accept func(position int32) bool) bool {
 	var fine, coarse [lanes][]uint64
 	cell := uint32(0)
 	for i := range lanes {
@@ -98,7 +98,7 @@ func (t *roomTable) find(need sketch, accept func(position int32) bool) bool {
 	for c.word = uint32(w); w < t.words; w++ {
 		var hosts uint64
 		for w, hosts = intersect(&fine, w); hosts != 0; hosts &= hosts - 1 {
-			if position := int32(64*w + bits.TrailingZeros64(hosts)); t.rooms[position].covers(need) && accept(position) {
+			if position := int32(64*w + bits.TrailingZeros64(hosts)); t.rooms[position].Covers(need) && accept(position) {
 				return true
 			}
 		}

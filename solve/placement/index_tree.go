@@ -95,9 +95,9 @@ func (n *node) envelope() (e envelope) {
 	return e
 }
 
-func (n *node) find(need sketch, accept func(position int32) bool) bool {
+func (n *node) find(need Sketch, accept func(position int32) bool) bool {
 	for _, v := range n.vacancies {
-		if v.room.covers(need) && accept(v.position) {
+		if v.room.Covers(need) && accept(v.position) {
 			return true
 		}
 	}
@@ -130,7 +130,7 @@ func (t *roomTree) set(v vacancy, key float64) {
 	old := leaf.vacancies[i]
 	leaf.vacancies[i] = v
 	// An envelope that covers the old room still covers a smaller one, whichever lane is tightest now.
-	if !old.room.covers(v.room) {
+	if !old.room.Covers(v.room) {
 		for n := leaf; n.parent != nil; n = n.parent {
 			n.parent.widen(n.slot(), v)
 		}

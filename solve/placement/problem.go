@@ -8,6 +8,10 @@ package placement
 
 import (
 	"maps"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/vmpack/vmpack/instance"
 )
@@ -25,6 +29,7 @@ type Problem struct {
 	Weights instance.Terms
 	// PerMeanHost turns an amount of each resource into a share of the mean host's.
 	PerMeanHost []float64
+	Asked       DemandRange
 
 	resources    int
 	models       []hostModel // per host type
@@ -35,6 +40,7 @@ type Problem struct {
 	peers        lists[Peer]
 	domains      []lists[int32] // per label: the hosts of each domain
 	vmCosts      bool           // whether a VM's cost can depend on which host it is on
+	sketcher     sketcher
 	start        *State
 }
 
@@ -50,6 +56,8 @@ func NewProblem(in *instance.Instance, overrides map[instance.Term]float64) (*Pr
 		p.Weights[term] = stated[term]
 	}
 	p.measureFleet()
+	p.Asked = p.measureDemands()
+	p.sketcher = newSketcher(p)
 	p.buildModels()
 	p.indexRules()
 	p.indexPeers()
@@ -122,3 +130,20 @@ func (p *Problem) Running() bool { return p.start.running > 0 }
 // Start returns a new state in which every VM that may stay on its current host does,
 // and every other VM is unplaced.
 func (p *Problem) Start() *State { return p.start.Clone() }
+
+// DemandRange sums up what the VMs ask for, per resource.
+type DemandRange struct {
+	Least, Most []int64
+	Mean        []float64
+}
+
+func (p *Problem) measureDemands() DemandRange {
+	d := DemandRange{slices.Repeat([]int64{math.MaxInt64}, p.resources), make([]int64, p.resources), make([]float64, p.resources)}
+	for v := range int32(len(p.VMs)) {
+		for r, amount := range p.Demand(v) {
+			d.Least[r], d.Most[r], d.Mean[r] = min(d.Least[r], amount), max(d.Most[r], amount), d.Mean[r]+float64(amount)
+		}
+	}
+	floats.Scale(1/float64(max(1, len(p.VMs))), d.Mean)
+	return d
+}

@@ -1,7 +1,6 @@
 package placement
 
 import (
-	"cmp"
 	"slices"
 )
 
@@ -29,28 +28,4 @@ func (p *Problem) settle() *State {
 		}
 	}
 	return s
-}
-
-// SortLargestFirst orders VMs by falling Size, and equal ones by index.
-func (p *Problem) SortLargestFirst(vms []int32) {
-	type sized struct {
-		size float64
-		vm   int32
-	}
-	keys := make([]sized, len(vms))
-	for i, v := range vms {
-		keys[i] = sized{p.Size(v), v}
-	}
-	slices.SortFunc(keys, func(a, b sized) int {
-		switch {
-		case a.size > b.size:
-			return -1
-		case a.size < b.size:
-			return 1
-		}
-		return cmp.Compare(a.vm, b.vm)
-	})
-	for i, key := range keys {
-		vms[i] = key.vm
-	}
 }
