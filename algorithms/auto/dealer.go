@@ -14,26 +14,45 @@ import (
 // a host that is short of what the VM brings. Dealt largest first, the hosts fill evenly and to the brim.
 type dealer struct {
 	*worker
-	plan    *bound.Plan
-	groupOf []int32 // per host, or None
-	levels  []int64 // per host
-	shares  []float64
-	owed    [][]float64 // per group and resource, in mean hosts
-	scaled  []float64   // the VM's demand, in mean hosts
+	plan     *bound.Plan
+	groupOf  []int32 // per host, or None
+	headroom []int64 // per host: the CPU between its level and its limit
+	shares   []float64
+	windows  []window    // per group
+	owed     [][]float64 // per group and resource, in mean hosts
+	scaled   []float64   // the VM's demand, in mean hosts
+	weights  []float64   // what a unit of free room is worth to it
 }
 
-// dealWindow is the number of a group's hosts that are compared for a VM.
-const dealWindow = 16
+// window is the run of a group's hosts that are compared for a VM. It slides, which keeps them in the cache,
+// and at times jumps by the golden ratio, which visits all parts of the group equally often and evenly in time.
+type window struct {
+	anchor float64 // as a share of the group
+	slid   int
+}
+
+const dealWindow, dealSlide = 16, 8
+
+func (w *window) next(hosts int) int {
+	if w.slid++; w.slid == dealSlide {
+		_, w.anchor = math.Modf(w.anchor + math.Phi)
+		w.slid = 0
+	}
+	return (int(w.anchor*float64(hosts)) + w.slid) % hosts
+}
 
 func newDealer(w *worker, plan *bound.Plan) *dealer {
-	resources := len(w.Problem.Resources)
-	d := &dealer{worker: w, plan: plan, shares: make([]float64, len(plan.Groups)), scaled: make([]float64, resources)}
-	d.levels = make([]int64, len(w.Problem.Hosts))
+	p, resources := w.Problem, len(w.Problem.Resources)
+	d := &dealer{worker: w, plan: plan, shares: make([]float64, len(plan.Groups)), scaled: make([]float64, resources), weights: make([]float64, resources)}
+	d.windows = make([]window, len(plan.Groups))
+	d.headroom = make([]int64, len(w.Problem.Hosts))
 	d.groupOf = slices.Repeat([]int32{placement.None}, len(w.Problem.Hosts))
 	for g, group := range plan.Groups {
 		d.owed = append(d.owed, make([]float64, resources))
 		for i, h := range group.Hosts {
-			d.groupOf[h], d.levels[h] = int32(g), group.Levels[i]
+			if d.groupOf[h] = int32(g); p.CPU != placement.None {
+				d.headroom[h] = max(0, p.TypeOf(h).Limit[p.CPU]-group.Levels[i])
+			}
 		}
 	}
 	return d
@@ -43,6 +62,7 @@ func (d *dealer) pick(v int32) int32 {
 	demand := d.Problem.Demand(v)
 	for k, amount := range demand {
 		d.scaled[k] = float64(amount) * d.Problem.PerMeanHost[k]
+		d.weights[k] = d.scaled[k] * d.Problem.PerMeanHost[k]
 	}
 	d.plan.Shares(demand, d.shares)
 	for g, share := range d.shares {
@@ -64,7 +84,7 @@ func (d *dealer) pick(v int32) int32 {
 		if group < 0 {
 			return placement.None
 		}
-		if h := d.pickHost(v, &d.plan.Groups[group]); h != placement.None {
+		if h := d.pickHost(v, group); h != placement.None {
 			floats.Sub(d.owed[group], d.scaled)
 			return h
 		}
@@ -75,8 +95,8 @@ func (d *dealer) pick(v int32) int32 {
 // takes reports whether a host of the plan has room for VM v below its level.
 func (d *dealer) takes(v, h int32) bool {
 	p := d.Problem
-	return h != placement.None && d.groupOf[h] != placement.None && d.state.Fits(v, h) &&
-		(p.CPU == placement.None || d.state.Load(h)[p.CPU]+p.Demand(v)[p.CPU] <= d.levels[h])
+	return h != placement.None && d.groupOf[h] != placement.None &&
+		(p.CPU == placement.None || p.Demand(v)[p.CPU] <= d.state.Free(h)[p.CPU]-d.headroom[h]) && d.state.Fits(v, h)
 }
 
 // nearPeers returns the host of the peer that VM v talks to most, or one close to it, if that takes v.
@@ -95,23 +115,32 @@ func (d *dealer) nearPeers(v int32) int32 {
 	return placement.None
 }
 
-// pickHost returns the host, in a window of the group, that has most room for what the VM brings.
-func (d *dealer) pickHost(v int32, group *bound.Group) int32 {
-	p, s := d.Problem, d.state
-	best, most := int32(placement.None), math.Inf(-1)
-	at := d.below(len(group.Hosts))
-	for n := 0; n < min(len(group.Hosts), 8*dealWindow) && (n < dealWindow || best == placement.None); n++ {
-		if at++; at == len(group.Hosts) {
+// pickHost returns the host, in a window of a group, that has most room for what the VM brings.
+// Rules seldom object, so it asks them only about the winner at first.
+func (d *dealer) pickHost(v int32, group int) int32 {
+	hosts := d.plan.Groups[group].Hosts
+	at := d.windows[group].next(len(hosts))
+	h := d.roomiest(v, hosts, at, false)
+	if h != placement.None && !d.state.Fits(v, h) {
+		h = d.roomiest(v, hosts, at, true)
+	}
+	return h
+}
+
+func (d *dealer) roomiest(v int32, hosts []int32, at int, lawful bool) int32 {
+	demand, best, most := d.Problem.Demand(v), int32(placement.None), math.Inf(-1)
+	for n := 0; n < min(len(hosts), 8*dealWindow) && (n < dealWindow || best == placement.None); n++ {
+		if at++; at == len(hosts) {
 			at = 0
 		}
-		h, room := group.Hosts[at], 0.0
-		for k, free := range s.Free(h) {
-			if k == p.CPU {
-				free = d.levels[h] - s.Load(h)[k]
+		h, room, short := hosts[at], 0.0, int64(0)
+		for k, free := range d.state.Free(h) {
+			if k == d.Problem.CPU {
+				free -= d.headroom[h]
 			}
-			room += d.scaled[k] * float64(free) * p.PerMeanHost[k]
+			room, short = room+d.weights[k]*float64(free), short|(free-demand[k])
 		}
-		if room > most && d.takes(v, h) {
+		if short >= 0 && room > most && (!lawful || d.state.Fits(v, h)) {
 			best, most = h, room
 		}
 	}

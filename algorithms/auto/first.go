@@ -12,13 +12,13 @@ import (
 // mostSiteIndexes bounds the sites for which first fit keeps an index.
 const mostSiteIndexes = 256
 
-// firstAnswer offers first fit, largest VM first, and returns the best of its variants: with VMs at
+// firstAnswer offers first fit, largest VM first and each followed by its peers, and returns the best of its variants: with VMs at
 // their nearest sites or spread evenly where that counts, and smallest first, which places more on a full fleet.
 func (s *search) firstAnswer() *placement.State {
 	best := s.start.Clone()
 	s.order = best.Unplaced()
 	s.Problem.SortLargestFirst(s.order)
-	s.firstFit(best, s.order, s.sites)
+	s.firstFit(best, s.withPeers(s.order), s.sites)
 	s.Offer(best)
 	try := func(fill func(*placement.State)) {
 		other := s.start.Clone()
