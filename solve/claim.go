@@ -54,6 +54,9 @@ func (c *Claim) Verify(weights map[instance.Term]float64) (*Verdict, error) {
 	c.verifyUnplaced(v)
 	c.verifyHosts(v)
 	c.verifyLimits(v)
+	if v.Faults.Count > 0 && v.Change != nil && c.plan.Waves == nil && c.weights != nil {
+		v.Faults.Hint = "The result has no plan; if it was solved with -fresh, repeat that flag."
+	}
 	return v, nil
 }
 

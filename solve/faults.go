@@ -11,17 +11,22 @@ const maxListedFaults = 20
 type Faults struct {
 	Count int
 	First []string // descriptions of the first twenty
+	Hint  string   // a likely cause of them all, if there is one
 }
 
 // Err returns nil if there are no faults, else an error that describes the first.
 func (f Faults) Err() error {
-	switch f.Count {
-	case 0:
+	if f.Count == 0 {
 		return nil
-	case 1:
-		return errors.New(f.First[0])
 	}
-	return fmt.Errorf("%s (the first of %d faults)", f.First[0], f.Count)
+	text := f.First[0]
+	if f.Count > 1 {
+		text += fmt.Sprintf(" (the first of %d faults)", f.Count)
+	}
+	if f.Hint != "" {
+		text += ". " + f.Hint
+	}
+	return errors.New(text)
 }
 
 func (f *Faults) addf(format string, args ...any) {

@@ -141,5 +141,9 @@ func (e *explainer) whyNotFound(v int32) string {
 	for h := range int32(len(e.Hosts)) {
 		hosts.add(e.filled.obstacle(v, h, rules), 1)
 	}
-	return beside + ": " + hosts.describe(e.Instance, "host")
+	reason := beside + ": " + hosts.describe(e.Instance, "host")
+	if limit := hardLimit(e.Problem); limit != "" && slices.ContainsFunc(hosts, func(x excluded) bool { return x.by.kind == noObstacle }) {
+		reason += "; " + limit + " may stand in the way"
+	}
+	return reason
 }

@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -30,6 +31,9 @@ func (t tally) describe(in *instance.Instance, noun string) string {
 	if len(t) == 1 {
 		return "every " + noun + " is " + t[0].by.describe(in)
 	}
+	t = slices.SortedFunc(slices.Values(t), func(a, b excluded) int { // so that equal tallies read alike
+		return cmp.Or(cmp.Compare(b.hosts, a.hosts), cmp.Compare(b.by.kind, a.by.kind), cmp.Compare(a.by.index, b.by.index))
+	})
 	hosts, parts := 0, make([]string, len(t))
 	for i, part := range t {
 		verb := "are"

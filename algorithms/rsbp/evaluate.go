@@ -36,7 +36,7 @@ func Evaluate(runs []Run, heldOut int, values solve.Parameters, random func() *r
 		return nil, fmt.Errorf("%d runs are too few to hold out %d and learn from at least %d", len(runs), max(heldOut, 1), leastSamples)
 	}
 	past, future := runs[:len(runs)-heldOut], runs[len(runs)-heldOut:]
-	frozen := maps.Clone(values)
+	frozen := maps.Clone(orDefaults(values))
 	frozen["supplement"] = 0
 	fixed, learning := Fit(past, frozen, random()), Fit(past, values, random())
 	if t := &learning.trainer; t.batch > 0 {

@@ -52,6 +52,13 @@ func Values(settings map[string]string) (solve.Parameters, error) {
 	return param.Parse(Parameters, settings)
 }
 
+func orDefaults(values solve.Parameters) solve.Parameters {
+	if values == nil {
+		values, _ = Values(nil)
+	}
+	return values
+}
+
 // leastSamples is the number of runs on which the network is first trained.
 const leastSamples = 8
 
@@ -75,8 +82,9 @@ type model struct {
 	attributes []float64
 }
 
-// New returns a predictor that knows no run. The values come from [Values].
+// New returns a predictor that knows no run. The values come from [Values]; nil stands for the defaults.
 func New(values solve.Parameters, random *rand.Rand) *Predictor {
+	values = orDefaults(values)
 	return &Predictor{
 		smoothing: values.Float("smoothing"), similarity: values.Float("similarity"), modeled: map[string]bool{},
 		trainer: trainer{hidden: values.Int("hidden"), batch: values.Int("supplement"), capacity: values.Int("samples"), random: random},

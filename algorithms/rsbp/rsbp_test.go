@@ -10,19 +10,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/vmpack/vmpack/internal/testkit"
-	"github.com/vmpack/vmpack/solve"
 )
 
 func seeded() *rand.Rand { return rand.New(rand.NewPCG(1, 1)) }
-
-func defaults(t *testing.T) solve.Parameters {
-	t.Helper()
-	values, err := Values(nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return values
-}
 
 // noisyRuns take length ÷ speed + size ÷ bandwidth, give or take 5 %.
 func noisyRuns(count, nodes int) (runs []Run) {
@@ -53,7 +43,7 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 }
 
 func TestSourcesAreTriedInOrder(t *testing.T) {
-	p := New(defaults(t), seeded())
+	p := New(nil, seeded())
 	on := func(node int, speed float64) Run { return Run{Node: node, NodeAttributes: []float64{speed}, Work: 10} }
 	check := func(r Run, seconds float64, source Source) {
 		t.Helper()
@@ -72,7 +62,7 @@ func TestSourcesAreTriedInOrder(t *testing.T) {
 	check(on(2, 103), 70, SimilarNode)
 	check(on(2, 150), 0, Unknown)
 
-	p = New(defaults(t), seeded())
+	p = New(nil, seeded())
 	for node := range 12 {
 		speed, work := 100*math.Pow(1.3, float64(node)), float64(5+3*(node%4))
 		p.Observe(Run{node, []float64{speed}, nil, work, 1000 * work / speed})
@@ -81,7 +71,7 @@ func TestSourcesAreTriedInOrder(t *testing.T) {
 }
 
 func TestRSBPBeatsALineAndAMeanOnHeldOutRuns(t *testing.T) {
-	scores, err := Evaluate(noisyRuns(300, 150), 60, defaults(t), seeded)
+	scores, err := Evaluate(noisyRuns(300, 150), 60, nil, seeded)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -98,7 +88,7 @@ func TestTheSupplementTeachesTheNetworkANewRegion(t *testing.T) {
 		runs[100+i].TaskAttributes[0] *= 100
 		runs[100+i].Seconds += 0.99 * runs[100+i].TaskAttributes[0] / runs[100+i].NodeAttributes[1]
 	}
-	if scores, err := Evaluate(runs, 100, defaults(t), seeded); err != nil || scores[3].Mean > scores[2].Mean/2 {
+	if scores, err := Evaluate(runs, 100, nil, seeded); err != nil || scores[3].Mean > scores[2].Mean/2 {
 		t.Errorf("%+v, %v", scores, err)
 	}
 }

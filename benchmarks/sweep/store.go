@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/vmpack/vmpack/internal/csvtext"
 	"github.com/vmpack/vmpack/internal/outfile"
 )
 
@@ -27,7 +28,7 @@ type Store struct {
 
 	mutex        sync.Mutex
 	runs, traces *journal
-	done         map[runID]bool // the runs that have a row, and whether it holds a result
+	done         map[runID]string // the runs that have a row, with the error of one that failed
 }
 
 // Open creates the files, or opens them to add to them. It refuses files with rows from other
@@ -36,7 +37,7 @@ func (p *Plan) Open(files Files) (*Store, error) {
 	if files.Traces != "" && filepath.Clean(files.Traces) == filepath.Clean(files.Runs) {
 		return nil, errors.New("runs and traces need a file each")
 	}
-	s := &Store{plan: p, results: files.Results, done: map[runID]bool{}}
+	s := &Store{plan: p, results: files.Results, done: map[runID]string{}}
 	var err error
 	if s.runs, err = openJournal(files.Runs, p.runsHeader, s.reviewRuns); err != nil {
 		return nil, err
@@ -129,7 +130,7 @@ func (s *Store) has(id runID) bool {
 	return found
 }
 
-func (s *Store) note(r row) { s.done[r.id()] = s.plan.cell(r, "status") != failed }
+func (s *Store) note(r row) { s.done[r.id()] = s.plan.cell(r, "error") }
 
 // keep writes all that is wanted of a run. Several goroutines may call it.
 func (s *Store) keep(o *outcome) error {
@@ -169,19 +170,23 @@ func (s *Store) add(r row, trace []row) error {
 
 // Tally counts the runs of a shard.
 type Tally struct {
-	Planned int
-	Done    int // that have a row
-	Failed  int // of those that are done
+	Planned      int
+	Done         int    // that have a row
+	Failed       int    // of those that are done
+	FirstFailure string // names one of them, and its error
 }
 
 // Tally says how far a shard has come. It must not be called during Run.
 func (s *Store) Tally(shard Shard) (t Tally) {
 	for r := range s.plan.runs(shard) {
 		t.Planned++
-		if succeeded, found := s.done[r.id()]; found {
+		cause, found := s.done[r.id()]
+		if found {
 			t.Done++
-			if !succeeded {
-				t.Failed++
+		}
+		if cause != "" {
+			if t.Failed++; t.Failed == 1 {
+				t.FirstFailure = fmt.Sprintf("%v: %s", r.id(), csvtext.Unescape(cause))
 			}
 		}
 	}

@@ -26,7 +26,7 @@ var (
 	chooseAlgorithm chooser = func(v *variant, name string) (_ []param.Spec, err error) {
 		if v.algorithm, err = algorithms.Named(name); err != nil {
 			if _, policyErr := policies.Named(name); policyErr == nil {
-				err = fmt.Errorf("%s is a policy of simulations; name it under policies", name)
+				err = fmt.Errorf(`%s is a policy of simulations; name it in -policies, or under "policies" in a suite`, name)
 			}
 		}
 		return v.algorithm.Parameters, err

@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"bytes"
 	"io"
 	"slices"
 
@@ -21,12 +20,6 @@ var (
 		"requiredCpuPower", "requiredMemory", "requiredNetworkBandwidth",
 	}}
 )
-
-// isCloudBalancing reports whether the start of a JSON document has one of that format's lists.
-func isCloudBalancing(head []byte) bool {
-	o := jsonstream.NewDecoder(bytes.NewReader(head), "").Object(cloudShape)
-	return o.Next()
-}
 
 // readCloudBalancing reads the JSON of OptaPlanner's cloud balancing example.
 func readCloudBalancing(r io.Reader, name string) (*instance.Instance, error) {

@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strconv"
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/infile"
+	"github.com/vmpack/vmpack/internal/jsonstream"
 )
 
 // Load reads the instance in a file, as Read does.
@@ -45,10 +47,13 @@ func Read(r io.Reader, name string) (*instance.Instance, error) {
 func readJSON(r io.Reader, name string) (*instance.Instance, error) {
 	buffered := bufio.NewReader(r)
 	head, _ := buffered.Peek(buffered.Size()) // an error comes again when the reader gets there
-	if isCloudBalancing(head) {
-		return readCloudBalancing(buffered, name)
+	switch field, _ := jsonstream.Glance(head, slices.Concat(cloudShape.Fields, []string{"vms", "instance", "assignment"})...); field {
+	case "instance", "assignment":
+		return nil, fmt.Errorf("%s: this is a result, where an instance is expected", name)
+	case "vms", "":
+		return instance.Read(buffered, name)
 	}
-	return instance.Read(buffered, name)
+	return readCloudBalancing(buffered, name)
 }
 
 // build finishes the instance of a benchmark file.

@@ -51,11 +51,15 @@ func CSV(files []File, columns Columns, opts Options) (*Import, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := inv.readHostTable(tables[:1], columns); err != nil {
+	hostsOfHosts, err := inv.readHostTable(tables[:1], columns)
+	if err != nil {
 		return nil, withFlags(err, "-host-id, -capacity and -label name the columns of the first file")
 	}
 	if err := inv.readVMTable(tables[len(tables)-1:], columns); err != nil {
 		return nil, withFlags(err, "-vm-id, -demand and -current name the columns of the second file")
+	}
+	if slices.ContainsFunc(inv.vms, func(v *vm) bool { return v.isNew && hostsOfHosts[v.name] }) {
+		return nil, fmt.Errorf("the rows of %s run on those of %s; give the table of hosts first", files[0].Name, files[len(files)-1].Name)
 	}
 	if err := inv.assemble(); err != nil {
 		return nil, err
@@ -70,12 +74,17 @@ func withFlags(err error, hint string) error {
 	return err
 }
 
-func (inv *inventory) readHostTable(files []*table.File, columns Columns) error {
+// readHostTable also returns the other hosts that its rows name, as those of a table of VMs would.
+func (inv *inventory) readHostTable(files []*table.File, columns Columns) (named map[string]bool, _ error) {
 	var all layout
 	id := all.text(columns.HostID, required(table.Text, "id", "name", "host", "hostname", "host name", "node"))
 	capacity, labels := all.products(inv.resources, columns.Capacity), all.texts(columns.Labels)
 	defer inv.noteBlanks("hosts", capacity)
-	return inv.scan(files, "hosts", all, func(row table.Row) {
+	current, named := all.add(optional(table.Text, "host", "node")), map[string]bool{}
+	return named, inv.scan(files, "hosts", all, func(row table.Row) {
+		if row.Text(current) != row.Text(id) {
+			named[row.Text(current)] = true
+		}
 		values := map[string]string{}
 		for key, column := range labels {
 			values[key] = row.Text(column)
@@ -106,6 +115,9 @@ func (inv *inventory) readVMTable(files []*table.File, columns Columns) error {
 	})
 	if skipped > 0 {
 		inv.notef("left out %s that -only does not select", prose.Plural(skipped, "VM"))
+	}
+	if len(columns.Dormant) > 0 && !slices.ContainsFunc(inv.vms, func(v *vm) bool { return v.dormant }) {
+		inv.notef("no VM meets -dormant, so all count as running")
 	}
 	inv.noteBlanks("VMs", demand)
 	return err

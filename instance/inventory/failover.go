@@ -25,7 +25,7 @@ func (inv *inventory) decideFailover(in *instance.Instance) error {
 		c, outcome := hosts[0].cluster, "failover is off; -failover 1 asks for it all the same"
 		if inv.Failover {
 			c.hold()
-			outcome = "this cluster is pinned as it is; to consolidate it, import it alone with -cluster"
+			outcome = "this cluster is pinned as it is, on hosts that are always_on; to consolidate it, import it alone with -cluster"
 		}
 		inv.notef("%sfound no way, within the limits above, to restart all VMs after a failure of %s, so %s", c.prefix(), list(hostIDs(hosts)), outcome)
 	}

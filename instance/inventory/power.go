@@ -15,6 +15,9 @@ func (inv *inventory) setPower() error {
 		inv.notef("no power data, so the goal is the fewest hosts; for watts, give -watts or -power")
 		return nil
 	}
+	if !slices.Contains(inv.resources, cpu) {
+		return fmt.Errorf("power follows the resource %q; call one so in -capacity, which has %s", cpu, list(inv.resources))
+	}
 	const fallback = "default"
 	if inv.Watts != nil {
 		inv.Curves = filter(inv.Curves, func(c instance.Curve) bool { return !strings.EqualFold(c.Name, fallback) })

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/internal/table"
 )
 
@@ -54,5 +55,5 @@ func Tasks(r io.Reader, name string, base instance.Spec, decimal rune) (spec *in
 	}
 	base.Tasks = slices.Values(tasks)
 	spec, err = validated(&base, t.Place)
-	return spec, append(t.Notes, fmt.Sprintf("%d tasks, %d of them with a deadline", len(tasks), deadlines)), err
+	return spec, append(t.Notes, fmt.Sprintf("%s, %s of them with a deadline", prose.Plural(len(tasks), "task"), prose.Count(deadlines))), err
 }

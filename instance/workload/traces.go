@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/internal/suggest"
 	"github.com/vmpack/vmpack/internal/table"
 )
@@ -71,7 +72,7 @@ func Traces(r io.Reader, name string, opts TraceOptions) (spec *instance.Spec, n
 		return nil, nil, fmt.Errorf("%s: %w", t.Place, err)
 	}
 	notes = t.Notes
-	notes = append(notes, fmt.Sprintf("%d traces of %d steps, each of %g s", len(traces), len(traces[0].percents), interval))
+	notes = append(notes, fmt.Sprintf("%s of %d steps, each of %g s", prose.Plural(len(traces), "trace"), len(traces[0].percents), interval))
 	if opts.Base == nil {
 		spec, err = validated(opts.Fleet.withTraces(traces, interval), t.Place)
 		return spec, notes, err

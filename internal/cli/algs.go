@@ -4,7 +4,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/vmpack/vmpack/algorithms"
+	"github.com/vmpack/vmpack/algorithms/policies"
 	"github.com/vmpack/vmpack/internal/report"
+	"github.com/vmpack/vmpack/solve"
 )
 
 func (p *Program) algsCommand() *cli.Command {
@@ -24,9 +26,20 @@ func (p *Program) algs(c *cli.Context) error {
 	if !c.Args().Present() {
 		return report.Algorithms(p.stdout, algorithms.All())
 	}
-	alg, err := algorithms.Named(c.Args().First())
+	alg, err := namedAlgorithm(c.Args().First())
 	if err != nil {
-		return usageError{err}
+		return err
 	}
 	return report.Algorithm(p.stdout, alg)
+}
+
+func namedAlgorithm(name string) (solve.Algorithm, error) {
+	alg, err := algorithms.Named(name)
+	if err == nil {
+		return alg, nil
+	}
+	if _, policyErr := policies.Named(name); policyErr == nil {
+		return alg, usagef("%s is a policy of simulations; see vmpack policies and vmpack simulate -policy", name)
+	}
+	return alg, usageError{err}
 }

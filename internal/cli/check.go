@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 
 	"github.com/urfave/cli/v2"
@@ -65,8 +66,12 @@ func oneStandardInput(c *cli.Context) error {
 }
 
 func (p *Program) checkResult(in *instance.Instance, name string, weights map[instance.Term]float64) error {
-	claim, err := read(p, name, func(r io.Reader, name string) (*solve.Claim, error) {
-		return solve.ReadClaim(r, name, in)
+	claim, err := readResult(p, name, in, func(r io.Reader, name string, simulated bool) (*solve.Claim, error) {
+		claim, err := solve.ReadClaim(r, name, in)
+		if err != nil && simulated {
+			err = fmt.Errorf("%s is the result of a simulation, which check cannot verify; report shows it", name)
+		}
+		return claim, err
 	})
 	if err != nil {
 		return err

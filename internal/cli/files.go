@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bufio"
 	"cmp"
 	"fmt"
 	"io"
@@ -13,7 +14,9 @@ import (
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/instance/formats"
 	"github.com/vmpack/vmpack/internal/infile"
+	"github.com/vmpack/vmpack/internal/jsonstream"
 	"github.com/vmpack/vmpack/internal/outfile"
+	"github.com/vmpack/vmpack/solve/simulate"
 )
 
 // standardStream is the file name that stands for standard input, and after -o for standard output.
@@ -36,6 +39,20 @@ func read[T any](p *Program, name string, use func(r io.Reader, name string) (T,
 // decoded lets a reader of plain UTF-8 take all that an instance may come in.
 func decoded[T any](use func(io.Reader, string) (T, error)) func(io.Reader, string) (T, error) {
 	return func(r io.Reader, name string) (T, error) { return infile.Read(r, name, use) }
+}
+
+// readResult is read for the result of a solve or of a simulation. If that fails, it tells of one that is for another instance.
+func readResult[T any](p *Program, name string, in *instance.Instance, use func(r io.Reader, name string, simulated bool) (T, error)) (T, error) {
+	return read(p, name, decoded(func(r io.Reader, name string) (T, error) {
+		text := bufio.NewReader(r)
+		head, _ := text.Peek(text.Size()) // an error comes again when the reader gets there
+		_, solved := jsonstream.Glance(head, "instance")
+		result, err := use(text, name, simulate.IsResult(head))
+		if err != nil && solved != "" && solved != in.Name {
+			err = fmt.Errorf("%w (the result is for the instance %.80q, and this is %.80q)", err, solved, in.Name)
+		}
+		return result, err
+	}))
 }
 
 // inFile puts the name of an input before err, unless that is nil.

@@ -56,7 +56,7 @@ func inventoryOptions(c *cli.Context) (inventory.Options, error) {
 		return ratio, err == nil && ratio > 0 && !math.IsInf(ratio, 0)
 	})
 	// Between 0 and 1, a value without the sign could be meant as a share.
-	opts.Headroom, errs[2] = resourceNumbers(c, "headroom", "a percentage below 100, such as 10 or 0.5%", func(text string) (float64, bool) {
+	opts.Headroom, errs[2] = resourceNumbers(c, "headroom", "a percentage below 100, such as 10; below 1 it needs the sign, as in 0.5%", func(text string) (float64, bool) {
 		digits, signed := strings.CutSuffix(text, "%")
 		percent, err := strconv.ParseFloat(digits, 64)
 		return percent / 100, err == nil && percent >= 0 && percent < 100 && (signed || percent == 0 || percent >= 1)
@@ -80,7 +80,7 @@ func resourceNumbers(c *cli.Context, flag, wanted string, parse func(string) (fl
 	for resource, text := range texts {
 		number, ok := parse(text)
 		if !ok {
-			return nil, usagef("-%s: %s must be %s, not %q", flag, resource, wanted, text)
+			return nil, usagef("-%s %s=%s: the value must be %s", flag, resource, text, wanted)
 		}
 		numbers[resource] = number
 	}

@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"io"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/report"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
@@ -47,22 +45,16 @@ func (p *Program) report(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	page, err := read(p, c.Args().Get(1), decoded(func(r io.Reader, name string) (func(io.Writer) error, error) {
-		return readPage(r, name, in, weights)
-	}))
+	page, err := readResult(p, c.Args().Get(1), in, func(r io.Reader, name string, simulated bool) (func(io.Writer) error, error) {
+		if simulated {
+			result, err := simulate.ReadResult(r, name, in)
+			return func(w io.Writer) error { return report.SimulationHTML(w, result) }, err
+		}
+		result, err := solve.ReadResult(r, name, in, weights)
+		return func(w io.Writer) error { return report.HTML(w, result) }, err
+	})
 	if err != nil {
 		return err
 	}
 	return write(page)
-}
-
-// readPage reads the result of a solve or of a simulation, and returns what writes its page.
-func readPage(r io.Reader, name string, in *instance.Instance, weights map[instance.Term]float64) (func(io.Writer) error, error) {
-	text := bufio.NewReader(r)
-	if head, _ := text.Peek(text.Size()); simulate.IsResult(head) { // an error comes again when the reader gets there
-		result, err := simulate.ReadResult(text, name, in)
-		return func(w io.Writer) error { return report.SimulationHTML(w, result) }, err
-	}
-	result, err := solve.ReadResult(text, name, in, weights)
-	return func(w io.Writer) error { return report.HTML(w, result) }, err
 }

@@ -88,6 +88,9 @@ func simulateOptions(c *cli.Context) (opts simulate.Options, err error) {
 		return opts, usageError{err}
 	}
 	if opts.Settings, err = pairs(c, "set"); err == nil && c.IsSet("alg") {
+		if _, twice := opts.Settings["alg"]; twice {
+			return opts, usagef("-alg is short for -set alg=NAME; give one of them")
+		}
 		opts.Settings["alg"] = c.String("alg")
 	}
 	return opts, cmp.Or(err, checkCounts(c, "iters"))

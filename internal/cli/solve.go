@@ -77,8 +77,8 @@ func (p *Program) solve(c *cli.Context) error {
 }
 
 func (p *Program) solveOptions(c *cli.Context) (alg solve.Algorithm, opts solve.Options, err error) {
-	if alg, err = algorithms.Named(c.String("alg")); err != nil {
-		return alg, opts, usageError{err}
+	if alg, err = namedAlgorithm(c.String("alg")); err != nil {
+		return alg, opts, err
 	}
 	if err := checkCounts(c, "iters", "workers", "moves-per-host"); err != nil {
 		return alg, opts, err

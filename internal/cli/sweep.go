@@ -16,6 +16,7 @@ import (
 
 	"github.com/vmpack/vmpack/benchmarks/sweep"
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/report"
 )
 
 func (p *Program) sweepCommand() *cli.Command {
@@ -25,7 +26,7 @@ func (p *Program) sweepCommand() *cli.Command {
 A grid is NAME:PARAM=A/B/C:PARAM=FIRST..LAST, and stands for every combination.
 
 Examples:
-  vmpack sweep -algs ffd,bat,auto -seeds 3 -iters 50 -o runs.csv instances
+  vmpack sweep -algs ffd,bat,auto -seeds 3 -iters 50 -o runs.csv instances/*.json
   vmpack sweep -algs grd,htes:split=5/15/50 -gen htes:vms=100/500:seed=1..5 -o runs.csv
   vmpack sweep -policies thr-mmt,lr-mmt,auto -gen traces:seed=1..5 -o days.csv
   vmpack sweep -suite suite.json -shard 0/2 -o shards/0.csv
@@ -74,6 +75,9 @@ func (p *Program) sweep(c *cli.Context) error {
 	}
 	if now := store.Tally(opts.Shard); !c.Bool("quiet") {
 		fmt.Fprintf(p.stderr, "%d of %d runs done: %d new, %d failed\n", now.Done, now.Planned, now.Done-before.Done, now.Failed)
+		if now.Failed > 0 {
+			fmt.Fprintf(p.stderr, "The column error has the causes, such as that of %s\n", report.Harmless(now.FirstFailure))
+		}
 	}
 	return errors.Join(err, store.Close())
 }

@@ -47,6 +47,8 @@ func (d *Decoder) failRead(err error) {
 		d.fail(d.tokens.InputOffset(), "", d.input.err)
 	case !errors.As(err, &syntax):
 		d.err = fmt.Errorf("%s: the input is empty", d.file)
+	case d.tokens.InputOffset() == 0:
+		d.err = fmt.Errorf("%s: this is not JSON", d.file)
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		d.fail(syntax.ByteOffset, syntax.JSONPointer, errors.New("the JSON ends too early; is the file cut off?"))
 	default:

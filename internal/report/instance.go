@@ -2,6 +2,7 @@ package report
 
 import (
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/vmpack/vmpack/instance"
@@ -20,12 +21,22 @@ func Instance(w io.Writer, found *solve.Inspection) {
 	if len(in.Resources) > 0 {
 		p.resources(in)
 	}
+	p.withoutCPU(in)
 	if found.Running {
 		p.gap()
 		p.broken(found.Broken, len(found.Broken.First))
 		p.exposed(found)
 	}
 	_ = p.end()
+}
+
+// withoutCPU tells of power curves that nothing drives, as after calling the resource "CPU" or "cores".
+func (p page) withoutCPU(in *instance.Instance) {
+	rises := func(t instance.HostType) bool { return t.Curve != nil && t.Curve.Watts(1) > t.Curve.Watts(0) }
+	if in.CPU == instance.None && slices.ContainsFunc(in.HostTypes, rises) {
+		p.gap()
+		p.line(`No resource is called "cpu", which alone drives the power curves, so hosts count with their idle draw.`)
+	}
 }
 
 func (p page) broken(faults solve.Faults, most int) {
@@ -41,7 +52,11 @@ func (p page) exposed(found *solve.Inspection) {
 	const mostHosts, mostVMs = 20, 4
 	in := found.Instance
 	if len(found.Exposed) == 0 {
-		p.line("It survives the failure of any one host.")
+		remark := ""
+		if slices.ContainsFunc(in.VMs, func(vm instance.VM) bool { return vm.Pinned }) {
+			remark = ", except for the pinned VMs, which do not restart"
+		}
+		p.line("It survives the failure of any one host%s.", remark)
 		return
 	}
 	p.line("It does not survive the failure of %s:", prose.Plural(len(found.Exposed), "host"))

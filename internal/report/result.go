@@ -34,6 +34,9 @@ func Verdict(w io.Writer, v *solve.Verdict) {
 	} else {
 		p.line("%s: invalid, %s", name(v.Instance.Name), prose.Plural(faults.Count, "fault"))
 		p.faults(faults, len(faults.First))
+		if faults.Hint != "" {
+			p.line("%s", faults.Hint)
+		}
 	}
 	_ = p.end()
 }
@@ -53,6 +56,7 @@ func (p page) headline(status string, e *solve.Evaluation) {
 
 func (p page) evaluation(e *solve.Evaluation) {
 	p.objective(e)
+	p.withoutCPU(e.Instance)
 	if len(e.Hosts) > 0 {
 		p.hostTypes(e)
 		p.utilization(e)

@@ -68,6 +68,9 @@ func (q Query) locate(files []*File) (header, error) {
 	}
 	switch len(complete) {
 	case 0:
+		if nearest.isJSON {
+			return nearest, fmt.Errorf("%s: this is JSON, where the table of %s is expected", nearest.place, q.Title)
+		}
 		name := nearest.missing[0].Names[0]
 		if overlong != nil && nearest.found == 0 {
 			return nearest, overlong

@@ -29,7 +29,7 @@ func textGrids(text []byte, name string) (grids []grid, err error) {
 			return nil, fmt.Errorf("the file has more than the limit of %d cells", maxTextCells)
 		}
 		records := delimited(func() io.Reader { return bytes.NewReader(text) }, separator)
-		grids = append(grids, grid{place: name, separator: separator, records: records})
+		grids = append(grids, grid{place: name, isJSON: bytes.HasPrefix(text, []byte("{")), separator: separator, records: records})
 	}
 	return grids, nil
 }

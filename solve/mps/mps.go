@@ -41,21 +41,22 @@ func New(in *instance.Instance, weights map[instance.Term]float64) (*Program, er
 }
 
 func inexpressible(p *placement.Problem) error {
-	var refused []string
+	var refused, advice []string
 	for _, term := range []instance.Term{instance.Wastage, instance.Imbalance, instance.Traffic} {
 		if p.Weights[term] > 0 {
-			refused = append(refused, "term "+term.String())
+			refused, advice = append(refused, "term "+term.String()), append(advice, fmt.Sprintf("give -weight %v=0", term))
 		}
 	}
 	bent := slices.IndexFunc(p.HostTypes, func(t instance.HostType) bool { return t.Curve != nil && t.Curve.Exponent != 1 })
 	if bent >= 0 && p.Weights[instance.Power] > 0 {
-		refused = append(refused, fmt.Sprintf(`the exponent of power curve %q (list its "watts" instead)`, p.HostTypes[bent].Curve.Name))
+		refused = append(refused, fmt.Sprintf("the exponent of power curve %q", p.HostTypes[bent].Curve.Name))
+		advice = append(advice, `list the curve's "watts"`)
 	}
 	if p.Failover {
-		refused = append(refused, "failover")
+		refused, advice = append(refused, "failover"), append(advice, `remove "failover" from the instance`)
 	}
 	if len(refused) == 0 {
 		return nil
 	}
-	return fmt.Errorf("the MPS export cannot express %s; a term with the weight 0 is left out", strings.Join(refused, ", "))
+	return fmt.Errorf("the MPS export cannot express %s; to do without, %s", strings.Join(refused, ", "), strings.Join(advice, ", "))
 }

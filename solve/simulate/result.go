@@ -1,7 +1,6 @@
 package simulate
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 
@@ -9,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/jsonstream"
 	"github.com/vmpack/vmpack/solve"
 )
 
@@ -75,19 +75,8 @@ func (r *Result) WriteJSON(w io.Writer) error {
 
 // IsResult reports whether the beginning of a JSON text is that of a simulation's result, and not a placement's.
 func IsResult(head []byte) bool {
-	d := jsontext.NewDecoder(bytes.NewReader(head))
-	if _, err := d.ReadToken(); err != nil {
-		return false
-	}
-	for {
-		field, err := d.ReadToken()
-		if name := field.String(); err == nil && (name == "policy" || name == "energy_kwh") {
-			return true
-		}
-		if err != nil || d.SkipValue() != nil {
-			return false
-		}
-	}
+	field, _ := jsonstream.Glance(head, "policy", "energy_kwh")
+	return field != ""
 }
 
 // ReadResult reads what WriteJSON wrote of an instance, from a file that errors call name.
