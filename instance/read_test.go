@@ -5,15 +5,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/netip"
-	"os"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/instance/topology"
+	"github.com/vmpack/vmpack/internal/testkit"
 )
 
 const none = instance.None
@@ -25,27 +24,6 @@ func read(t testing.TB, text string) *instance.Instance {
 		t.Fatal(err)
 	}
 	return in
-}
-
-func readFile(t testing.TB, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(text)
-}
-
-// asLinks lets cmp compare graphs.
-var asLinks = cmp.Transformer("links", func(g *topology.Graph) (nodes []string) {
-	for node := int32(0); g != nil && int(node) < g.Nodes(); node++ {
-		nodes = append(nodes, fmt.Sprint(g.Neighbors(node), g.Bandwidths(node)))
-	}
-	return nodes
-})
-
-func diffInstances(want, got *instance.Instance) string {
-	return cmp.Diff(want, got, asLinks, cmpopts.EquateComparable(netip.Prefix{}))
 }
 
 func networks(cidr string) []netip.Prefix { return []netip.Prefix{netip.MustParsePrefix(cidr)} }
@@ -95,21 +73,21 @@ func everything() *instance.Instance {
 }
 
 func TestReadEveryField(t *testing.T) {
-	if diff := diffInstances(everything(), read(t, readFile(t, "testdata/everything.json"))); diff != "" {
+	if diff := testkit.Diff(everything(), read(t, testkit.Text(t, "testdata/everything.json"))); diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestReadFieldsInAnyOrder(t *testing.T) {
 	var fields map[string]json.RawMessage
-	if err := json.Unmarshal([]byte(readFile(t, "testdata/everything.json")), &fields); err != nil {
+	if err := json.Unmarshal([]byte(testkit.Text(t, "testdata/everything.json")), &fields); err != nil {
 		t.Fatal(err)
 	}
 	var members []string
 	for _, key := range strings.Fields("objective traffic graph rules vms sites hosts overcommit name power_curves") {
 		members = append(members, fmt.Sprintf("%q: %s", key, fields[key]))
 	}
-	if diff := diffInstances(everything(), read(t, "{"+strings.Join(members, ",")+"}")); diff != "" {
+	if diff := testkit.Diff(everything(), read(t, "{"+strings.Join(members, ",")+"}")); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -167,7 +145,7 @@ func TestNearestSite(t *testing.T) {
 func TestFresh(t *testing.T) {
 	in, want := everything(), everything()
 	want.VMs[2].Current, want.VMs[2].Pinned = none, false
-	if diff := diffInstances(want, in.Fresh()) + diffInstances(everything(), in); diff != "" {
+	if diff := testkit.Diff(want, in.Fresh()) + testkit.Diff(everything(), in); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -199,7 +177,7 @@ func TestCurveWatts(t *testing.T) {
 }
 
 func FuzzRead(f *testing.F) {
-	f.Add([]byte(readFile(f, "testdata/everything.json")))
+	f.Add([]byte(testkit.Text(f, "testdata/everything.json")))
 	f.Add([]byte(`{"hosts":[{"id":1,"capacity":{"a":1e-9}}],"vms":[{"id":"v","count":3,"demand":{"a":0.16666666666666666},"host":1}]}`))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		in, err := instance.Read(bytes.NewReader(text), "test.json")

@@ -2,7 +2,6 @@ package instance_test
 
 import (
 	"path/filepath"
-	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/testkit"
 )
 
 func validator(t *testing.T) func(text string) error {
@@ -34,11 +34,11 @@ func TestSchemaAndReaderAcceptTheExamples(t *testing.T) {
 		t.Fatalf("no examples: %v", err)
 	}
 	documents := map[string]string{"WriteJSON": writeJSON(t, everythingSpec())}
-	for i, block := range regexp.MustCompile("(?s)```json(.*?)```").FindAllStringSubmatch(readFile(t, "../docs/format.md"), -1) {
+	for i, block := range regexp.MustCompile("(?s)```json(.*?)```").FindAllStringSubmatch(testkit.Text(t, "../docs/format.md"), -1) {
 		documents["docs/format.md, example "+strconv.Itoa(i)] = block[1]
 	}
 	for _, path := range append(paths, "testdata/everything.json") {
-		documents[path] = readFile(t, path)
+		documents[path] = testkit.Text(t, path)
 	}
 	validate := validator(t)
 	for name, text := range documents {
@@ -63,15 +63,13 @@ func TestSchemaRefusesMalformedDocuments(t *testing.T) {
 func TestExamplesSurviveBeingReadAsASpecAndWritten(t *testing.T) {
 	paths, _ := filepath.Glob("../instances/*.json")
 	for _, path := range append(paths, "testdata/everything.json") {
-		text := readFile(t, path)
+		text := testkit.Text(t, path)
 		spec, err := instance.ReadSpec(strings.NewReader(text), path)
 		if err != nil {
 			t.Fatal(err)
 		}
-		before, after := read(t, text), read(t, writeJSON(t, spec))
-		before.Graph, after.Graph = nil, nil
-		if !reflect.DeepEqual(before, after) {
-			t.Errorf("%s has become\n%s", path, writeJSON(t, spec))
+		if diff := testkit.Diff(read(t, text), read(t, writeJSON(t, spec))); diff != "" {
+			t.Errorf("%s (-before +after):\n%s", path, diff)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/testkit"
 )
 
 func ExampleSpec_Build() {
@@ -71,7 +72,7 @@ func TestSpecBuild(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := diffInstances(everything(), got); diff != "" {
+	if diff := testkit.Diff(everything(), got); diff != "" {
 		t.Error(diff)
 	}
 }
@@ -86,7 +87,7 @@ func writeJSON(t *testing.T, spec *instance.Spec) string {
 }
 
 func TestSpecWriteJSON(t *testing.T) {
-	if diff := diffInstances(everything(), read(t, writeJSON(t, everythingSpec()))); diff != "" {
+	if diff := testkit.Diff(everything(), read(t, writeJSON(t, everythingSpec()))); diff != "" {
 		t.Error(diff)
 	}
 	if got, want := writeJSON(t, &instance.Spec{}), "{\n  \"version\": 1,\n  \"hosts\": [],\n  \"vms\": []\n}\n"; got != want {

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs suites of benchmarks/suites, by default all, and prints the tables behind docs/experiments.md.
 # usage: experiments.sh FOLDER [SUITE]...
-# The rows go to FOLDER/SUITE.csv, and a second call resumes them. VMPACK names the command (default: vmpack).
+# A SUITE is a name or a path. The rows go to FOLDER/SUITE.csv, and a second call resumes them. VMPACK names the command (default: vmpack).
 set -euo pipefail
 [[ $# -gt 0 ]] || { echo "usage: ${0##*/} FOLDER [SUITE]..." >&2 && exit 2; }
 vmpack=${VMPACK:-vmpack} suites=$(dirname "$0")/../benchmarks/suites folder=$1
@@ -28,7 +28,8 @@ metrics() {
 
 for suite; do
   name=$(basename "$suite" .json)
-  "$vmpack" sweep -suite "$suites/$name.json" -o "$folder/$name.csv"
+  [[ -f $suite ]] || suite=$suites/$name.json
+  "$vmpack" sweep -suite "$suite" -o "$folder/$name.csv"
   printf '## %s\n\n' "$name"
   for metric in $(metrics "$name"); do
     "$vmpack" compare -format markdown -by group -tables mean,pairs -metric "$metric" "$folder/$name.csv"

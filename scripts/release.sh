@@ -4,7 +4,7 @@
 # The default folder is dist. It needs go, tar and zip.
 set -euo pipefail
 [[ ${1:-} =~ ^v[0-9][0-9A-Za-z.+-]*$ ]] || { echo "usage: ${0##*/} VERSION [FOLDER], such as ${0##*/} v1.0.0" >&2 && exit 2; }
-version=$1
+version=$1 CDPATH=
 mkdir -p -- "${2:-dist}"
 folder=$(cd -- "${2:-dist}" && pwd)
 stage=$(mktemp -d)

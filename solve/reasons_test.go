@@ -33,7 +33,7 @@ func TestReasons(t *testing.T) {
 		"huge":     "cannot fit: needs 11 cpu; the largest host has 10",
 		"vast":     "cannot fit: needs 1e+25 cpu; the largest host has 10",
 		"headroom": "cannot fit: needs 6 disk; the largest host has 10, less its headroom",
-		"square":   "cannot fit: of 4 hosts, 2 are too small in mem, 1 is too small in cpu, 1 is draining",
+		"square":   "cannot fit: of 4 hosts, 2 are too small in mem, 1 is draining, 1 is too small in cpu",
 		"picky":    "cannot fit: of 4 hosts, 2 are too small in mem, 1 is ruled out by requires.rack, 1 is draining",
 		"rackless": `cannot fit: of 4 hosts, 2 are too small in mem, 1 is without the label "rack" that a rule goes by, 1 is draining`,
 		"stuck":    `cannot fit: pinned to host "old", which is draining`,
@@ -52,7 +52,7 @@ func TestReasons(t *testing.T) {
 
 func TestReasonsCountTheHostsAsTheyAreFilled(t *testing.T) {
 	const a, b, c = 0, 1, 2
-	const beside, unused = "no place was found beside the other VMs: ", "1 is draining, 1 is cordoned"
+	const beside, unused = "no place was found beside the other VMs: ", "1 is cordoned, 1 is draining"
 	vms := vm("x", 5, "") + "," + vm("y", 1, "") + "," + vm("z", 6, "")
 	for _, test := range []struct {
 		name, instance string

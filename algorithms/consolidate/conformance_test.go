@@ -86,7 +86,7 @@ func TestEveryRuleHoldsAndNoVMVanishes(t *testing.T) {
 	all, migrations := consolidate.Policies(), 0
 	for seed := range 400 {
 		random, policy := rand.New(rand.NewPCG(uint64(seed), 0)), all[seed%len(all)]
-		if seed%4 == 0 {
+		if seed >= 300 {
 			policy = all[0]
 		}
 		in, err := withTime(testkit.Spec(seed, testkit.Shape{VMs: 16, Hosts: 8}), random).Build()

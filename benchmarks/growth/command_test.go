@@ -11,22 +11,23 @@ import (
 	"testing"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/testkit"
 )
 
 // BenchmarkCommands gives auto 1 s, and 5 s for a million VMs. Linux starts the peak memory of a child
 // at that of this process, so it means something only for the large instances.
 func BenchmarkCommands(b *testing.B) {
 	bin := filepath.Join(b.TempDir(), "vmpack")
-	check(b, exec.Command("go", "build", "-o", bin, "../..").Run())
+	testkit.Check(b, exec.Command("go", "build", "-o", bin, "../..").Run())
 	eachInstance(b, func(b *testing.B, spec *instance.Spec, vms int) {
 		dir, limit := b.TempDir(), "1s"
 		if vms == million {
 			limit = "5s"
 		}
 		file, err := os.Create(filepath.Join(dir, "in.json"))
-		check(b, err)
-		check(b, spec.WriteJSON(file))
-		check(b, file.Close())
+		testkit.Check(b, err)
+		testkit.Check(b, spec.WriteJSON(file))
+		testkit.Check(b, file.Close())
 		vmpack := func(b *testing.B, line string) {
 			command := exec.Command(bin, strings.Fields(line)...)
 			command.Dir = dir

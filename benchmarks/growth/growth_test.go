@@ -23,13 +23,6 @@ import (
 
 var sizes = []int{100, 10_000, 100_000, million}
 
-func check(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
-	}
-}
-
 func eachInstance(b *testing.B, run func(b *testing.B, spec *instance.Spec, vms int)) {
 	for _, s := range shapes {
 		for _, vms := range sizes {
@@ -44,7 +37,7 @@ func timed(b *testing.B, name string, step func() error) {
 	b.Run(name, func(b *testing.B) {
 		b.ReportAllocs()
 		for b.Loop() {
-			check(b, step())
+			testkit.Check(b, step())
 		}
 	})
 }
@@ -61,7 +54,7 @@ func TestEveryShapeIsValid(t *testing.T) {
 func BenchmarkAlgorithms(b *testing.B) {
 	eachInstance(b, func(b *testing.B, spec *instance.Spec, _ int) {
 		in, err := spec.Build()
-		check(b, err)
+		testkit.Check(b, err)
 		for _, alg := range algorithms.All() {
 			timed(b, alg.Name, func() error {
 				_, err := solve.Run(b.Context(), in, alg, solve.Options{Time: time.Millisecond})
@@ -75,10 +68,10 @@ func BenchmarkFiles(b *testing.B) {
 	eachInstance(b, func(b *testing.B, spec *instance.Spec, _ int) {
 		var text, answer bytes.Buffer
 		in, err := spec.Build()
-		check(b, err)
+		testkit.Check(b, err)
 		result := testkit.Solve(b, in, greedy.FirstFit, solve.Options{})
-		check(b, spec.WriteJSON(&text))
-		check(b, result.WriteJSON(&answer))
+		testkit.Check(b, spec.WriteJSON(&text))
+		testkit.Check(b, result.WriteJSON(&answer))
 		timed(b, "write-instance", func() error { return spec.WriteJSON(io.Discard) })
 		timed(b, "read-instance", func() error { _, err := instance.Read(bytes.NewReader(text.Bytes()), ""); return err })
 		timed(b, "write-result", func() error { return result.WriteJSON(io.Discard) })

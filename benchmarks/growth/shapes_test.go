@@ -11,6 +11,7 @@ import (
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/instance/generate"
+	"github.com/vmpack/vmpack/internal/testkit"
 )
 
 // shape is a kind of instance, with the most VMs that the limits allow it among the sizes.
@@ -38,9 +39,9 @@ func cloud(settings map[string]string) func(testing.TB, int) *instance.Spec {
 	return func(tb testing.TB, vms int) *instance.Spec {
 		tb.Helper()
 		f, err := generate.Lookup("cloud")
-		check(tb, err)
+		testkit.Check(tb, err)
 		spec, err := f.Spec(vms, 9, settings)
-		check(tb, err)
+		testkit.Check(tb, err)
 		return spec
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/testkit"
 )
 
 // small is a suite of 2 instances × 3 variants × 2 seeds.
@@ -18,15 +19,8 @@ var small = Suite{
 func must[T any](value T, err error) func(testing.TB) T {
 	return func(tb testing.TB) T {
 		tb.Helper()
-		check(tb, err)
+		testkit.Check(tb, err)
 		return value
-	}
-}
-
-func check(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
 	}
 }
 
@@ -41,15 +35,15 @@ func complete(tb testing.TB, p *Plan, files Files, shard Shard) int {
 	tb.Helper()
 	store := must(p.Open(files))(tb)
 	before := store.Tally(shard)
-	check(tb, store.Run(tb.Context(), Options{Shard: shard}))
-	check(tb, store.Close())
+	testkit.Check(tb, store.Run(tb.Context(), Options{Shard: shard}))
+	testkit.Check(tb, store.Close())
 	return before.Planned - before.Done
 }
 
 func rowsOf(tb testing.TB, name string, header []string) []row {
 	tb.Helper()
 	rows, _, err := parseRows(must(os.ReadFile(name))(tb), header)
-	check(tb, err)
+	testkit.Check(tb, err)
 	return rows
 }
 

@@ -8,11 +8,13 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/vmpack/vmpack/internal/testkit"
 	"github.com/vmpack/vmpack/solve"
 )
 
@@ -28,8 +30,8 @@ func TestResumesFromAnyCut(t *testing.T) {
 		if finished+1 < len(order) {
 			ahead = bytes.Index(traces, []byte(strings.Join(order[finished+1][:3], ",")))
 		}
-		check(t, os.WriteFile(files.Runs, runs[:size], 0o600))
-		check(t, os.WriteFile(files.Traces, traces[:ahead], 0o600))
+		testkit.Check(t, os.WriteFile(files.Runs, runs[:size], 0o600))
+		testkit.Check(t, os.WriteFile(files.Traces, traces[:ahead], 0o600))
 		if ran := complete(t, plan, files, Shard{}); ran != len(want)-finished {
 			t.Errorf("cut at %d: %d runs were done, want %d", size, ran, len(want)-finished)
 		}
@@ -44,7 +46,7 @@ func TestResumesAFileSavedOnWindows(t *testing.T) {
 	plan, files := planOf(t, small), filesIn(t.TempDir(), "runs")
 	done := complete(t, plan, files, Shard{0, 2})
 	saved := "\ufeff" + strings.ReplaceAll(string(must(os.ReadFile(files.Runs))(t)), "\n", "\r\n")
-	check(t, os.WriteFile(files.Runs, []byte(saved), 0o600))
+	testkit.Check(t, os.WriteFile(files.Runs, []byte(saved), 0o600))
 	if rest := complete(t, plan, files, Shard{}); done != 6 || rest != 6 || len(timeless(t, files.Runs)) != 12 {
 		t.Errorf("%d and then %d runs were done, want 6 and 6", done, rest)
 	}
@@ -59,7 +61,7 @@ func TestShardsMergeIntoTheUnbrokenSweep(t *testing.T) {
 	merged := filesIn(dir, "merged")
 	for range 2 {
 		store := must(plan.Open(merged))(t)
-		check(t, errors.Join(store.Merge(dir), store.Close()))
+		testkit.Check(t, errors.Join(store.Merge(dir), store.Close()))
 		if diff := cmp.Diff(timeless(t, whole.Runs), timeless(t, merged.Runs)); diff != "" {
 			t.Fatal(diff)
 		}
@@ -135,7 +137,7 @@ func BenchmarkOverhead(b *testing.B) {
 			for b.Loop() {
 				files, began := Files{Runs: filepath.Join(b.TempDir(), "runs.csv")}, time.Now()
 				store := must(planOf(b, suite).Open(files))(b)
-				check(b, errors.Join(store.Run(b.Context(), Options{Jobs: 1}), store.Close()))
+				testkit.Check(b, errors.Join(store.Run(b.Context(), Options{Jobs: 1}), store.Close()))
 				whole += time.Since(began).Seconds()
 				for _, r := range rowsOf(b, files.Runs, placements.runsHeader) {
 					inside += must(strconv.ParseFloat(placements.cell(r, "seconds"), 64))(b)
@@ -144,5 +146,25 @@ func BenchmarkOverhead(b *testing.B) {
 			b.ReportMetric(100*(1-inside/whole), "%outside")
 			b.ReportMetric((whole-inside)*1e6/10_000/float64(b.N), "µs-outside/run")
 		})
+	}
+}
+
+func TestTwoSweepsOnOneFileDoEachRunOnce(t *testing.T) {
+	plan, files := planOf(t, small), filesIn(t.TempDir(), "runs")
+	var both sync.WaitGroup
+	for range 2 {
+		both.Go(func() {
+			store, err := plan.Open(files)
+			if err == nil {
+				err = errors.Join(store.Run(t.Context(), Options{}), store.Close())
+			}
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	both.Wait()
+	if rows := timeless(t, files.Runs); len(rows) != 12 {
+		t.Errorf("%d rows, want 12", len(rows))
 	}
 }

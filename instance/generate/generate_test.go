@@ -7,12 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/instance/generate"
+	"github.com/vmpack/vmpack/internal/testkit"
 )
 
 type settings = map[string]string
@@ -89,21 +88,23 @@ func TestEverySettingGivesAValidInstance(t *testing.T) {
 }
 
 func TestSeedDecidesTheInstance(t *testing.T) {
-	for name, set := range map[string]settings{"cloud": busyCloud, "ecrwm": nil, "gao": nil, "htes": nil, "planted": nil} {
+	for _, family := range generate.Families() {
+		name, set := family.Name, map[string]settings{"cloud": busyCloud}[family.Name]
 		s := spec(t, name, 200, 1, set)
 		first := text(t, s)
 		if text(t, s) != first || text(t, spec(t, name, 200, 1, set)) != first {
 			t.Errorf("%s: one seed gives different instances", name)
 		}
 		built := build(t, s)
-		if cmp.Equal(built.Demands, build(t, spec(t, name, 200, 2, set)).Demands) {
-			t.Errorf("%s: two seeds give the same VMs", name)
+		other := build(t, spec(t, name, 200, 2, set))
+		if other.Name = built.Name; testkit.Diff(built, other) == "" {
+			t.Errorf("%s: two seeds give the same instance", name)
 		}
 		read, err := instance.Read(strings.NewReader(first), name)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if diff := cmp.Diff(built, read, cmpopts.IgnoreFields(instance.Instance{}, "Graph", "Sites")); diff != "" {
+		if diff := testkit.Diff(built, read); diff != "" {
 			t.Errorf("%s: the file differs from the built instance:\n%s", name, diff)
 		}
 	}

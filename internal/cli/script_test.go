@@ -11,7 +11,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	_ "github.com/vmpack/vmpack/internal/cli" // so that a change in it invalidates cached test results
+	"github.com/vmpack/vmpack/internal/testkit"
 )
 
 const root = "../.."
@@ -35,10 +35,17 @@ func copyExamples(dir string) error {
 }
 
 func TestScripts(t *testing.T) {
+	scripts, err := filepath.Abs(root + "/scripts")
+	testkit.Check(t, err)
+	_, err = os.ReadDir(scripts) // so that go test does not reuse its result after one has changed
+	testkit.Check(t, err)
 	testscript.Run(t, testscript.Params{
-		Dir:   "testdata/script",
-		Setup: func(env *testscript.Env) error { return copyExamples(env.WorkDir) },
-		Cmds:  map[string]func(*testscript.TestScript, bool, []string){"status": status},
+		Dir: "testdata/script",
+		Setup: func(env *testscript.Env) error {
+			env.Setenv("SCRIPTS", scripts)
+			return copyExamples(env.WorkDir)
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status},
 	})
 }
 

@@ -31,16 +31,7 @@ import (
 
 func example(tb testing.TB, name string) string {
 	tb.Helper()
-	text, err := os.ReadFile(filepath.Join("../../instances", name))
-	check(tb, err)
-	return string(text)
-}
-
-func check(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
-	}
+	return testkit.Text(tb, filepath.Join("../../instances", name))
 }
 
 // large matches the inputs that are legal, but too slow to try thousands of.
@@ -73,7 +64,7 @@ func small(t *testing.T, text string, edits []byte) *instance.Instance {
 func FuzzSolve(f *testing.F) {
 	for i, name := range []string{"small.json", "maintenance.json", "two-sites.json", "gpu-purchase.json"} {
 		f.Add(example(f, name), []byte{}, uint8(0))
-		f.Add(example(f, name), []byte{9, 6}, uint8(20+i))
+		f.Add(example(f, name), []byte{3, 12}, uint8(20+i))
 	}
 	f.Fuzz(func(t *testing.T, text string, edits []byte, choice uint8) {
 		in, all := small(t, text, edits), algorithms.All()
@@ -82,15 +73,15 @@ func FuzzSolve(f *testing.F) {
 		if err != nil && strings.Contains(err.Error(), "cannot honor") {
 			return
 		}
-		check(t, err)
+		testkit.Check(t, err)
 		var written bytes.Buffer
-		check(t, result.WriteJSON(&written))
+		testkit.Check(t, result.WriteJSON(&written))
 		read, err := solve.ReadResult(&written, "result.json", in, nil)
-		check(t, err)
-		check(t, report.HTML(io.Discard, read))
+		testkit.Check(t, err)
+		testkit.Check(t, report.HTML(io.Discard, read))
 		report.Result(io.Discard, result)
 		if program, err := mps.New(in, nil); err == nil {
-			check(t, program.Write(io.Discard))
+			testkit.Check(t, program.Write(io.Discard))
 		}
 	})
 }
@@ -105,7 +96,7 @@ func FuzzSimulate(f *testing.F) {
 	for i, policy := range all {
 		f.Add(brief, []byte{}, uint8(i))
 		if policy.Tasks {
-			f.Add(example(f, "tasks.json"), []byte{9, 6}, uint8(i))
+			f.Add(example(f, "tasks.json"), []byte{9, 2}, uint8(i))
 		}
 	}
 	f.Add(example(f, "day.json"), []byte{}, uint8(0))
@@ -119,26 +110,27 @@ func FuzzSimulate(f *testing.F) {
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second) // a legal task can take years
 		defer cancel()
 		result, err := simulate.Run(ctx, in, policy, opts)
-		if err != nil && !strings.Contains(err.Error(), "at fault") || errors.Is(err, context.DeadlineExceeded) {
-			return
+		isExample := len(edits) == 0 && text == brief && choice < 128
+		if err != nil && !isExample && !strings.Contains(err.Error(), "at fault") {
+			t.Skip(err) // the policy refuses the instance, or the time is up
 		}
-		check(t, err)
+		testkit.Check(t, err)
 		var written bytes.Buffer
-		check(t, result.WriteJSON(&written))
+		testkit.Check(t, result.WriteJSON(&written))
 		read, err := simulate.ReadResult(&written, "result.json", in)
-		check(t, err)
-		check(t, report.SimulationHTML(io.Discard, read))
+		testkit.Check(t, err)
+		testkit.Check(t, report.SimulationHTML(io.Discard, read))
 	})
 }
 
 func FuzzSimulationResult(f *testing.F) {
 	in := testkit.Generated(f, "traces", 4, 1, map[string]string{"steps": "3"})
 	var written strings.Builder
-	check(f, testkit.Simulate(f, in, policies.All()[1], simulate.Options{}).WriteJSON(&written))
+	testkit.Check(f, testkit.Simulate(f, in, policies.All()[1], simulate.Options{}).WriteJSON(&written))
 	f.Add(written.String())
 	f.Fuzz(func(t *testing.T, text string) {
 		if result, err := simulate.ReadResult(strings.NewReader(text), "result.json", in); err == nil {
-			check(t, report.SimulationHTML(io.Discard, result))
+			testkit.Check(t, report.SimulationHTML(io.Discard, result))
 		}
 	})
 }
@@ -148,9 +140,9 @@ func checkImport(t *testing.T, spec *instance.Spec, err error) {
 	t.Helper()
 	if err == nil {
 		var written bytes.Buffer
-		check(t, spec.WriteJSON(&written))
+		testkit.Check(t, spec.WriteJSON(&written))
 		_, err = instance.Read(&written, "imported.json")
-		check(t, err)
+		testkit.Check(t, err)
 	}
 }
 
@@ -177,9 +169,9 @@ func FuzzWorkloadTables(f *testing.F) {
 	f.Add("vm;step;cpu\na;0;1,5\na;1;2\n")
 	f.Add("node,length,seconds\n" + strings.Repeat("a,2,3\nb,4,1\nc,5,9\n", 4))
 	base, err := instance.ReadSpec(strings.NewReader(example(f, "tasks.json")), "tasks.json")
-	check(f, err)
+	testkit.Check(f, err)
 	values, err := rsbp.Values(map[string]string{"hidden": "1"})
-	check(f, err)
+	testkit.Check(f, err)
 	f.Fuzz(func(t *testing.T, text string) {
 		spec, _, err := workload.Traces(strings.NewReader(text), "traces.csv", workload.TraceOptions{Fleet: workload.Fleet{Hosts: 1}})
 		checkImport(t, spec, err)
@@ -200,7 +192,7 @@ func FuzzPlanetLab(f *testing.F) {
 			t.Skip()
 		}
 		_, _ = io.WriteString(w, text) // a folder takes none
-		check(t, w.Close())
+		testkit.Check(t, w.Close())
 		spec, err := workload.PlanetLabArchive(&archive, "day.tar", workload.Fleet{Hosts: 1})
 		checkImport(t, spec, err)
 	})
@@ -210,7 +202,7 @@ func FuzzSweepFiles(f *testing.F) {
 	const suite = `{"version": 1, "algs": ["ffd", "bat:bats=2..3/5"], "gen": ["gao:vms=4:seed=1"], "iters": 1, "weights": {"hosts": 1}}`
 	open := func(tb testing.TB, suite, rows string) (*sweep.Store, string) {
 		name := filepath.Join(tb.TempDir(), "runs.csv")
-		check(tb, os.WriteFile(name, []byte(rows), 0o600))
+		testkit.Check(tb, os.WriteFile(name, []byte(rows), 0o600))
 		s, err := sweep.ReadSuite(strings.NewReader(suite), "suite.json")
 		if err != nil || len(s.Instances) > 0 || regexp.MustCompile(`\d{3}`).MatchString(suite) {
 			tb.Skip()
@@ -229,12 +221,12 @@ func FuzzSweepFiles(f *testing.F) {
 		return store, name
 	}
 	store, name := open(f, suite, "")
-	check(f, errors.Join(store.Run(f.Context(), sweep.Options{}), store.Close()))
+	testkit.Check(f, errors.Join(store.Run(f.Context(), sweep.Options{}), store.Close()))
 	rows, err := os.ReadFile(name)
-	check(f, err)
+	testkit.Check(f, err)
 	f.Add(suite, string(rows))
 	f.Fuzz(func(t *testing.T, suite, rows string) {
 		store, _ := open(t, suite, rows)
-		check(t, store.Close())
+		testkit.Check(t, store.Close())
 	})
 }

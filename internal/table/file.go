@@ -23,7 +23,7 @@ type File struct {
 type grid struct {
 	place     string // for messages
 	sheet     string
-	isJSON    bool // by its first character, which explains why it has no table
+	isJSON    bool // by its start, which explains why it has no table
 	separator rune // 0 in a workbook
 	records   iter.Seq2[record, error]
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"regexp"
 )
 
 const (
@@ -15,6 +16,8 @@ const (
 	maxLines     = 4_000_000
 	maxTextCells = 20_000_000
 )
+
+var jsonStart = regexp.MustCompile(`^[\s[]*\{`)
 
 var errLongRow = fmt.Errorf("a row is longer than the limit of %d MiB, or a quote is not closed", maxRowBytes>>20)
 
@@ -29,7 +32,7 @@ func textGrids(text []byte, name string) (grids []grid, err error) {
 			return nil, fmt.Errorf("the file has more than the limit of %d cells", maxTextCells)
 		}
 		records := delimited(func() io.Reader { return bytes.NewReader(text) }, separator)
-		grids = append(grids, grid{place: name, isJSON: bytes.HasPrefix(text, []byte("{")), separator: separator, records: records})
+		grids = append(grids, grid{place: name, isJSON: jsonStart.Match(text), separator: separator, records: records})
 	}
 	return grids, nil
 }

@@ -38,7 +38,7 @@ func TestPlansAreSafe(t *testing.T) {
 			t.Fatal(err)
 		}
 		scramble := solve.Algorithm{Name: "scramble", HonorsLimits: true, Solve: func(job *solve.Job) { job.Offer(scrambled(job.Problem, 200)) }}
-		perHost := seed % 3
+		perHost := seed / 3 % 3
 		for _, wave := range testkit.Solve(t, in, scramble, solve.Options{MovesPerHost: perHost}).Plan.Waves {
 			busy := make([]int, len(in.Hosts))
 			for _, move := range wave {
