@@ -36,13 +36,13 @@ func TestAMovingVMCountsOnceOnItsTarget(t *testing.T) {
 }
 
 func TestVMsThatTradeHostsNeedAThird(t *testing.T) {
-	const trade = `{"hosts": [{"id": "h", "count": HOSTS, "capacity": {"cpu": 10}}],
+	const trade = `{"hosts": [HOSTS],
 		"vms": [{"id": "a", "demand": {"cpu": 1}, "host": "h-1", "ip": "10.2.0.1"}, {"id": "b", "demand": {"cpu": 1}, "host": "h-2", "ip": "10.1.0.1"}],
 		"sites": [{"id": "east", "networks": ["10.1.0.0/16"]}, {"id": "west", "networks": ["10.2.0.0/16"]}],
 		"rules": [{"kind": "apart", "vms": ["a", "b"]}], "objective": {"remote": 1}}`
 	const hosts = `{"id": "h-1", "capacity": {"cpu": 10}, "labels": {"site": "east"}}, {"id": "h-2", "capacity": {"cpu": 10}, "labels": {"site": "west"}}`
 	with := func(list string) string {
-		return strings.Replace(trade, `{"id": "h", "count": HOSTS, "capacity": {"cpu": 10}}`, list, 1)
+		return strings.Replace(trade, "HOSTS", list, 1)
 	}
 	r := solved(t, with(hosts+`, {"id": "spare", "capacity": {"cpu": 10}}`))
 	if r.Objective.Terms[instance.Remote] != 0 || r.Plan.Moves() != 3 || len(r.Plan.Waves) != 3 {
@@ -77,6 +77,16 @@ func TestFailoverKeepsALargeHostFreeForALargeVM(t *testing.T) {
 		"vms": [{"id": "db", "demand": {"cpu": 36}}, {"id": "web", "count": 40, "demand": {"cpu": 1}}]}`)
 	if len(r.Unplaced) > 0 || len(r.Hosts) != 6 {
 		t.Errorf("%d hosts and unplaced %v, want both large hosts and four small ones", len(r.Hosts), r.Unplaced)
+	}
+}
+
+func TestNoMoveEmptiesAHostThatFailoverKeepsOn(t *testing.T) {
+	r := solved(t, `{"failover": 1, "hosts": [{"id": "h", "count": 6, "capacity": {"cpu": 100}}], "vms": [
+		{"id": "a", "count": 15, "demand": {"cpu": 3}, "host": "h-1"}, {"id": "b", "count": 14, "demand": {"cpu": 3}, "host": "h-2"},
+		{"id": "c", "count": 13, "demand": {"cpu": 3}, "host": "h-3"}, {"id": "d", "count": 12, "demand": {"cpu": 3}, "host": "h-4"},
+		{"id": "e", "count": 2, "demand": {"cpu": 3}, "host": "h-5"}, {"id": "f", "demand": {"cpu": 3}, "host": "h-6"}]}`)
+	if len(r.Hosts) != 3 || r.Plan.Moves() != 15 {
+		t.Errorf("%d hosts after %d moves, want the three fullest after 15", len(r.Hosts), r.Plan.Moves())
 	}
 }
 

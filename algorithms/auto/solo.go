@@ -46,6 +46,9 @@ func (w *worker) solo() {
 		if !w.onlySqueezes() {
 			w.polish(length)
 		}
+		for range 4 {
+			w.useStandby(length / 2)
+		}
 		length = min(length+length/3, longestEpisode)
 	}
 }

@@ -107,7 +107,7 @@ func (s *State) hostDelta(h int32, amounts []int64, sign int64, vms int) float64
 	for r, load := range s.Load(h) {
 		after[r] = load + sign*amounts[r]
 	}
-	return s.Problem.hostCost(h, after, len(s.members[h])+vms) - s.cost[h]
+	return s.Problem.hostCost(h, after, s.occupants(h)+vms) - s.cost[h]
 }
 
 // TradeDelta returns the change in the total if host a gave some of its placed VMs to host b and
