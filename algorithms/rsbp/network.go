@@ -3,6 +3,7 @@ package rsbp
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -90,6 +91,7 @@ type lesson struct {
 	x                *mat.Dense
 	y, errors        *mat.VecDense
 	activity, blames *mat.Dense // samples × hidden units
+	passed           []float64  // the weights of the last forward pass
 }
 
 func newLesson(samples []sample, hidden int, random *rand.Rand) *lesson {
@@ -114,6 +116,7 @@ func newLesson(samples []sample, hidden int, random *rand.Rand) *lesson {
 
 // loss is the forward pass.
 func (l *lesson) loss(weights []float64) float64 {
+	l.passed = append(l.passed[:0], weights...)
 	first, second, bias := l.layers(weights)
 	l.activity.Mul(l.x, first.T())
 	l.activity.Apply(func(_, _ int, sum float64) float64 { return math.Tanh(sum) }, l.activity)
@@ -125,7 +128,9 @@ func (l *lesson) loss(weights []float64) float64 {
 
 // gradient propagates the errors back.
 func (l *lesson) gradient(gradient, weights []float64) {
-	l.loss(weights)
+	if !slices.Equal(weights, l.passed) {
+		l.loss(weights)
+	}
 	_, second, _ := l.layers(weights)
 	toFirst, toSecond, toBias := l.layers(gradient)
 	*toBias = mat.Sum(l.errors)

@@ -2,7 +2,6 @@ package compare_test
 
 import (
 	"fmt"
-	"io"
 	"strings"
 	"testing"
 
@@ -182,19 +181,6 @@ func TestWarnings(t *testing.T) {
 	} {
 		if got := in.mustCompare(t).Report().Warnings; len(got) != 1 || !strings.HasPrefix(got[0], want) {
 			t.Errorf("warnings %q, want %q", got, want)
-		}
-	}
-}
-
-func BenchmarkMillionRows(b *testing.B) {
-	var text strings.Builder
-	text.WriteString("instance,group,algorithm,seed,status,total,lower_bound,seconds\n")
-	for i := range 1_000_000 {
-		fmt.Fprintf(&text, "i%d,g%d,a%d,%d,feasible,%d.5,100,0.25\n", i/100, i/100_000, i/10%10, i%10, 100+i*7919%101)
-	}
-	for b.Loop() {
-		if err := compare.WriteText(io.Discard, files(text.String()).mustCompare(b).Report()); err != nil {
-			b.Fatal(err)
 		}
 	}
 }

@@ -16,7 +16,6 @@ import (
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/instance/formats"
-	"github.com/vmpack/vmpack/instance/generate"
 )
 
 var samples = []struct{ file, text, want string }{
@@ -155,30 +154,4 @@ func FuzzRead(f *testing.F) {
 			t.Errorf("%d demands for %d VMs and %d resources", len(in.Demands), len(in.VMs), len(in.Resources))
 		}
 	})
-}
-
-func BenchmarkRead(b *testing.B) {
-	cloud, err := generate.Lookup("cloud")
-	if err != nil {
-		b.Fatal(err)
-	}
-	for _, vms := range []int{100, 10_000, 1_000_000} {
-		b.Run(fmt.Sprintf("vms=%d", vms), func(b *testing.B) {
-			spec, err := cloud.Spec(vms, 1, map[string]string{"sizes": "measured"})
-			if err != nil {
-				b.Fatal(err)
-			}
-			var text bytes.Buffer
-			if err := spec.WriteJSON(&text); err != nil {
-				b.Fatal(err)
-			}
-			b.ReportAllocs()
-			b.SetBytes(int64(text.Len()))
-			for b.Loop() {
-				if _, err := formats.Read(bytes.NewReader(text.Bytes()), "cloud.json"); err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
-	}
 }

@@ -11,7 +11,13 @@ func (inv *inventory) spec() *instance.Spec {
 	spec := &instance.Spec{
 		Header: instance.Header{Name: inv.name, Curves: inv.Curves, MaxMigrations: inv.MaxMigrations, Failover: inv.Failover},
 		Hosts:  slices.Values(collect(inv.hosts, func(h *host) instance.HostSpec { return h.HostSpec })),
-		VMs:    slices.Values(collect(inv.vms, inv.vmSpec)),
+		VMs: func(yield func(instance.VMSpec) bool) { // one at a time, as each has a map of its own
+			for _, v := range inv.vms {
+				if !yield(inv.vmSpec(v)) {
+					return
+				}
+			}
+		},
 	}
 	var rules []instance.RuleSpec
 	for _, r := range inv.rules {
