@@ -3,7 +3,7 @@
 // It has few parts, all working on placement.State:
 //   - a first answer by first fit (first.go);
 //   - the guide, which solves the relaxations of package bound and turns their solutions into
-//     placements (guide.go, deal.go, dive.go), and enumerates tiny instances (exact.go);
+//     placements (guide.go, deal.go, sketch.go, dive.go), and enumerates tiny instances (exact.go);
 //   - squeezing, which fits VMs into a chosen set of hosts by trading overloads away (squeeze.go),
 //     to close hosts (tighten.go) or to place more VMs (admit.go);
 //   - annealing, which prices every term (anneal.go, trades.go, rebuilds.go).

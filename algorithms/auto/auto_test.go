@@ -2,6 +2,8 @@ package auto_test
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -80,6 +82,41 @@ func TestMixedFleetsEndCloseToTheirBound(t *testing.T) {
 		r := testkit.Solve(t, in, auto.Algorithm, solve.Options{Iterations: 20, Workers: 2})
 		if !r.Objective.Bounded || r.Objective.Gap > 0.015 {
 			t.Errorf("%v: total %g, bound %g", settings, r.Objective.Total, r.Objective.LowerBound)
+		}
+	}
+}
+
+// fewPerHost draws host types of unlike shapes and value, each of which takes three to five VMs.
+func fewPerHost(t *testing.T, vms, types int) *instance.Instance {
+	t.Helper()
+	random := rand.New(rand.NewPCG(uint64(vms), 1))
+	amounts := func(least, most int) (a instance.Amounts, sum float64) {
+		for _, resource := range []string{"cpu", "mem", "net"} {
+			a = append(a, instance.Amount{Resource: resource, Value: float64(least + random.IntN(most-least))})
+			sum += a[len(a)-1].Value
+		}
+		return a, sum
+	}
+	hosts, list := make([]instance.HostSpec, types), make([]instance.VMSpec, vms)
+	for i := range hosts {
+		capacity, sum := amounts(70, 180)
+		hosts[i] = instance.HostSpec{ID: fmt.Sprint("type", i), Count: new(vms / types), Capacity: capacity, Cost: new(sum * (1 + random.Float64()/3))}
+	}
+	for v := range list {
+		list[v].ID = fmt.Sprint(v)
+		list[v].Demand, _ = amounts(5, 60)
+	}
+	in, err := (&instance.Spec{Header: instance.Header{Objective: map[instance.Term]float64{instance.Cost: 1}}, Hosts: slices.Values(hosts), VMs: slices.Values(list)}).Build()
+	testkit.Check(t, err)
+	return in
+}
+
+// The smaller one is sketched, and the larger one has too many sizes for that.
+func TestFewVMsToAHostEndOnTheRightHosts(t *testing.T) {
+	for _, size := range []struct{ vms, types, iterations int }{{800, 80, 50}, {2000, 12, 80}} {
+		r := testkit.Solve(t, fewPerHost(t, size.vms, size.types), auto.Algorithm, solve.Options{Iterations: size.iterations, Workers: 2})
+		if !r.Objective.Bounded || r.Objective.Gap > 0.025 {
+			t.Errorf("%d VMs: total %g, bound %g", size.vms, r.Objective.Total, r.Objective.LowerBound)
 		}
 	}
 }

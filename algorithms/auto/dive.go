@@ -46,26 +46,31 @@ const (
 	diveNoise                = 0.1
 )
 
-// followPatterns solves the pattern LP for its bound, and then dives in it. It goes on for as long as
-// the run lasts where only the set of active hosts counts, as the LP then sees the whole objective.
-func (g *guide) followPatterns() {
+// newDiver returns nil where patterns would tell little, or be too many.
+func (g *guide) newDiver() *diver {
 	perHost := float64(len(g.Problem.VMs)) / float64(max(1, len(g.best.Active())))
 	lp := g.relaxation.NewPatterns()
 	if lp == nil || (len(lp.Sizes) > fewSizes && (perHost > mostPerHost || !g.packing)) {
-		return
+		return nil
 	}
-	d := &diver{guide: g, lp: lp}
-	g.planning = g.planning && len(lp.Sizes) <= fewSizes
-	lp.Learn(g.best)
-	lp.SeekPerfectFits(g.proceed)
+	return &diver{guide: g, lp: lp}
+}
+
+// followPatterns solves the pattern LP for its bound, and then dives in it. It goes on for as long as
+// the run lasts where only the set of active hosts counts, as the LP then sees the whole objective.
+func (d *diver) followPatterns() {
+	lp := d.lp
+	d.planning = d.planning && len(lp.Sizes) <= fewSizes
+	lp.Learn(d.best)
+	lp.SeekPerfectFits(d.proceed)
 	if !d.solveRoot() {
 		return
 	}
 	d.round()
-	if len(lp.Sizes) <= fewSizes && len(g.best.Active()) <= fewHosts {
+	if len(lp.Sizes) <= fewSizes && len(d.best.Active()) <= fewHosts {
 		d.branch()
 	}
-	for g.packing && !g.rationed() && !g.waiting(g.best) && g.proceed(microsecond) {
+	for d.packing && !d.rationed() && !d.waiting(d.best) && d.proceed(microsecond) {
 		d.release(0.2 + 0.6*d.uniform())
 		d.round()
 	}

@@ -2,6 +2,7 @@ package auto
 
 import (
 	"math"
+	"sync"
 
 	"github.com/vmpack/vmpack/solve/bound"
 )
@@ -30,6 +31,10 @@ func (g *guide) run() {
 	if g.exhausted = g.enumerate(); g.exhausted {
 		return
 	}
+	diver := sync.OnceValue(g.newDiver)
+	if !g.large && diver() != nil {
+		diver().sketch()
+	}
 	g.followPlan()
 	// A team moves placed VMs only, so on a large instance the unplaced ones are the guide's.
 	for length := 20 * microsecond * len(g.Problem.VMs); g.large && g.waiting(g.best) && g.proceed(microsecond); g.planning = false {
@@ -37,7 +42,9 @@ func (g *guide) run() {
 		g.admit(length)
 		g.protect(length)
 	}
-	g.followPatterns()
+	if diver() != nil {
+		diver().followPatterns()
+	}
 }
 
 const (
@@ -59,6 +66,10 @@ func (g *guide) followPlan() {
 	g.deal(plan)
 	g.Offer(g.state)
 	if !g.large && g.state.Settled() && !g.onlySqueezes() {
+		// Even if the deal is behind the best placement, it is on better hosts.
+		if g.tightenWhileItPays(3 * millisecond) {
+			g.offer()
+		}
 		g.polish(min(100*microsecond*len(g.Problem.VMs), 100*millisecond))
 	}
 }

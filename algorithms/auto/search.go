@@ -34,8 +34,9 @@ type search struct {
 	proximity, rank []int32
 
 	relaxation *bound.Relaxation
-	packing    bool // the total depends only on which hosts are active
-	anchored   bool // it matters which of two like hosts a VM is on
+	surpluses  []float64 // per host type
+	packing    bool      // the total depends only on which hosts are active
+	anchored   bool      // it matters which of two like hosts a VM is on
 	large      bool
 	perVM      float64 // the total of the first answer, per VM
 	hot, cold  float64 // the range of temperatures
@@ -67,6 +68,7 @@ func (s *search) study() {
 	s.relaxation = bound.Relax(p, s.hopeless)
 	s.RaiseBound(s.relaxation.Round(s.relaxation.Volume()))
 
+	s.surpluses = s.relaxation.Surpluses()
 	s.anchored = w[instance.Traffic]+w[instance.Remote] > 0 || (w[instance.Migrations] > 0 && p.Running())
 	s.packing = s.relaxation.Flat && !s.anchored && w[instance.Wastage]+w[instance.Imbalance] == 0
 	s.large = len(p.VMs) >= largePackingVMs || (len(p.VMs) >= largeVMs && !s.packing)

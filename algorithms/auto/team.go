@@ -107,8 +107,7 @@ func (t *team) play(m *member, hand []int32) {
 	for i := 0; m.proceed(microsecond); i = (i + 1) % blocks {
 		m.focus(hand[i*len(hand)/blocks : (i+1)*len(hand)/blocks])
 		length := blockWork * (1 + m.scope.vms) << t.stretch
-		m.tightenAtTimes(length)
-		if !t.onlySqueezes() {
+		if paid := m.tightenAtTimes(length); !t.onlySqueezes() && (!paid || !t.packing) {
 			inTime := m.lasting(length)
 			m.annealer.anneal(func() float64 {
 				if !inTime() {
@@ -124,21 +123,19 @@ func (t *team) play(m *member, hand []int32) {
 	}
 }
 
-// tightenAtTimes closes hosts while that pays. After each failure it sits out twice as many blocks, if it can anneal instead.
-func (m *member) tightenAtTimes(work int) {
+// tightenAtTimes closes hosts while that pays, and reports whether it did.
+// After each failure it sits out twice as many blocks, if it can anneal instead.
+func (m *member) tightenAtTimes(work int) (paid bool) {
 	if m.rest--; m.rest >= 0 && !m.onlySqueezes() {
-		return
+		return false
 	}
-	for {
-		mark, before := m.state.Mark(), m.state.Score()
-		if !m.conclude(mark, m.tighten(m.lasting(work)) && m.state.Score().Better(before) && m.state.Migrated() <= m.allowance) {
-			break
-		}
+	if m.tightenWhileItPays(work) {
 		m.failures = 0
+		return true
 	}
 	m.failures = min(m.failures+1, 6)
 	m.rest = 1<<m.failures - 1
-	m.survey()
+	return false
 }
 
 // remember notes where the VMs of some hosts are, to find out later which have moved.

@@ -25,6 +25,19 @@ func (w *worker) tighten(carryOn func() bool) bool {
 	return w.force(hosts, pool, carryOn)
 }
 
+// tightenWhileItPays tightens, with the given work for each step, until one fails or does not lower the total.
+// It reports whether any did.
+func (w *worker) tightenWhileItPays(work int) (paid bool) {
+	defer w.survey()
+	for ; w.proceed(0); paid = true {
+		mark, before := w.state.Mark(), w.state.Score()
+		if !w.conclude(mark, w.tighten(w.lasting(work)) && w.state.Score().Better(before) && w.state.Migrated() <= w.allowance) {
+			break
+		}
+	}
+	return paid
+}
+
 // force squeezes VMs, from wherever they are, into hosts; or leaves everything as it was, and reports false.
 func (w *worker) force(hosts, pool []int32, carryOn func() bool) bool {
 	w.Problem.SortLargestFirst(pool)
@@ -36,10 +49,11 @@ func (w *worker) force(hosts, pool []int32, carryOn func() bool) bool {
 	return w.conclude(mark, w.squeezer.squeeze(hosts, pool, carryOn))
 }
 
-// cheaperHosts draws some changes that would save idle cost, and returns the one that displaces least
-// for the room that it leaves in the scarcest resource.
+// cheaperHosts draws some changes that would save idle cost, and returns the one that displaces least for the room that it
+// leaves in the scarcest resource. It prefers those that trade hosts of poor value for good ones: else the search would
+// spend its slack and end on the wrong hosts.
 func (w *worker) cheaperHosts() (best change, found bool) {
-	const draws = 24
+	const draws, surplusWeight = 24, 30
 	p, awake := w.Problem, w.scope.awake
 	if len(awake) == 0 {
 		return change{}, false
@@ -51,17 +65,19 @@ func (w *worker) cheaperHosts() (best change, found bool) {
 		}
 	}
 	w.work += len(awake)*len(slack) + 200*draws
-	bestEase := 0.0
+	bestEase := math.Inf(-1)
 	for range draws {
 		c := w.drawChange()
-		saved, displaced, left := 0.0, 1e-9, math.Inf(1)
+		gained, saved, displaced, left := 0.0, 0.0, 1e-9, math.Inf(1)
 		for _, h := range c.closes {
+			gained -= w.surpluses[p.Hosts[h].Type]
 			saved += p.RunningCost(p.Hosts[h].Type, idle)
 			for k, load := range w.state.Load(h) {
 				displaced += float64(load) * p.PerMeanHost[k]
 			}
 		}
 		for _, h := range c.opens {
+			gained += w.surpluses[p.Hosts[h].Type]
 			saved -= p.RunningCost(p.Hosts[h].Type, idle)
 		}
 		for k, room := range slack {
@@ -69,26 +85,42 @@ func (w *worker) cheaperHosts() (best change, found bool) {
 				left = min(left, (room+w.limits(c.opens, k)-w.limits(c.closes, k))*p.PerMeanHost[k])
 			}
 		}
-		if ease := (left + 0.01) / displaced; saved > 0 && left >= 0 && ease > bestEase {
+		if ease := math.Log((left+0.01)/displaced) + surplusWeight*gained; saved > 0 && left >= 0 && ease > bestEase {
 			best, bestEase, found = c, ease, true
 		}
 	}
 	return best, found
 }
 
-// drawChange closes one or two hosts and may open another.
+// drawChange closes one or two hosts and may open one or two others.
 func (w *worker) drawChange() (c change) {
 	closes := 1
 	if len(w.relaxation.Classes) > 1 && len(w.scope.asleep) > 0 && w.below(3) > 0 {
-		closes, c.opens = 1+w.below(2), []int32{w.oneOf(w.scope.asleep)}
+		closes, c.opens = 1+w.below(2), []int32{w.byValue(w.scope.asleep, 1)}
+		if h := w.byValue(w.scope.asleep, 1); w.below(2) == 0 && h != c.opens[0] {
+			c.opens = append(c.opens, h)
+		}
 	}
 	for range closes {
-		h := w.oneOf(w.scope.awake)
+		h := w.byValue(w.scope.awake, -1)
 		if !w.Problem.Hosts[h].AlwaysOn && w.allMovable(w.state.VMsOn(h)) && !slices.Contains(c.closes, h) {
 			c.closes = append(c.closes, h)
 		}
 	}
 	return c
+}
+
+// byValue draws a few hosts, and returns the one whose surplus times the sign is highest.
+func (w *worker) byValue(hosts []int32, sign float64) int32 {
+	const mostDraws = 6
+	value := func(h int32) float64 { return sign * w.surpluses[w.Problem.Hosts[h].Type] }
+	best := w.oneOf(hosts)
+	for range w.below(mostDraws) {
+		if h := w.oneOf(hosts); value(h) > value(best) {
+			best = h
+		}
+	}
+	return best
 }
 
 func (w *worker) limits(hosts []int32, resource int) (sum float64) {

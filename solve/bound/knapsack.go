@@ -62,6 +62,20 @@ func (k *knapsack) index(limits []int64) {
 	}
 }
 
+// restock lowers the copies of the items to those given per size. Only extend passes over the items that have none.
+func (k *knapsack) restock(copies []int) {
+	for i := range k.items {
+		it := &k.items[i]
+		if copies[it.size] == 0 && it.copies > 0 {
+			for at := i / 64; at < len(k.fitting[0]); at += k.words {
+				k.fitting[0][at] &^= 1 << (i % 64)
+			}
+		}
+		it.copies = int32(copies[it.size])
+	}
+	k.work += 2 * len(k.items)
+}
+
 func (k *knapsack) level(r int, amount int64) int { return int(float64(amount) * k.scales[r]) }
 
 // include puts one copy of item i in the sack, and goes on with that item and later ones.

@@ -71,7 +71,7 @@ func (p *pricer) search(duals []float64, effort int, proceed Proceed) (found fin
 		if p.Spare(c) == 0 {
 			continue
 		}
-		p.prepare(part, duals)
+		p.prepare(sack, part, duals)
 		for first, it := range sack.items {
 			if max(0, it.ratio)*surrogateRoom-part.base <= floors[c] {
 				break
@@ -100,7 +100,7 @@ func (p *pricer) search(duals []float64, effort int, proceed Proceed) (found fin
 func (p *pricer) enumerate(prices []float64, least float64, proceed Proceed) (patterns []*Pattern) {
 	const mostPerSize, effort = 30, 3000
 	sack := &p.sack
-	p.prepare(&p.pieces[0], prices)
+	p.prepare(sack, &p.pieces[0], prices)
 	sack.target, sack.exact = least, func(float64) float64 {
 		patterns = append(patterns, p.newPattern(0, sack.path))
 		sack.nodes -= effort / mostPerSize
@@ -113,10 +113,9 @@ func (p *pricer) enumerate(prices []float64, least float64, proceed Proceed) (pa
 	return patterns
 }
 
-// prepare gives the sack the sizes that are worth something and fit the piece.
-func (p *pricer) prepare(part *piece, prices []float64) {
-	problem, sack := p.Problem, &p.sack
-	hostType := p.Classes[part.class].Type
+// prepare gives a sack the sizes that are worth something and fit the piece.
+func (p *pricer) prepare(sack *knapsack, part *piece, prices []float64) {
+	problem, hostType := p.Problem, p.Classes[part.class].Type
 	sack.items = sack.items[:0]
 	for i, size := range p.Sizes {
 		if prices[i] <= 0 || p.needed[i] == 0 || (size.barred != nil && size.barred[part.class]) ||

@@ -128,38 +128,49 @@ func (r *Relaxation) room(class *Class, point Point, k int) float64 {
 // VolumePlan returns a plan of one group: the hosts that are the best value at the prices of the
 // volume bound, as many as hold all demand. It serves where the divisible LP is too large.
 func (r *Relaxation) VolumePlan() *Plan {
-	type offer struct {
+	type choice struct {
 		host  int32
 		class *Class
 		point Point
 		price float64
 	}
-	var offers []offer
+	var choices []choice
 	for i := range r.Classes {
 		class := &r.Classes[i]
 		point, worth := r.bestPoint(class, r.prices)
 		hosts := class.Hosts
 		for _, t := range class.tiers {
 			for _, h := range hosts[:t.hosts] {
-				offers = append(offers, offer{h, class, point, (point.Cost - t.closing) / (worth + 1e-300)})
+				choices = append(choices, choice{h, class, point, (point.Cost - t.closing) / (worth + 1e-300)})
 			}
 			hosts = hosts[t.hosts:]
 		}
 	}
-	slices.SortStableFunc(offers, func(a, b offer) int { return cmp.Compare(a.price, b.price) })
+	slices.SortStableFunc(choices, func(a, b choice) int { return cmp.Compare(a.price, b.price) })
 	var group Group
 	short := slices.Clone(r.Demand)
-	for _, o := range offers {
-		if o.price > 0 && len(group.Hosts) >= r.fewestHosts && !slices.ContainsFunc(short, func(amount float64) bool { return amount > 0 }) {
+	for _, c := range choices {
+		if c.price > 0 && len(group.Hosts) >= r.fewestHosts && !slices.ContainsFunc(short, func(amount float64) bool { return amount > 0 }) {
 			break
 		}
-		group.Hosts, group.Levels = append(group.Hosts, o.host), append(group.Levels, level(o.point))
+		group.Hosts, group.Levels = append(group.Hosts, c.host), append(group.Levels, level(c.point))
 		for k := range short {
-			short[k] -= r.room(o.class, o.point, k)
+			short[k] -= r.room(c.class, c.point, k)
 		}
 	}
 	if len(group.Hosts) == 0 {
 		return nil
 	}
 	return &Plan{Total: r.Volume(), Groups: []Group{group}}
+}
+
+// Surpluses returns, for each host type, by how much the room of a host is worth more than it costs at the prices of
+// the volume bound, in mean hosts. The best placement runs mostly those with the highest.
+func (r *Relaxation) Surpluses() []float64 {
+	surpluses := make([]float64, len(r.Problem.HostTypes))
+	for i := range r.Classes {
+		point, worth := r.bestPoint(&r.Classes[i], r.prices)
+		surpluses[r.Classes[i].Type] = (worth - point.Cost) / r.costScale
+	}
+	return surpluses
 }
