@@ -27,6 +27,9 @@ const (
 // The moves of each kind in a thousand; the rest vacate or wake a host.
 const trades, pushes, wholeTrades = 800, 185, 10
 
+// cliqueTrades is how many of the trades take a clique along, where there is one.
+const cliqueTrades = 500
+
 // setTemperatures decides where annealing starts and ends. A seat is a migration, a remote site or a few hops of a flow.
 func (s *search) setTemperatures() {
 	p, w := s.Problem, s.Problem.Weights
@@ -87,6 +90,8 @@ func (a *annealer) move() bool {
 		return false
 	}
 	switch kind := a.below(1000); {
+	case kind < cliqueTrades && a.tied(v):
+		return a.tradeCliques(v, from)
 	case kind < trades:
 		return a.trade(v, from)
 	case kind < trades+pushes:

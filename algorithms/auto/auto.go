@@ -6,7 +6,7 @@
 //     placements (guide.go, deal.go, sketch.go, dive.go), and enumerates tiny instances (exact.go);
 //   - squeezing, which fits VMs into a chosen set of hosts by trading overloads away (squeeze.go),
 //     to close hosts (tighten.go) or to place more VMs (admit.go);
-//   - annealing, which prices every term (anneal.go, trades.go, rebuilds.go).
+//   - annealing, which prices every term (anneal.go, trades.go, cliques.go, rebuilds.go).
 //
 // On a small instance each worker squeezes and anneals a placement of its own (solo.go). On a large
 // one they share a placement and divide its hosts (team.go).

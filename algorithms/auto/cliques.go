@@ -1,0 +1,72 @@
+package auto
+
+import (
+	"math"
+	"slices"
+
+	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/placement"
+)
+
+// A clique is the VMs of a host that talk to each other, directly or through others of them, or that a rule keeps together.
+// Any trade that splits one costs more than a cold annealer accepts, so they are also traded whole.
+
+// mostClique is the size from which a clique is better taken apart.
+const mostClique = 24
+
+// tied reports whether VM v may have a clique of more than itself.
+func (a *annealer) tied(v int32) bool {
+	p := a.Problem
+	return len(p.Peers(v)) > 0 || slices.ContainsFunc(p.RulesOf(v), func(rule int32) bool { return p.Rules[rule].Kind == instance.Together })
+}
+
+// tradeCliques gives the clique of VM v, at times with a second, to another host, for as many of its cliques as make room.
+func (a *annealer) tradeCliques(v, from int32) bool {
+	const mostReturned = 3
+	if a.give = a.appendClique(a.give[:0], v); len(a.give) >= mostClique {
+		return a.trade(v, from)
+	}
+	s, to := a.state, a.target(v)
+	if a.below(2) == 0 {
+		to = a.oneOf(a.scope.awake)
+	}
+	if to == from || len(s.VMsOn(to)) == 0 {
+		return false
+	}
+	if a.below(3) == 0 {
+		a.give = a.appendClique(a.give, a.oneOf(s.VMsOn(from)))
+	}
+	a.take = a.take[:0]
+	delta := a.tradeDelta(from, to)
+	for n := 0; n < mostReturned && math.IsInf(delta, 1); n++ {
+		a.take = a.appendClique(a.take, a.oneOf(s.VMsOn(to)))
+		delta = a.tradeDelta(from, to)
+	}
+	a.work += 30 + 25*(len(a.give)+len(a.take))
+	return a.accepts(delta) && a.commit(from, to)
+}
+
+// appendClique adds the clique of VM v, or mostClique VMs of it, unless v is stranded or listed already.
+func (a *annealer) appendClique(vms []int32, v int32) []int32 {
+	p, h, first := a.Problem, a.state.Host(v), len(vms)
+	enlist := func(u int32) {
+		if a.work += 8; h != placement.None && a.state.Host(u) == h && len(vms) < first+mostClique && !slices.Contains(vms, u) {
+			vms = append(vms, u)
+		}
+	}
+	enlist(v)
+	for i := first; i < len(vms) && len(vms) < first+mostClique; i++ {
+		peers := p.Peers(vms[i])
+		for _, peer := range peers[:min(len(peers), mostCarried)] {
+			enlist(peer.VM)
+		}
+		for _, rule := range p.RulesOf(vms[i]) {
+			if r := &p.Rules[rule]; r.Kind == instance.Together && r.Label == instance.HostLabel {
+				for _, mate := range r.VMs[:min(len(r.VMs), mostClique)] {
+					enlist(mate)
+				}
+			}
+		}
+	}
+	return vms
+}
