@@ -26,11 +26,12 @@ type Job struct {
 	seed      int
 	budget    *budget
 	incumbent *incumbent
+	isPart    bool // it spends the budget of another, and has no say in it
 }
 
 // Next begins an iteration, or reports false if the budget is spent or the best placement is proved optimal.
 func (j *Job) Next() bool {
-	if j.incumbent.proved() {
+	if j.Proved() {
 		j.budget.stop()
 	}
 	return j.budget.next()
@@ -59,7 +60,9 @@ func (j *Job) Offer(s *placement.State) bool {
 		return false
 	}
 	improved := j.incumbent.offer(s, j.budget.iteration.Load(), j.budget.elapsed)
-	j.budget.answered(improved, s.Score().Unplaced)
+	if !j.isPart {
+		j.budget.answered(improved, s.Score().Unplaced)
+	}
 	j.stopIfProved()
 	return improved
 }
@@ -79,9 +82,21 @@ func (j *Job) RaiseBound(bound float64) {
 // Bound returns the highest lower bound so far.
 func (j *Job) Bound() float64 { return j.incumbent.standing().Bound }
 
+// Proved reports whether the best placement has met the bound.
+func (j *Job) Proved() bool { return j.incumbent.proved() }
+
+// Part returns a job for [placement.Problem.Part], with a best placement and a bound of its own.
+// It stops and progresses with j, whose Next alone counts, and what it is offered does not reach j.
+func (j *Job) Part(vms, hosts, rules []int32) *Job {
+	part := *j
+	part.Problem, part.isPart = j.Problem.Part(vms, hosts, rules), true
+	part.incumbent = newIncumbent(part.Problem.Start(), j.incumbent.movesPerHost)
+	return &part
+}
+
 // stopIfProved leaves a repeatable run to end at Next, since where the other workers are now is a matter of chance.
 func (j *Job) stopIfProved() {
-	if !j.Repeatable() && j.incumbent.proved() {
+	if !j.isPart && !j.Repeatable() && j.Proved() {
 		j.budget.stop()
 	}
 }

@@ -9,10 +9,14 @@
 //   - annealing, which prices every term (anneal.go, trades.go, cliques.go, rebuilds.go).
 //
 // On a small instance each worker squeezes and anneals a placement of its own (solo.go). On a large
-// one they share a placement and divide its hosts (team.go).
+// one they share a placement and divide its hosts (team.go). Clusters and sites get a search each (split.go, parts.go).
 package auto
 
-import "github.com/vmpack/vmpack/solve"
+import (
+	"slices"
+
+	"github.com/vmpack/vmpack/solve"
+)
 
 // Algorithm is auto's entry in the registry.
 var Algorithm = solve.Algorithm{
@@ -28,24 +32,65 @@ func run(job *solve.Job) {
 	if s.best = s.firstAnswer(); job.Stopped() {
 		return
 	}
-	s.study()
-	guide, crew := s.newGuide(), s.newCrew()
-	defer guide.stop()
-	defer crew.stop()
-	for round := 0; !guide.exhausted && job.Next(); round++ {
-		s.catchUp()
-		var turns []func()
-		// A single worker is the guide in every other round.
-		if !guide.done && (job.Workers > 1 || round%2 == 0 || guide.planning) {
-			turns = append(turns, guide.turn)
+	var drives []*drive
+	parts := s.newParts()
+	if parts != nil {
+		drives = slices.Clone(parts.drives)
+		defer parts.merge()
+		defer parts.stop()
+	}
+	if (parts == nil || !parts.strict) && !job.Stopped() {
+		whole := s.newDrive()
+		drives = append(drives, whole)
+		defer whole.stop()
+	}
+	for round := 0; ; round++ {
+		if drives = slices.DeleteFunc(drives, (*drive).finished); len(drives) == 0 || !job.Next() {
+			return
 		}
-		// A team's work would be lost on a placement that the guide is about to replace.
-		if workers := job.Workers - len(turns); workers > 0 && !guide.planning {
-			turns = append(turns, crew.turns(workers)...)
+		var turns []func()
+		for _, d := range drives {
+			turns = append(turns, d.turns(round, (job.Workers+len(drives)-1)/len(drives))...)
 		}
 		job.Parallel(len(turns), func(_, i int) { turns[i]() })
-		crew.endRound()
+		job.Parallel(len(drives), func(_, i int) { drives[i].crew.endRound() })
+		if parts != nil {
+			parts.merge()
+		}
 	}
+}
+
+// drive is a search under way.
+type drive struct {
+	*search
+	guide *guide
+	crew  crew
+}
+
+func (s *search) newDrive() *drive {
+	s.study()
+	return &drive{s, s.newGuide(), s.newCrew()}
+}
+
+func (d *drive) finished() bool { return d.guide.exhausted || d.Proved() }
+
+// turns returns what each of at most that many workers does in a round.
+func (d *drive) turns(round, workers int) (turns []func()) {
+	d.catchUp()
+	// A single worker is the guide in every other round.
+	if !d.guide.done && (workers > 1 || round%2 == 0 || d.guide.planning) {
+		turns = append(turns, d.guide.turn)
+	}
+	// A team's work would be lost on a placement that the guide is about to replace.
+	if workers -= len(turns); workers > 0 && !d.guide.planning {
+		turns = append(turns, d.crew.turns(workers)...)
+	}
+	return turns
+}
+
+func (d *drive) stop() {
+	d.crew.stop()
+	d.guide.stop()
 }
 
 // crew is the workers that are not the guide.

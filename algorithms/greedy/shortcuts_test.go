@@ -2,6 +2,7 @@ package greedy
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/vmpack/vmpack/algorithms/internal/pricing"
@@ -59,5 +60,24 @@ func TestFloorsMissNoHost(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) { pricingtest.AgreesWithAScan(t, rule) })
+	}
+}
+
+func TestQueuesHoldEachVMOnceAndBarOnlyWhatItsFilterDoes(t *testing.T) {
+	for seed := range 10 {
+		p := testkit.Priced(t, testkit.Clustered(t, seed, 3, testkit.Shape{VMs: 200, Hosts: 12, Without: testkit.Running}, false))
+		s, queues := p.Start(), 0
+		var queued []int32
+		for _, q := range newQueues(s) {
+			queued, queues = append(queued, q.vms...), queues+1
+			if slices.ContainsFunc(q.vms, func(v int32) bool {
+				return q.sample != placement.None && p.VMs[v].Filter != p.VMs[q.sample].Filter || q.rule != placement.None && !slices.Contains(p.RulesOf(v), q.rule)
+			}) {
+				t.Errorf("seed %d: the queue %v of VM %d and rule %d has a stranger", seed, q.vms, q.sample, q.rule)
+			}
+		}
+		if slices.Sort(queued); !slices.Equal(queued, s.Unplaced()) || queues < 3 {
+			t.Errorf("seed %d: %d queues hold %v", seed, queues, queued)
+		}
 	}
 }

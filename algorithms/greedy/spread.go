@@ -65,8 +65,12 @@ func anyHost(job *solve.Job, s *placement.State) placement.Chooser {
 		if index.First(v) == placement.None {
 			return placement.None
 		}
-		for range guesses {
-			if h := hosts[random.IntN(len(hosts))]; s.Fits(v, h) {
+		pool := hosts
+		if candidates, narrowed := s.Candidates(v); narrowed {
+			pool = candidates
+		}
+		for range min(guesses, len(pool)) {
+			if h := pool[random.IntN(len(pool))]; s.Fits(v, h) {
 				return h
 			}
 		}

@@ -30,6 +30,8 @@ var shapes = []shape{
 	{"100-resources", million / 10, manyResources},
 	{"giant-rule", million, giantRule},
 	{"different-hosts", million, differentHosts},
+	{"few-per-host", million, fewPerHost},
+	{"clusters", million, clusters},
 	{"overfull", million, overfull},
 	{"dense-traffic", million, denseTraffic},
 	{"large-graph", million, cloud(map[string]string{"traffic": "1"})}, // of over 100,000 nodes at a million VMs
@@ -94,6 +96,49 @@ func differentHosts(tb testing.TB, vms int) *instance.Spec {
 			Capacity: instance.Amounts{{Resource: "cpu", Value: size(20)}, {Resource: "mem", Value: size(130)}, {Resource: "net", Value: size(15)}},
 		}
 	})
+	return spec
+}
+
+// fewPerHost has eight host types of unlike shapes, each of which takes about four VMs.
+func fewPerHost(_ testing.TB, vms int) *instance.Spec {
+	amounts := func(random *rand.Rand, least, most int) (a instance.Amounts) {
+		for _, resource := range []string{"cpu", "mem", "net"} {
+			a = append(a, instance.Amount{Resource: resource, Value: float64(least + random.IntN(most-least))})
+		}
+		return a
+	}
+	return &instance.Spec{
+		Hosts: listed(8, func(t int, random *rand.Rand) instance.HostSpec {
+			capacity := amounts(random, 70, 180)
+			cost := capacity[0].Value + capacity[1].Value + capacity[2].Value + float64(random.IntN(100))
+			return instance.HostSpec{ID: fmt.Sprint("type", t), Count: new(vms / 10), Capacity: capacity, Cost: &cost}
+		}),
+		VMs: listed(vms, func(v int, random *rand.Rand) instance.VMSpec {
+			return instance.VMSpec{ID: vmID(v), Demand: amounts(random, 5, 60)}
+		}),
+	}
+}
+
+// clusters binds each VM to one of up to a hundred clusters, some of which get twice as many as others.
+func clusters(tb testing.TB, vms int) *instance.Spec {
+	spec, n := measured(tb, vms), min(100, 2+vms/500)
+	spec.Hosts = listed(n*len(spec.Curves), func(i int, _ *rand.Rand) instance.HostSpec {
+		generation, size := i/n, float64(2+i/n)
+		return instance.HostSpec{
+			ID: fmt.Sprint("rack", i), Count: new(1 + vms/n/30), Power: spec.Curves[generation].Name, Labels: map[string]string{"cluster": strconv.Itoa(i % n)},
+			Capacity: instance.Amounts{{Resource: "cpu", Value: 16 * size}, {Resource: "mem", Value: 96 * size}, {Resource: "net", Value: 10 * size}},
+		}
+	})
+	unbound := spec.VMs
+	spec.VMs = func(yield func(instance.VMSpec) bool) {
+		v := 0
+		for vm := range unbound {
+			vm.Requires = map[string][]string{"cluster": {strconv.Itoa(v % (n + n/2) % n)}}
+			if v++; !yield(vm) {
+				return
+			}
+		}
+	}
 	return spec
 }
 

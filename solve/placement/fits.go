@@ -120,12 +120,25 @@ func (s *State) Candidates(v int32) (hosts []int32, narrowed bool) {
 		}
 	}
 	if vm.Filter != None {
-		for _, match := range p.Filters[vm.Filter].Requires {
-			if match.Label == instance.HostLabel || len(match.Domains) == 0 {
-				consider(match.Domains)
-			} else if len(match.Domains) == 1 {
-				consider(p.HostsIn(match.Label, match.Domains[0]))
+		if list, ok := p.required(vm.Filter); ok {
+			consider(list)
+		}
+	}
+	return hosts, narrowed
+}
+
+// required returns the shortest list at hand outside which no host passes a filter, or false if there is none.
+func (p *Problem) required(filter int32) (hosts []int32, narrowed bool) {
+	for _, match := range p.Filters[filter].Requires {
+		list := match.Domains
+		if match.Label != instance.HostLabel && len(list) > 0 {
+			if len(list) > 1 {
+				continue
 			}
+			list = p.HostsIn(match.Label, list[0])
+		}
+		if !narrowed || len(list) < len(hosts) {
+			hosts, narrowed = list, true
 		}
 	}
 	return hosts, narrowed

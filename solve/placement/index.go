@@ -23,8 +23,9 @@ type Index struct {
 
 	shortages []shortage // per position; nil if sketches hold every resource
 	patience  int        // see Hurry; 0 for no limit
-	retiring  []int32    // positions that have used it up in the search under way
+	retiring  []rank     // hosts that have used it up in the search under way
 	detours   []*detour
+	enclaves  enclaves
 	refusals  map[obstacle]int
 }
 
@@ -82,7 +83,9 @@ func (x *Index) vacancy(h int32) vacancy {
 func (x *Index) Update(h int32) {
 	if position := x.position[h]; position != None {
 		x.rekey(h)
-		x.rooms.set(x.vacancy(h), x.keys[position])
+		vacancy := x.vacancy(h)
+		x.rooms.set(vacancy, x.keys[position])
+		x.enclaves.set(vacancy, x.keys[position])
 		if x.shortages != nil {
 			x.shortages[position] = noShortage
 		}
@@ -156,15 +159,22 @@ func (x *Index) compare(a, b int32) int {
 // search visits the hosts that would take VM v as an arrival, in order, until visit returns false.
 func (x *Index) search(v int32, visit func(h int32) bool) {
 	demand := x.state.Problem.Demand(v)
-	rooms, detour := x.rooms, x.detourFor(v)
+	rooms := x.rooms
+	detour, enclave := x.shortcutFor(v)
 	if detour != nil {
 		rooms = detour.rooms
+	} else if enclave != nil {
+		rooms = enclave.rooms
 	}
 	refusals, refuser := 0, int32(None)
-	rooms.find(x.state.Problem.Sketch(demand), func(position int32) bool {
+	rooms.find(x.state.Problem.Sketch(demand), func(found int32) bool {
+		position := found
+		if enclave != nil {
+			position = enclave.positions[found]
+		}
 		if x.shortages != nil && x.isShort(position, demand) {
 			if x.shortages[position].refusals++; x.shortages[position].refusals == x.patience {
-				x.retiring = append(x.retiring, position)
+				x.retiring = append(x.retiring, rank{x.keys[position], found})
 			}
 			return false
 		}
@@ -177,8 +187,8 @@ func (x *Index) search(v int32, visit func(h int32) bool) {
 		}
 		return false
 	})
-	for _, position := range x.retiring {
-		rooms.set(vacancy{position: position}, x.keys[position])
+	for _, r := range x.retiring {
+		rooms.set(vacancy{position: r.position}, r.key)
 	}
 	x.retiring = x.retiring[:0]
 	if refusals > fanout && detour == nil {

@@ -10,7 +10,7 @@ import (
 const (
 	// maxDetours bounds the memory of an index, and the work of an Update.
 	maxDetours = 16
-	// detourCost is what building a detour costs per host, in refused VMs.
+	// detourCost is what building a detour or an enclave costs per host, in refused VMs.
 	detourCost = 4
 )
 
@@ -54,37 +54,45 @@ func (o obstacle) bars(s *State, h int32) bool {
 	return p.Labels[o.label].Domain[h] != o.domain
 }
 
-// A detour is a second roomFinder, in which the hosts behind one obstacle have no room.
+// A detour is a second roomFinder, in which the hosts that one apart rule bars have no room.
 // Without it, each VM of a giant apart rule would try the hosts of all those before it.
 type detour struct {
 	obstacle
 	index *Index
 	rooms roomFinder
-	full  map[int32]bool // the domains of an apart rule in which it has closed hosts
+	full  map[int32]bool // the domains in which it has closed hosts
 }
 
-func (x *Index) detourFor(v int32) *detour {
-	if len(x.detours) == 0 {
-		return nil
+// shortcutFor returns a detour or else an enclave that keeps VM v from hosts which it cannot use, if there is either.
+func (x *Index) shortcutFor(v int32) (_ *detour, narrowest *enclave) {
+	if len(x.detours) == 0 && x.enclaves.last == nil {
+		return nil, nil
 	}
 	for o := range x.state.obstaclesOf(v) {
 		if i := slices.IndexFunc(x.detours, func(d *detour) bool { return d.obstacle == o }); i >= 0 {
-			return x.detours[i]
+			return x.detours[i], nil
+		}
+		if e := x.enclaves.byObstacle[o]; e != nil && (narrowest == nil || len(e.positions) < len(narrowest.positions)) {
+			narrowest = e
 		}
 	}
-	return nil
+	return nil, narrowest
 }
 
-// blame charges refusals of VM v to what bars it from host h, and builds a detour once that would have paid.
+// blame charges refusals of VM v to what bars it from host h, and builds a shortcut once that would have paid.
 func (x *Index) blame(v, h int32, refusals int) {
 	for o := range x.state.obstaclesOf(v) {
-		if !o.bars(x.state, h) {
+		if !o.bars(x.state, h) || x.enclaves.byObstacle[o] != nil {
 			continue
 		}
 		if x.refusals == nil {
 			x.refusals = map[obstacle]int{}
 		}
-		if x.refusals[o] += refusals; x.refusals[o] > detourCost*len(x.hosts) {
+		switch x.refusals[o] += refusals; {
+		case o.apart == None && x.refusals[o] > detourCost*len(x.scope(o)):
+			delete(x.refusals, o)
+			x.addEnclave(o)
+		case o.apart != None && x.refusals[o] > detourCost*len(x.hosts):
 			delete(x.refusals, o)
 			x.detours = append(x.detours[max(0, len(x.detours)+1-maxDetours):], x.newDetour(o))
 		}
@@ -102,9 +110,7 @@ func (d *detour) vacancy(h int32) vacancy {
 	if !d.bars(d.index.state, h) {
 		return d.index.vacancy(h)
 	}
-	if d.apart != None {
-		d.full[d.index.state.Problem.DomainOf(d.apart, h)] = true
-	}
+	d.full[d.index.state.Problem.DomainOf(d.apart, h)] = true
 	return vacancy{position: d.index.position[h]}
 }
 
@@ -126,12 +132,6 @@ func (d *detour) refresh(h int32) {
 
 func (d *detour) update(h int32) {
 	s := d.index.state
-	if d.apart == None {
-		if !d.bars(s, h) {
-			d.refresh(h)
-		}
-		return
-	}
 	d.refresh(h)
 	if domain := s.Problem.DomainOf(d.apart, h); d.full[domain] && !d.bars(s, h) {
 		delete(d.full, domain)

@@ -24,10 +24,15 @@ func (x *Index) newFinder(describe func(h int32) vacancy) roomFinder {
 	for i, h := range x.hosts {
 		vacancies[i] = describe(h)
 	}
-	if x.key == nil && len(x.hosts) >= manyHosts {
+	return x.finderOf(vacancies, slices.Clone(x.keys))
+}
+
+// finderOf takes over both lists.
+func (x *Index) finderOf(vacancies []vacancy, keys []float64) roomFinder {
+	if x.key == nil && len(vacancies) >= manyHosts {
 		return roomFinder{table: newRoomTable(vacancies, &x.state.Problem.sketcher)}
 	}
-	return roomFinder{tree: newRoomTree(vacancies, slices.Clone(x.keys))}
+	return roomFinder{tree: newRoomTree(vacancies, keys)}
 }
 
 // find offers the positions whose room covers the need, in order, and reports whether one was accepted.

@@ -55,19 +55,34 @@ func NewProblem(in *instance.Instance, overrides map[instance.Term]float64) (*Pr
 		}
 		p.Weights[term] = stated[term]
 	}
+	p.prepare()
+	if _, given := stated[instance.Migrations]; !given && p.start.running > 0 {
+		p.Weights[instance.Migrations] = defaultMoveShare * p.start.total / float64(len(p.start.Active()))
+		p.noteVMCosts()
+	}
+	return p, nil
+}
+
+// Part returns the problem of [instance.Instance.Part], with the same weights. Traffic must have none.
+func (p *Problem) Part(vms, hosts, rules []int32) *Problem {
+	part := &Problem{Instance: p.Instance.Part(vms, hosts, rules), Weights: p.Weights, resources: p.resources}
+	part.prepare()
+	return part
+}
+
+func (p *Problem) prepare() {
 	p.measureFleet()
 	p.Asked = p.measureDemands()
 	p.sketcher = newSketcher(p)
 	p.buildModels()
 	p.indexRules()
 	p.indexPeers()
-	p.vmCosts = true
+	p.noteVMCosts()
 	p.start = p.settle()
-	if _, given := stated[instance.Migrations]; !given && p.start.running > 0 {
-		p.Weights[instance.Migrations] = defaultMoveShare * p.start.total / float64(len(p.start.Active()))
-	}
+}
+
+func (p *Problem) noteVMCosts() {
 	p.vmCosts = p.Weights[instance.Migrations]+p.Weights[instance.Remote]+p.Weights[instance.Traffic] > 0
-	return p, nil
 }
 
 // statedWeights returns the instance's own objective, or the default one.

@@ -50,6 +50,8 @@ type Index struct {
 	seats         map[int32]*seat // per host
 	recent        []entry         // active hosts that are in no tree, since they are likely to change again soon
 	awake, asleep []*tree         // per family
+	domains       map[*int32]domain
+	nested        int // the hosts in their indexes
 
 	// The search under way.
 	vm     int32
@@ -103,7 +105,13 @@ func (x *Index) find(v int32, awake, asleep bool) int32 {
 			}
 		}
 	}
-	if hosts, narrowed := x.state.Candidates(v); narrowed && len(hosts) <= max(shortList, len(x.seats)/16) {
+	hosts, narrowed := x.state.Candidates(v)
+	if narrowed && len(hosts) > shortList && len(hosts) <= len(x.seats)/2 {
+		if nested := x.indexOf(hosts); nested != nil {
+			return nested.find(v, awake, asleep)
+		}
+	}
+	if narrowed && len(hosts) <= max(shortList, len(x.seats)/16) {
 		considerAll(hosts...)
 		return x.best.host
 	}

@@ -21,6 +21,7 @@ type seat struct {
 	point  []float64
 	leaf   *node
 	recent bool
+	within []*Index // the nested ones that have it too
 }
 
 // entry is a seat in a list, with what rules it out for most VMs at a glance.
@@ -98,6 +99,9 @@ func (x *Index) Update(h int32) {
 	s, seat := x.state, x.seats[h]
 	if seat == nil || s.Problem.Hosts[h].State != instance.On {
 		return
+	}
+	for _, nested := range seat.within {
+		nested.Update(h)
 	}
 	k := seat.kind
 	switch {

@@ -22,6 +22,9 @@ func AgreesWithAScan(t *testing.T, rule func(*placement.State) *pricing.Rule) {
 	for seed := range 60 {
 		problems = append(problems, testkit.Problem(t, seed, testkit.Shape{VMs: 30 + 6*seed, Hosts: 5 + 3*seed}))
 	}
+	for seed := range 4 {
+		problems = append(problems, testkit.Priced(t, testkit.Clustered(t, seed, 3, testkit.Shape{VMs: 400, Hosts: 240, Always: testkit.Curves}, false)))
+	}
 	tried := 0
 	for _, p := range problems {
 		if s := p.Start(); rule(s) != nil {

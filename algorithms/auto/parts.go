@@ -1,0 +1,78 @@
+package auto
+
+import (
+	"slices"
+
+	"github.com/vmpack/vmpack/solve/placement"
+)
+
+// parts is a search for each region of a problem, which puts their best placements together.
+// Each then has LPs of its own: one for all would take the hosts of every region to be open to every VM.
+type parts struct {
+	whole   *search
+	regions []region
+	drives  []*drive
+	strict  bool
+	merged  []placement.Score // per part: the score of what is in the assignment
+	state   *placement.State
+	current []int32
+}
+
+// newParts returns nil if the problem does not split, or only into sites that cannot hold their VMs.
+func (s *search) newParts() *parts {
+	regions, strict := split(s.Problem)
+	if regions == nil {
+		return nil
+	}
+	c := &parts{whole: s, regions: regions, strict: strict, drives: make([]*drive, len(regions)), state: s.start.Clone()}
+	c.current = c.state.Assignment(nil)
+	s.Parallel(len(regions), func(_, i int) {
+		if r := regions[i]; !s.Stopped() {
+			part := newSearch(s.Part(r.vms, r.hosts, r.rules))
+			part.best = part.firstAnswer()
+			c.drives[i] = part.newDrive()
+		}
+	})
+	if slices.Contains(c.drives, nil) {
+		c.stop()
+		return nil
+	}
+	c.merged = slices.Repeat([]placement.Score{{Unplaced: -1}}, len(regions))
+	if c.merge(); !strict && c.state.Score().Unplaced > s.best.Score().Unplaced {
+		c.stop()
+		return nil
+	}
+	return c
+}
+
+// merge offers the parts' best placements as one, and the sum of their bounds where that holds.
+func (c *parts) merge() {
+	bound, changed := 0.0, false
+	for i, d := range c.drives {
+		d.catchUp()
+		if bound += d.bound; d.score == c.merged[i] {
+			continue
+		}
+		c.merged[i], changed = d.score, true
+		for v, vm := range c.regions[i].vms {
+			if c.current[vm] = d.best.Host(int32(v)); c.current[vm] != placement.None {
+				c.current[vm] = c.regions[i].hosts[c.current[vm]]
+			}
+		}
+	}
+	if changed {
+		c.state.Assign(c.current)
+		c.whole.Offer(c.state)
+	}
+	if c.strict {
+		c.whole.RaiseBound(bound)
+	}
+}
+
+func (c *parts) stop() {
+	for _, d := range c.drives {
+		if d != nil {
+			d.stop()
+		}
+	}
+}
