@@ -55,6 +55,7 @@ func NewProblem(in *instance.Instance, overrides map[instance.Term]float64) (*Pr
 		}
 		p.Weights[term] = stated[term]
 	}
+	p.measureFleet()
 	p.prepare()
 	if _, given := stated[instance.Migrations]; !given && p.start.running > 0 {
 		p.Weights[instance.Migrations] = defaultMoveShare * p.start.total / float64(len(p.start.Active()))
@@ -63,15 +64,16 @@ func NewProblem(in *instance.Instance, overrides map[instance.Term]float64) (*Pr
 	return p, nil
 }
 
-// Part returns the problem of [instance.Instance.Part], with the same weights. Traffic must have none.
+// Part returns the problem of [instance.Instance.Part], with the same weights. Traffic and imbalance must have none.
 func (p *Problem) Part(vms, hosts, rules []int32) *Problem {
 	part := &Problem{Instance: p.Instance.Part(vms, hosts, rules), Weights: p.Weights, resources: p.resources}
+	// With the same sizes, the planner finds for the whole what it found for the part.
+	part.PerMeanHost, part.room = p.PerMeanHost, p.room
 	part.prepare()
 	return part
 }
 
 func (p *Problem) prepare() {
-	p.measureFleet()
 	p.Asked = p.measureDemands()
 	p.sketcher = newSketcher(p)
 	p.buildModels()
