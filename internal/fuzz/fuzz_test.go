@@ -66,6 +66,9 @@ func FuzzSolve(f *testing.F) {
 		f.Add(example(f, name), []byte{}, uint8(0))
 		f.Add(example(f, name), []byte{3, 12}, uint8(20+i))
 	}
+	f.Add(`{"failover": 1, "hosts": [{"id": "a", "count": 3, "capacity": {"cpu": 9, "mem": 4}, "cost": 5, "labels": {"c": "a"}},
+		{"id": "b", "count": 4, "capacity": {"cpu": 7}, "cost": 2, "labels": {"c": "b"}}, {"id": "c", "capacity": {"mem": 1}, "cost": 1, "always_on": true}],
+		"vms": [{"id": "x", "count": 3, "demand": {"cpu": 2, "mem": 1}, "host": "a-1", "requires": {"c": ["a"]}}, {"id": "y", "count": 30, "demand": {"cpu": 0.5}, "requires": {"c": ["b"]}}]}`, []byte{}, uint8(0))
 	f.Fuzz(func(t *testing.T, text string, edits []byte, choice uint8) {
 		in, all := small(t, text, edits), algorithms.All()
 		alg := all[max(0, int(choice)%(2*len(all))-len(all))]
