@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/vmpack/vmpack/internal/infile"
 )
 
 // lines reads a text file of whole numbers. The first error sticks, and all reads after it return 0.
@@ -22,7 +24,7 @@ type lines struct {
 }
 
 func newLines(r io.Reader, name string) *lines {
-	return &lines{name: name, scanner: bufio.NewScanner(r)}
+	return &lines{name: name, scanner: bufio.NewScanner(infile.WithLF(r))}
 }
 
 // advance moves to the next line that is not blank, and reports whether there is one.

@@ -106,19 +106,18 @@ func (d *day) add(vm string, r io.Reader) error {
 	}
 	defer text.Close()
 	percents := make([]float64, 0, daySteps)
-	lines, line := bufio.NewScanner(text), 1
+	lines, line := bufio.NewScanner(infile.WithLF(text)), 1
 	for ; lines.Scan(); line++ {
-		for field := range strings.SplitSeq(lines.Text(), "\r") {
-			if field = strings.TrimSpace(field); field == "" {
-				continue
-			}
-			percent, err := strconv.ParseFloat(field, 64)
-			if err != nil || !(percent >= 0 && percent <= 100) {
-				return fmt.Errorf("line %d: %.40q is not a percentage from 0 to 100", line, field)
-			}
-			if percents = append(percents, percent); len(percents) > daySteps {
-				return fmt.Errorf("line %d: a day has only %d samples; for other lengths, use import traces", line, daySteps)
-			}
+		field := strings.TrimSpace(lines.Text())
+		if field == "" {
+			continue
+		}
+		percent, err := strconv.ParseFloat(field, 64)
+		if err != nil || !(percent >= 0 && percent <= 100) {
+			return fmt.Errorf("line %d: %.40q is not a percentage from 0 to 100", line, field)
+		}
+		if percents = append(percents, percent); len(percents) > daySteps {
+			return fmt.Errorf("line %d: a day has only %d samples; for other lengths, use import traces", line, daySteps)
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {

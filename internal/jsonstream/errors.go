@@ -48,7 +48,7 @@ func (d *Decoder) failRead(err error) {
 	case !errors.As(err, &syntax):
 		d.err = fmt.Errorf("%s: the input is empty", d.file)
 	case d.tokens.InputOffset() == 0:
-		d.err = fmt.Errorf("%s: this is not JSON", d.file)
+		d.fail(syntax.ByteOffset, "", fmt.Errorf("this is not JSON: %w", syntax.Err))
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		d.fail(syntax.ByteOffset, syntax.JSONPointer, errors.New("the JSON ends too early; is the file cut off?"))
 	default:

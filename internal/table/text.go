@@ -8,6 +8,8 @@ import (
 	"io"
 	"iter"
 	"regexp"
+
+	"github.com/vmpack/vmpack/internal/infile"
 )
 
 const (
@@ -39,7 +41,7 @@ func textGrids(text []byte, name string) (grids []grid, err error) {
 
 func delimited(open func() io.Reader, separator rune) iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
-		text := &rowReader{text: open()}
+		text := &rowReader{text: infile.WithLF(open())}
 		r := csv.NewReader(text)
 		r.Comma, r.FieldsPerRecord, r.LazyQuotes = separator, -1, true
 		r.TrimLeadingSpace = separator != '\t' // it would take the tabs of empty cells for space
@@ -61,11 +63,10 @@ func delimited(open func() io.Reader, separator rune) iter.Seq2[record, error] {
 	}
 }
 
-// rowReader limits the length of a row, and ends every line with LF, since encoding/csv does not take a lone CR for a line end.
+// rowReader limits the length of a row.
 type rowReader struct {
-	text    io.Reader
-	inRow   int // bytes read since the last row ended
-	afterCR bool
+	text  io.Reader
+	inRow int // bytes read since the last row ended
 }
 
 func (r *rowReader) Read(p []byte) (int, error) {
@@ -73,15 +74,6 @@ func (r *rowReader) Read(p []byte) (int, error) {
 		return 0, errLongRow
 	}
 	n, err := r.text.Read(p)
-	kept := p[:0]
-	for _, c := range p[:n] {
-		if c == '\r' {
-			kept = append(kept, '\n')
-		} else if c != '\n' || !r.afterCR {
-			kept = append(kept, c)
-		}
-		r.afterCR = c == '\r'
-	}
 	r.inRow += n
-	return len(kept), err
+	return n, err
 }
