@@ -16,8 +16,7 @@ const mostClique = 24
 
 // tied reports whether VM v may have a clique of more than itself.
 func (a *annealer) tied(v int32) bool {
-	p := a.Problem
-	return len(p.Peers(v)) > 0 || slices.ContainsFunc(p.RulesOf(v), func(rule int32) bool { return p.Rules[rule].Kind == instance.Together })
+	return len(a.Problem.Peers(v)) > 0 || a.Problem.InGroup(v)
 }
 
 // tradeCliques gives the clique of VM v, at times with a second, to another host, for as many of its cliques as make room.

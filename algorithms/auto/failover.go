@@ -48,18 +48,23 @@ func (w *worker) spareFor(v, own int32) int32 {
 	return best
 }
 
+// standbyHosts returns the hosts, ascending, that the outcome of a placement keeps on only for restarts.
+func standbyHosts(s *placement.State, outcome plan.Outcome) []int32 {
+	hosts := slices.DeleteFunc(slices.Clone(outcome.Restarts), func(h int32) bool { return h == placement.None || s.IsActive(h) })
+	slices.Sort(hosts)
+	return slices.Compact(hosts)
+}
+
 // spareMoves offers the placement without those migrations off hosts on standby that failover does not need.
-// The search cannot see these savings, as it takes such hosts to be off.
+// Polishing cannot see these savings, as it takes such hosts to be off.
 func (w *worker) spareMoves(work int) {
 	s := w.state
 	if !w.Problem.Failover || s.Migrated() == 0 || s.Migrated() > w.allowance || !s.Settled() {
 		return
 	}
 	inTime, best := w.lasting(work), plan.Realize(s, 0)
-	standby := slices.DeleteFunc(slices.Clone(best.Restarts), func(h int32) bool { return h == placement.None || s.IsActive(h) })
-	slices.Sort(standby)
 	defer s.Undo(s.Mark())
-	for _, h := range slices.Compact(standby) {
+	for _, h := range standbyHosts(s, best) {
 		for _, v := range w.start.VMsOn(h) {
 			if !inTime() || !w.proceed(w.offerWork()) || !s.Fits(v, h) {
 				continue
@@ -88,9 +93,8 @@ func (w *worker) useStandby(work int) {
 		w.own(scope)
 	}()
 	s.CopyFrom(w.best)
-	fleet := slices.Concat(s.Active(), plan.Realize(s, 0).Restarts)
+	fleet := slices.Concat(s.Active(), standbyHosts(s, plan.Realize(s, 0)))
 	slices.Sort(fleet)
-	fleet = slices.DeleteFunc(slices.Compact(fleet), func(h int32) bool { return h == placement.None })
 	if len(fleet) == 0 {
 		return
 	}

@@ -67,7 +67,7 @@ func (d *decoder) assign(at *point, vms []int32) {
 		toShape(d.row(d.center, h))
 	}
 	hosts := pricing.NewIndex(s, d.hosts, d.nearness())
-	if rebuild.Complete(s, vms, placement.Chooser{Pick: hosts.ActiveFirst, Changed: hosts.Update, Stopped: d.job.Stopped}) {
+	if rebuild.Complete(s, vms, hosts.Chooser(hosts.ActiveFirst, d.job.Stopped)) {
 		at.fitness = fitness{s.Score(), meanUtilization(s)}
 	}
 	d.job.Offer(s)

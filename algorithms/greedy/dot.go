@@ -25,7 +25,7 @@ func fillHostByHost(job *solve.Job) {
 		fill(job, s, vms, firstFit)
 	}
 	// Filling one host at a time would start groups in places that cannot take the rest of them.
-	fitFirst(slices.DeleteFunc(s.Unplaced(), func(v int32) bool { return !inGroup(p, v) }))
+	fitFirst(slices.DeleteFunc(s.Unplaced(), func(v int32) bool { return !p.InGroup(v) }))
 
 	queues := newQueues(s)
 	for _, h := range s.ActiveFirst() {
@@ -85,8 +85,4 @@ func newQueues(s *placement.State) (queues []*queue) {
 		queues = append(queues, q)
 	}
 	return queues
-}
-
-func inGroup(p *placement.Problem, v int32) bool {
-	return slices.ContainsFunc(p.RulesOf(v), func(rule int32) bool { return p.Rules[rule].Kind == instance.Together })
 }

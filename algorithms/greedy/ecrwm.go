@@ -29,7 +29,7 @@ var paperCurve = &instance.Curve{Points: []float64{0.7, 1}, Exponent: 1}
 
 func leastPowerAndWastage(job *solve.Job, s *placement.State) placement.Chooser {
 	hosts := pricing.NewIndex(s, s.Problem.AllHosts(), powerAndWastage(s, job.Parameters.Float("alpha")))
-	return hosts.Chooser(hosts.Cheapest)
+	return hosts.Chooser(hosts.Cheapest, nil)
 }
 
 // W is S × A, with S = Σ (highest u − u) and A = Σ a u. These two and the utilization of cpu follow a host's pricing.Shapes as traits.

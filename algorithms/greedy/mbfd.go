@@ -33,7 +33,7 @@ func leastAddedPower(_ *solve.Job, s *placement.State) placement.Chooser {
 		rule = addedPower
 	}
 	hosts := pricing.NewIndex(s, s.Problem.AllHosts(), rule(s))
-	return hosts.Chooser(hosts.Cheapest)
+	return hosts.Chooser(hosts.Cheapest, nil)
 }
 
 // addedPower has two traits: the utilization of cpu, and what a unit adds to it.

@@ -33,7 +33,7 @@ func mostEven(job *solve.Job, s *placement.State) placement.Chooser {
 		}
 	}
 	hosts := pricing.NewIndex(s, p.AllHosts(), unevenness(s, weights))
-	return hosts.Chooser(hosts.ActiveFirst)
+	return hosts.Chooser(hosts.ActiveFirst, nil)
 }
 
 // unevenness prices all sleeping hosts alike, so that the first of them wins.

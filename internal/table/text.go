@@ -29,12 +29,13 @@ func textGrids(text []byte, name string) (grids []grid, err error) {
 	if lines > maxLines {
 		return nil, fmt.Errorf("the file has more than the limit of %d lines", maxLines)
 	}
+	isJSON := jsonStart.Match(text)
 	for _, separator := range separators {
 		if lines+bytes.Count(text, []byte{byte(separator)}) > maxTextCells {
 			return nil, fmt.Errorf("the file has more than the limit of %d cells", maxTextCells)
 		}
 		records := delimited(func() io.Reader { return bytes.NewReader(text) }, separator)
-		grids = append(grids, grid{place: name, isJSON: jsonStart.Match(text), separator: separator, records: records})
+		grids = append(grids, grid{place: name, isJSON: isJSON, separator: separator, records: records})
 	}
 	return grids, nil
 }

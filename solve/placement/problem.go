@@ -68,7 +68,7 @@ func NewProblem(in *instance.Instance, overrides map[instance.Term]float64) (*Pr
 func (p *Problem) Part(vms, hosts, rules []int32) *Problem {
 	part := &Problem{Instance: p.Instance.Part(vms, hosts, rules), Weights: p.Weights, resources: p.resources}
 	// With the same sizes, the planner finds for the whole what it found for the part.
-	part.PerMeanHost, part.room = p.PerMeanHost, p.room
+	part.PerMeanHost = p.PerMeanHost
 	part.prepare()
 	return part
 }

@@ -1,6 +1,10 @@
 package placement
 
-import "github.com/vmpack/vmpack/instance"
+import (
+	"slices"
+
+	"github.com/vmpack/vmpack/instance"
+)
 
 // tally counts the VMs of one apart rule in one domain. Arrivals are among the placed.
 type tally struct{ placed, stranded, arrivals int32 }
@@ -40,6 +44,11 @@ func (p *Problem) indexRules() {
 
 // RulesOf returns the indices of the rules that name VM v.
 func (p *Problem) RulesOf(v int32) []int32 { return p.rulesOf.at(v) }
+
+// InGroup reports whether a together rule names VM v.
+func (p *Problem) InGroup(v int32) bool {
+	return slices.ContainsFunc(p.RulesOf(v), func(rule int32) bool { return p.Rules[rule].Kind == instance.Together })
+}
 
 // DomainOf returns the domain of host h under a rule's label, or None.
 func (p *Problem) DomainOf(rule, h int32) int32 { return p.Labels[p.Rules[rule].Label].Domain[h] }

@@ -75,9 +75,9 @@ func (a offer) beats(b offer) bool {
 	return a.price < b.price || a.price == b.price && (a.tie < b.tie || a.tie == b.tie && a.rank < b.rank)
 }
 
-// Chooser returns the rule of a one-pass algorithm that picks with the given search.
-func (x *Index) Chooser(pick func(v int32) int32) placement.Chooser {
-	return placement.Chooser{Pick: pick, Changed: x.Update}
+// Chooser returns the rule of a one-pass algorithm that picks with the given search. Stopped may be nil.
+func (x *Index) Chooser(pick func(v int32) int32, stopped func() bool) placement.Chooser {
+	return placement.Chooser{Pick: pick, Changed: x.Update, Stopped: stopped}
 }
 
 // Cheapest returns the host with the least price among those on which VM v fits, or None.
