@@ -12,8 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rogpeppe/go-internal/lockedfile"
-
 	"github.com/vmpack/vmpack/internal/infile"
 	"github.com/vmpack/vmpack/internal/outfile"
 )
@@ -24,7 +22,8 @@ import (
 // An archive cannot be cut at a row. It grows as plain text in NAME.part, which close compresses.
 type journal struct {
 	name   string
-	file   *lockedfile.File
+	file   *os.File
+	unlock func()
 	buffer bytes.Buffer
 	csv    *csv.Writer // into buffer
 	err    error       // of the first failed write, after which a row would continue a broken one
@@ -33,39 +32,55 @@ type journal struct {
 // openJournal waits until no other process has the file, and gives its rows to review. That may
 // refuse them, which leaves the file as it is, or return how many at the end to drop.
 func openJournal(name string, header []string, review func([]row) (drop int, err error)) (*journal, error) {
-	path, unpacked, err := plainCopy(name)
+	info, err := os.Stat(name)
+	if err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is no regular file, which a sweep needs to resume from", name)
+	}
+	unlock, err := lock(name)
 	if err != nil {
 		return nil, err
 	}
-	file, err := lockedfile.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
-	if err != nil {
-		return nil, err
-	}
-	j := &journal{name: name, file: file}
+	j := &journal{name: name, unlock: unlock}
 	j.csv = csv.NewWriter(&j.buffer)
-	if err := j.resume(header, review); err != nil {
-		file.Close()
-		if unpacked {
-			os.Remove(path)
-			path = name
-		}
-		return nil, fmt.Errorf("%s: %w", path, err)
+	err = j.open(header, review)
+	if err != nil {
+		unlock()
+		return nil, err
 	}
 	return j, nil
+}
+
+func (j *journal) open(header []string, review func([]row) (int, error)) error {
+	path, unpacked, err := plainCopy(j.name)
+	if err != nil {
+		return err
+	}
+	j.file, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o666)
+	if err != nil {
+		return err
+	}
+	err = j.resume(header, review)
+	if err == nil {
+		return nil
+	}
+	j.file.Close()
+	if unpacked {
+		os.Remove(path)
+		path = j.name
+	}
+	return fmt.Errorf("%s: %w", path, err)
 }
 
 // plainCopy returns the file to add to: the named one, or for an archive its text, which it
 // unpacks unless a sweep that was cut off has left it.
 func plainCopy(name string) (path string, unpacked bool, err error) {
-	info, err := os.Stat(name)
-	if err == nil && !info.Mode().IsRegular() {
-		return "", false, fmt.Errorf("%s is no regular file, which a sweep needs to resume from", name)
-	}
 	if !infile.IsArchive(name) {
 		return name, false, nil
 	}
-	part := name + ".part"
-	if _, partErr := os.Stat(part); partErr == nil || errors.Is(err, fs.ErrNotExist) {
+	part := outfile.FollowLinks(name) + ".part" // one for all names, or a stale one would replace newer rows
+	_, err = os.Stat(name)
+	_, partErr := os.Stat(part)
+	if partErr == nil || errors.Is(err, fs.ErrNotExist) {
 		return part, false, nil
 	}
 	return part, true, outfile.Write(part, func(w io.Writer) error { return copyText(w, name) })
@@ -133,6 +148,7 @@ func (j *journal) add(rows ...row) error {
 }
 
 func (j *journal) close() error {
+	defer j.unlock()
 	if !infile.IsArchive(j.name) || j.err != nil {
 		return errors.Join(j.file.Sync(), j.file.Close())
 	}
@@ -141,6 +157,15 @@ func (j *journal) close() error {
 		return err
 	})
 	if err := errors.Join(err, j.file.Close()); err != nil {
+		return err
+	}
+	// Until the archive is on the disk, a power cut would leave no other copy of the rows.
+	archive, err := os.OpenFile(j.name, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	err = errors.Join(archive.Sync(), archive.Close())
+	if err != nil {
 		return err
 	}
 	return os.RemoveAll(j.file.Name())

@@ -31,18 +31,22 @@ type Store struct {
 	done         map[runID]string // the runs that have a row, with the error of one that failed
 }
 
+var errOneFile = errors.New("runs and traces need a file each")
+
 // Open creates the files, or opens them to add to them. It refuses files with rows from other
 // settings, and waits while another process has them open.
 func (p *Plan) Open(files Files) (*Store, error) {
 	if files.Traces != "" && filepath.Clean(files.Traces) == filepath.Clean(files.Runs) {
-		return nil, errors.New("runs and traces need a file each")
+		return nil, errOneFile
 	}
 	s := &Store{plan: p, results: files.Results, done: map[runID]string{}}
 	var err error
 	if s.runs, err = openJournal(files.Runs, p.runsHeader, s.reviewRuns); err != nil {
 		return nil, err
 	}
-	if files.Traces != "" {
+	if files.Traces != "" && sharesLock(files.Runs, files.Traces) {
+		err = errOneFile
+	} else if files.Traces != "" {
 		s.traces, err = openJournal(files.Traces, p.tracesHeader, s.reviewTraces)
 	}
 	if err == nil && files.Results != "" {

@@ -56,14 +56,14 @@ func (f *File) prepare() error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	f.target = followLinks(f.name)
+	f.target = FollowLinks(f.name)
 	defer f.discard()
 	_, err = f.newDraft()
 	return err
 }
 
-// followLinks is filepath.EvalSymlinks for a path whose last link may point to a file yet to be made.
-func followLinks(path string) string {
+// FollowLinks is filepath.EvalSymlinks for a path whose last link may point to a file yet to be made.
+func FollowLinks(path string) string {
 	const mostLinks = 40
 	for range mostLinks {
 		link, err := os.Readlink(path)
