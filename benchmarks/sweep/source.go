@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -94,15 +95,18 @@ func copyText(w io.Writer, path string) error {
 	return err
 }
 
-// nameApart calls files by their paths where they would share a name.
+// nameApart calls files by their paths where they would share a name. Where those are the same
+// on one line, it quotes them, which spells out their line ends.
 func nameApart(sources []*source) {
-	uses := map[string]int{}
-	for _, s := range sources {
-		uses[s.name]++
-	}
-	for _, s := range sources {
-		if uses[s.name] > 1 && s.path != "" {
-			s.name = oneLine(filepath.ToSlash(s.path))
+	for _, spell := range []func(string) string{oneLine, strconv.Quote} {
+		uses := map[string]int{}
+		for _, s := range sources {
+			uses[s.name]++
+		}
+		for _, s := range sources {
+			if uses[s.name] > 1 && s.path != "" {
+				s.name = spell(filepath.ToSlash(s.path))
+			}
 		}
 	}
 }
