@@ -80,7 +80,8 @@ func (p *Program) checkResult(in *instance.Instance, name string, weights map[in
 	if err != nil {
 		return err
 	}
-	if err := verdict.WriteJSON(p.stdout); err != nil {
+	err = tamed(verdict.WriteJSON)(p.stdout)
+	if err != nil {
 		return err
 	}
 	report.Verdict(p.stderr, verdict)

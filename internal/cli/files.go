@@ -96,7 +96,7 @@ func (p *Program) sideOutput(c *cli.Context, flag string) (write func(func(io.Wr
 func (p *Program) outputOf(c *cli.Context, flag string, inputs ...string) (write func(content func(io.Writer) error) error, err error) {
 	name := c.String(flag)
 	if !c.IsSet(flag) || isStandardOutput(name) {
-		return func(content func(io.Writer) error) error { return content(p.stdout) }, nil
+		return func(content func(io.Writer) error) error { return tamed(content)(p.stdout) }, nil
 	}
 	if name == "" {
 		return nil, usagef("-%s needs a file name", flag)
@@ -111,7 +111,7 @@ func (p *Program) outputOf(c *cli.Context, flag string, inputs ...string) (write
 		return nil, err
 	}
 	p.watchOutput(file)
-	return file.Write, nil
+	return func(content func(io.Writer) error) error { return file.Write(tamed(content)) }, nil
 }
 
 // isStandardOutput includes /dev/stdout: where that leads to a file, replacing it would undo a >>.
