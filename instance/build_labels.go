@@ -26,6 +26,8 @@ type labelEntry struct {
 	values symbols
 	uses   []labelUse
 	index  int32 // into Instance.Labels; HostLabel until it is built
+
+	spellings suggest.Spellings // of the values that hosts have; nil until a filter names another
 }
 
 type labelUse struct{ entry, value int32 }
@@ -84,13 +86,32 @@ func (b *Builder) label(in *Instance, key string) (int32, error) {
 }
 
 // domains returns the domains of a known label that a value stands for. A host's id must exist;
-// any other value may well be one that no host has at present.
+// any other value may well be one that no host has at present, unless only its letter case is amiss.
 func (b *Builder) domains(key, value string) (span, error) {
 	if key == hostKey {
 		return b.hosts.all(value, "host")
 	}
-	if domain := b.labels.labels[b.labels.keys.find(key)].values.find(value); domain != None {
+	label := &b.labels.labels[b.labels.keys.find(key)]
+	if domain := label.values.find(value); domain != None {
 		return span{domain, domain + 1}, nil
 	}
+	if label.spellings == nil {
+		label.spellings = label.spellingsOn(&b.hosts.roster)
+	}
+	if meant := label.spellings.Of(value); len(meant) > 0 {
+		return span{}, fmt.Errorf("no host has the value %.80q of the label %.80q%s", value, key, suggest.Meant(meant[0]))
+	}
 	return span{}, nil
+}
+
+// spellingsOn leaves out the values that only entries with a count of 0 have.
+func (l *labelEntry) spellingsOn(hosts *roster) suggest.Spellings {
+	spellings, seen := suggest.Spellings{}, make([]bool, len(l.values.names))
+	for _, use := range l.uses {
+		if !seen[use.value] && hosts.span(int(use.entry)).len() > 0 {
+			seen[use.value] = true
+			spellings.Add(l.values.names[use.value])
+		}
+	}
+	return spellings
 }

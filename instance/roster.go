@@ -119,7 +119,25 @@ func (r *roster) unknown(name, noun string) error {
 			return fmt.Errorf("unknown %s %q; %q is numbered from 1 to %d", noun, name, name[:dash], r.span(entry).len())
 		}
 	}
+	if meant := r.inOtherCase(name); meant != "" {
+		return fmt.Errorf("unknown %s %q%s", noun, name, suggest.Meant(meant))
+	}
 	return fmt.Errorf("unknown %s %q%s", noun, name, suggest.Hint(name, r.ids.names))
+}
+
+// inOtherCase returns the id of an entry or a member that differs from name only in letter case, or "".
+// It looks at every entry, so it is for errors only.
+func (r *roster) inOtherCase(name string) string {
+	dash := strings.LastIndexByte(name, '-')
+	for _, id := range r.ids.names {
+		if strings.EqualFold(id, name) {
+			return id
+		}
+		if dash >= 0 && strings.EqualFold(id, name[:dash]) && r.copyNamed(id+name[dash:]) != None {
+			return id + name[dash:]
+		}
+	}
+	return ""
 }
 
 // expand calls set with the id of every member. The ids of a counted entry share one allocation.

@@ -64,6 +64,7 @@ func CSV(files []File, columns Columns, opts Options) (*Import, error) {
 	if err := inv.assemble(); err != nil {
 		return nil, err
 	}
+	inv.respellRequirements(slices.Sorted(maps.Keys(columns.Requires)))
 	return inv.finish()
 }
 

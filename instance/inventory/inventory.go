@@ -57,6 +57,7 @@ const (
 
 	clusterLabel = "cluster"
 	modelLabel   = "model"
+	hostLabel    = "host" // every host has it, with its id
 )
 
 // inventory is an export, whatever its format. Each step of finish settles one part of it.

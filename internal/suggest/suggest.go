@@ -35,7 +35,7 @@ func Unknown(noun, name string, known []string) error {
 // or else all of them if they are few, or else nothing.
 func Hint(name string, known []string) string {
 	if best, ok := nearest(name, known); ok {
-		return fmt.Sprintf("; did you mean %q?", best)
+		return Meant(best)
 	}
 	tooLong := func(s string) bool { return len(s) > maxLength }
 	if len(known) == 0 || len(known) > maxListed || slices.ContainsFunc(known, tooLong) {
@@ -43,6 +43,9 @@ func Hint(name string, known []string) string {
 	}
 	return "; choose from " + strings.Join(known, ", ")
 }
+
+// Meant returns the end of a message that proposes a name.
+func Meant(name string) string { return fmt.Sprintf("; did you mean %.*q?", maxLength, name) }
 
 func nearest(name string, known []string) (best string, ok bool) {
 	if len(name) > maxLength {
