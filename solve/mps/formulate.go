@@ -17,6 +17,8 @@ type formulation struct {
 	*placement.Problem
 	program *Program
 	seats   [][]*column // by VM and host; nil where the VM may not run
+	uses    [][]*row    // by VM and host: the row that makes the host active for it
+	active  []*column   // by host
 }
 
 func formulate(p *placement.Problem) (*Program, error) {
@@ -39,6 +41,9 @@ func formulate(p *placement.Problem) (*Program, error) {
 	if p.Running() && p.MaxMigrations != instance.Unlimited {
 		f.limitMigrations()
 	}
+	for h := int32(0); p.Failover && int(h) < len(p.Hosts); h++ {
+		f.addFailure(h)
+	}
 	return f.program, nil
 }
 
@@ -54,27 +59,25 @@ func (f *formulation) addVM(v int32) error {
 	if !slices.ContainsFunc(seats, func(seat *column) bool { return seat != nil }) {
 		return fmt.Errorf("the MPS export cannot express unplaced VMs, and no host can take VM %q", f.VMs[v].ID)
 	}
-	f.seats = append(f.seats, seats)
+	f.seats, f.uses = append(f.seats, seats), append(f.uses, make([]*row, len(f.Hosts)))
 	return nil
 }
 
 func (f *formulation) addHost(h int32) {
 	idle := f.RunningCost(f.Hosts[h].Type, make([]int64, len(f.Resources)))
 	active := f.program.column(binary, idle, "y%d", h+1)
+	f.active = append(f.active, active)
 	if f.Hosts[h].AlwaysOn {
 		active.add(f.program.row(equal, 1, "on%d", h+1), 1)
 	}
 	for v, seats := range f.seats {
 		if seats[h] != nil {
-			f.program.precede(active, seats[h], "use%d_%d", v+1, h+1)
+			f.uses[v][h] = f.program.precede(active, seats[h], "use%d_%d", v+1, h+1)
 		}
 	}
 	for r, limit := range f.TypeOf(h).Limit {
 		if limit > 0 {
-			fits := f.program.row(atMost, 0, "fit%d_%d", h+1, r+1)
-			unit := max(1, float64(limit)/largestCoefficient)
-			f.addLoad(fits, h, r, unit)
-			active.add(fits, -float64(limit)/unit)
+			f.addLimit(f.program.row(atMost, 0, "fit%d_%d", h+1, r+1), h, r, f.seats)
 		}
 	}
 	if f.Weights[instance.Power] > 0 && f.CPU != instance.None && f.TypeOf(h).Full[f.CPU] > 0 {
@@ -82,10 +85,20 @@ func (f *formulation) addHost(h int32) {
 	}
 }
 
-// addLoad adds to a row what host h holds of resource r, in the given unit.
-func (f *formulation) addLoad(to *row, h int32, r int, unit float64) {
-	for v, seats := range f.seats {
-		seats[h].add(to, float64(f.Demand(int32(v))[r])/unit)
+// addLimit makes a row keep host h within its limit of resource r, under the VMs that some tables of columns put on it.
+func (f *formulation) addLimit(to *row, h int32, r int, tables ...[][]*column) {
+	limit := float64(f.TypeOf(h).Limit[r])
+	unit := max(1, limit/largestCoefficient)
+	for _, table := range tables {
+		f.addLoad(to, table, h, r, unit)
+	}
+	f.active[h].add(to, -limit/unit)
+}
+
+// addLoad adds to a row what a table of columns by VM and host puts on host h of resource r, in the given unit.
+func (f *formulation) addLoad(to *row, table [][]*column, h int32, r int, unit float64) {
+	for v, columns := range table {
+		columns[h].add(to, float64(f.Demand(int32(v))[r])/unit)
 	}
 }
 
@@ -98,7 +111,7 @@ func (f *formulation) addPower(h int32) {
 		rises[k] = points[k+1] - points[k]
 	}
 	load := f.program.row(equal, 0, "load%d", h+1)
-	f.addLoad(load, h, f.CPU, f.TypeOf(h).Full[f.CPU]/float64(len(rises)))
+	f.addLoad(load, f.seats, h, f.CPU, f.TypeOf(h).Full[f.CPU]/float64(len(rises)))
 	convex := slices.IsSorted(rises)
 	var previous *column
 	for k, rise := range rises {

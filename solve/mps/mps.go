@@ -21,7 +21,7 @@ import (
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
-// MaxPairs limits VMs × hosts, which is the number of the program's main columns.
+// MaxPairs limits VMs × hosts, which is the number of the program's main columns, and with failover VMs × hosts².
 const MaxPairs = 5_000_000
 
 // New returns the program of an instance. The weights replace single ones of its objective.
@@ -29,6 +29,10 @@ const MaxPairs = 5_000_000
 func New(in *instance.Instance, weights map[instance.Term]float64) (*Program, error) {
 	if int64(len(in.VMs))*int64(len(in.Hosts)) > MaxPairs {
 		return nil, fmt.Errorf("%d VMs on %d hosts are too many for MPS: the limit is %d pairs", len(in.VMs), len(in.Hosts), MaxPairs)
+	}
+	if in.Failover && int64(len(in.VMs))*int64(len(in.Hosts))*int64(len(in.Hosts)) > MaxPairs {
+		return nil, fmt.Errorf("%d VMs on %d hosts are too many for MPS with failover: VMs × hosts² may be %d at most",
+			len(in.VMs), len(in.Hosts), MaxPairs)
 	}
 	problem, err := placement.NewProblem(in, weights)
 	if err != nil {
@@ -51,9 +55,6 @@ func inexpressible(p *placement.Problem) error {
 	if bent >= 0 && p.Weights[instance.Power] > 0 {
 		refused = append(refused, fmt.Sprintf("the exponent of power curve %q", p.HostTypes[bent].Curve.Name))
 		advice = append(advice, `list the curve's "watts"`)
-	}
-	if p.Failover {
-		refused, advice = append(refused, "failover"), append(advice, `remove "failover" from the instance`)
 	}
 	if len(refused) == 0 {
 		return nil

@@ -61,10 +61,11 @@ func (p *Program) column(k kind, price float64, name string, numbers ...any) *co
 }
 
 // precede adds the row second ≤ first.
-func (p *Program) precede(first, second *column, name string, numbers ...any) {
+func (p *Program) precede(first, second *column, name string, numbers ...any) *row {
 	r := p.row(atMost, 0, name, numbers...)
 	second.add(r, 1)
 	first.add(r, -1)
+	return r
 }
 
 // add enters the column in a row. A nil column stands for the constant 0.

@@ -1,0 +1,50 @@
+package mps
+
+import (
+	"github.com/vmpack/vmpack/instance"
+)
+
+// addFailure adds where the VMs of one host restart if it fails.
+func (f *formulation) addFailure(failed int32) {
+	restarts := make([][]*column, len(f.VMs))
+	for v := range int32(len(f.VMs)) {
+		restarts[v] = f.addRestart(v, failed)
+	}
+	for h := range int32(len(f.Hosts)) {
+		if h == failed {
+			continue
+		}
+		for r, limit := range f.TypeOf(h).Limit {
+			if limit > 0 {
+				f.addLimit(f.program.row(atMost, 0, "refit%d_%d_%d", failed+1, h+1, r+1), h, r, f.seats, restarts)
+			}
+		}
+		for i, rule := range f.Rules {
+			if rule.Kind == instance.Apart && rule.Label == instance.HostLabel {
+				crowd := f.program.row(atMost, float64(rule.Max), "reapart%d_%d_%d", i+1, failed+1, h+1)
+				for _, v := range rule.VMs {
+					f.seats[v][h].add(crowd, 1)
+					restarts[v][h].add(crowd, 1)
+				}
+			}
+		}
+	}
+}
+
+// addRestart returns, per host, the column that restarts VM v there after a failure; nil where it cannot.
+func (f *formulation) addRestart(v, failed int32) []*column {
+	restarts := make([]*column, len(f.Hosts))
+	if f.VMs[v].Pinned || f.seats[v][failed] == nil {
+		return restarts
+	}
+	restarted := f.program.row(equal, 0, "restart%d_%d", v+1, failed+1)
+	f.seats[v][failed].add(restarted, -1)
+	for h, seat := range f.seats[v] {
+		if seat != nil && int32(h) != failed {
+			restarts[h] = f.program.column(binary, 0, "r%d_%d_%d", v+1, failed+1, h+1)
+			restarts[h].add(restarted, 1)
+			restarts[h].add(f.uses[v][h], 1)
+		}
+	}
+	return restarts
+}
