@@ -36,30 +36,27 @@ type incumbent struct {
 
 func newIncumbent(start *placement.State, movesPerHost int) *incumbent {
 	b := &incumbent{movesPerHost: movesPerHost, iteration: -1}
-	b.best = b.realize(start)
+	b.best = b.realize(start, nil)
 	b.now.Score, b.withheld = b.best.Score, plan.Outcome{Score: start.Score(), Setbacks: b.best.Setbacks}
 	return b
 }
 
-func (b *incumbent) realize(s *placement.State) plan.Outcome {
+func (b *incumbent) realize(s *placement.State, restarts []int32) plan.Outcome {
 	if plan.Needed(s.Problem) {
-		return plan.Realize(s, b.movesPerHost)
+		return plan.Realize(s, b.movesPerHost, restarts)
 	}
 	return plan.Outcome{Assignment: s.Assignment(nil), Score: s.Score()}
 }
 
-func (b *incumbent) offer(s *placement.State, iteration int64, elapsed func() time.Duration) (improved bool) {
-	if b.standing().Better(s.Score()) {
-		return false
-	}
-	outcome := b.realize(s)
+// offer takes a state and its outcome.
+func (b *incumbent) offer(s *placement.State, outcome plan.Outcome, iteration int64, elapsed func() time.Duration) (improved bool) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if len(outcome.Setbacks) > 0 && s.Score().Better(b.withheld.Score) {
 		b.withheld = plan.Outcome{Score: s.Score(), Setbacks: outcome.Setbacks}
 	}
 	improved = outcome.Score.Better(b.now.Score)
-	// A retreat that beats its own offer would count or not by the chance of the test above.
+	// A retreat that beats its own offer would count or not by the chance of the test in Job.Offer.
 	if outcome.Score.Better(s.Score()) || (!improved && (b.iteration < 0 || b.now.Better(outcome.Score))) {
 		return false
 	}
@@ -84,11 +81,10 @@ func (b *incumbent) record(at time.Duration) {
 	b.trace = append(b.trace, b.now)
 }
 
-func (b *incumbent) load(s *placement.State) {
+func (b *incumbent) outcome() plan.Outcome {
 	b.mutex.Lock()
-	assignment := b.best.Assignment
-	b.mutex.Unlock()
-	s.Assign(assignment)
+	defer b.mutex.Unlock()
+	return b.best
 }
 
 func (b *incumbent) raise(bound float64, elapsed func() time.Duration) {

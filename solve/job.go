@@ -7,6 +7,7 @@ import (
 
 	"github.com/vmpack/vmpack/internal/seeds"
 	"github.com/vmpack/vmpack/solve/placement"
+	"github.com/vmpack/vmpack/solve/plan"
 )
 
 // Job is one run as an algorithm sees it. The driver behind it keeps the budget and the best placement.
@@ -59,19 +60,42 @@ func (j *Job) Offer(s *placement.State) bool {
 	if !s.Settled() {
 		return false
 	}
-	improved := j.incumbent.offer(s, j.budget.iteration.Load(), j.budget.elapsed)
+	if j.Best().Better(s.Score()) {
+		j.answered(false, s)
+		return false
+	}
+	return j.accept(s, j.incumbent.realize(s, nil))
+}
+
+// OfferWithRestarts is Offer for a settled state, and for where its VMs could restart, which may be nil. It always
+// makes a plan, and returns it. The plan takes the restarts of each failure if they all hold, and else searches.
+func (j *Job) OfferWithRestarts(s *placement.State, restarts []int32) plan.Outcome {
+	outcome := j.incumbent.realize(s, restarts)
+	j.accept(s, outcome)
+	return outcome
+}
+
+func (j *Job) accept(s *placement.State, outcome plan.Outcome) (improved bool) {
+	improved = j.incumbent.offer(s, outcome, j.budget.iteration.Load(), j.budget.elapsed)
+	j.answered(improved, s)
+	return improved
+}
+
+func (j *Job) answered(improved bool, s *placement.State) {
 	if !j.isPart {
 		j.budget.answered(improved, s.Score().Unplaced)
 	}
 	j.stopIfProved()
-	return improved
 }
 
 // Best returns the score of the best placement so far; at first that is the problem's Start.
 func (j *Job) Best() placement.Score { return j.incumbent.standing().Score }
 
 // LoadBest changes a state to the best placement so far.
-func (j *Job) LoadBest(s *placement.State) { j.incumbent.load(s) }
+func (j *Job) LoadBest(s *placement.State) { s.Assign(j.incumbent.outcome().Assignment) }
+
+// BestRestarts returns a view of the [plan.Plan] Restarts of the best placement so far.
+func (j *Job) BestRestarts() []int32 { return j.incumbent.outcome().Restarts }
 
 // RaiseBound states that no placement of all VMs has a total below bound.
 func (j *Job) RaiseBound(bound float64) {

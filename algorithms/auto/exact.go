@@ -41,7 +41,7 @@ func (g *guide) enumerate() bool {
 		e.vms = append(e.vms, v)
 	}
 	p.SortLargestFirst(e.vms)
-	complete := e.extend(0, 0)
+	complete := e.extend(0, placement.Score{})
 	g.state.CopyFrom(g.best)
 	if complete && e.lowest.Unplaced == 0 {
 		g.RaiseBound(e.lowest.Total)
@@ -70,7 +70,7 @@ func (e *enumerator) consider() {
 		e.lowest = score
 	}
 	if plan.Needed(e.Problem) {
-		outcome := plan.Realize(e.state, 0)
+		outcome := plan.Realize(e.state, 0, nil)
 		score, whole = outcome.Score, len(outcome.Setbacks) == 0
 		e.work += 5 * microsecond
 	}
@@ -80,10 +80,9 @@ func (e *enumerator) consider() {
 	e.offer()
 }
 
-// extend decides on the VMs from index next on, of which left were left unplaced before. It reports false if it ran out of time.
-func (e *enumerator) extend(next, left int) bool {
-	s := e.state
-	hope := placement.Score{Unplaced: left}
+// extend decides on the VMs from index next on, after some were left unplaced. It reports false if it ran out of time.
+func (e *enumerator) extend(next int, left placement.Score) bool {
+	s, hope := e.state, left
 	if e.rising || next == len(e.vms) {
 		hope.Total = s.Score().Total
 	}
@@ -98,7 +97,7 @@ func (e *enumerator) extend(next, left int) bool {
 		return false
 	}
 	v := e.vms[next]
-	try := func(left int, decide func()) bool {
+	try := func(left placement.Score, decide func()) bool {
 		mark := s.Mark()
 		defer s.Undo(mark)
 		decide()
@@ -112,5 +111,9 @@ func (e *enumerator) extend(next, left int) bool {
 			return false
 		}
 	}
-	return !s.CanStrand(v) || try(left+1, func() { s.Strand(v) })
+	left.Unplaced++
+	if e.Problem.VMs[v].Current != placement.None {
+		left.Stranded++
+	}
+	return !s.CanStrand(v) || try(left, func() { s.Strand(v) })
 }

@@ -62,7 +62,7 @@ func (w *worker) spareMoves(work int) {
 	if !w.Problem.Failover || s.Migrated() == 0 || s.Migrated() > w.allowance || !s.Settled() {
 		return
 	}
-	inTime, best := w.lasting(work), plan.Realize(s, 0)
+	inTime, best := w.lasting(work), plan.Realize(s, 0, nil)
 	defer s.Undo(s.Mark())
 	for _, h := range standbyHosts(s, best) {
 		for _, v := range w.start.VMsOn(h) {
@@ -71,7 +71,7 @@ func (w *worker) spareMoves(work int) {
 			}
 			mark := s.Mark()
 			s.Move(v, h)
-			if outcome := plan.Realize(s, 0); w.conclude(mark, outcome.Score.Better(best.Score)) {
+			if outcome := plan.Realize(s, 0, nil); w.conclude(mark, outcome.Score.Better(best.Score)) {
 				best = outcome
 			}
 		}
@@ -93,7 +93,7 @@ func (w *worker) useStandby(work int) {
 		w.own(scope)
 	}()
 	s.CopyFrom(w.best)
-	fleet := slices.Concat(s.Active(), standbyHosts(s, plan.Realize(s, 0)))
+	fleet := slices.Concat(s.Active(), standbyHosts(s, plan.Realize(s, 0, nil)))
 	slices.Sort(fleet)
 	if len(fleet) == 0 {
 		return

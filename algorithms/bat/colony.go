@@ -15,7 +15,7 @@ type fitness struct {
 }
 
 // unfit is the fitness of a position that decodes to no result.
-var unfit = fitness{Score: placement.Score{Unplaced: math.MaxInt}}
+var unfit = fitness{Score: placement.Score{Stranded: math.MaxInt}}
 
 func (f fitness) better(o fitness) bool {
 	return f.Better(o.Score) || (!o.Better(f.Score) && f.utilization > o.utilization)

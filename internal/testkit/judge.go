@@ -28,12 +28,18 @@ func Solve(tb testing.TB, in *instance.Instance, algorithm solve.Algorithm, opti
 
 // Score returns the place of an evaluation in the objective's order.
 func Score(e solve.Evaluation) placement.Score {
-	return placement.Score{Unplaced: len(e.Unplaced), Total: e.Objective.Total}
+	score := placement.Score{Unplaced: len(e.Unplaced), Total: e.Objective.Total}
+	for _, u := range e.Unplaced {
+		if e.Instance.VMs[u.VM].Current != instance.None {
+			score.Stranded++
+		}
+	}
+	return score
 }
 
 // SameScore reports whether two scores differ by no more than rounding.
 func SameScore(a, b placement.Score) bool {
-	return a.Unplaced == b.Unplaced && math.Abs(a.Total-b.Total) <= 1e-9*(1+math.Abs(b.Total))
+	return a.Stranded == b.Stranded && a.Unplaced == b.Unplaced && math.Abs(a.Total-b.Total) <= 1e-9*(1+math.Abs(b.Total))
 }
 
 // Judge scores an assignment from scratch. The error names the rules that it breaks.
@@ -53,12 +59,12 @@ func Optimum(in *instance.Instance) (best placement.Score, assignment []int32) {
 
 // OptimumAmong is Optimum over the valid assignments that eligible accepts.
 func OptimumAmong(in *instance.Instance, eligible func(assignment []int32) bool) (best placement.Score, assignment []int32) {
-	best.Unplaced = math.MaxInt
+	best.Stranded = math.MaxInt
 	trial := make([]int32, len(in.VMs))
 	var try func(v, unplaced int)
 	try = func(v, unplaced int) {
 		switch {
-		case unplaced > best.Unplaced:
+		case best.Stranded == 0 && unplaced > best.Unplaced:
 		case v < len(trial):
 			for h := range int32(len(in.Hosts)) {
 				trial[v] = h

@@ -27,6 +27,7 @@ const (
 )
 
 // Fill places the unplaced VMs among vms, in that order, each on the host that the chooser picks.
+// Running VMs go before new ones.
 //
 // VMs that must be together are placed with the first of them, in a domain that takes them all;
 // only if none is found is a part of the group left unplaced.
@@ -35,6 +36,14 @@ func (s *State) Fill(vms []int32, c Chooser) {
 	if f.Changed == nil {
 		f.Changed = func(int32) {}
 	}
+	if running := s.Score().Stranded; running > 0 && running < s.unplaced {
+		f.fill(slices.DeleteFunc(slices.Clone(vms), func(v int32) bool { return s.Problem.VMs[v].Current == None }))
+	}
+	f.fill(vms)
+}
+
+func (f *filler) fill(vms []int32) {
+	s := f.State
 	for range fillPasses {
 		f.freed, f.seen, f.rank = false, nil, nil
 		for i, v := range vms {

@@ -115,6 +115,11 @@ func (x *Index) Fitting(v int32) iter.Seq[int32] {
 	return func(yield func(int32) bool) { x.walk(v, yield) }
 }
 
+// Holding returns the hosts, in order, that allow VM v as an arrival and have room for it, whatever other VMs its rules name.
+func (x *Index) Holding(v int32) iter.Seq[int32] {
+	return func(yield func(int32) bool) { x.search(v, false, yield) }
+}
+
 func (x *Index) walk(v int32, yield func(h int32) bool) {
 	var buffer [shortList]int32
 	listed, more := buffer[:0], true
@@ -123,7 +128,7 @@ func (x *Index) walk(v int32, yield func(h int32) bool) {
 	} else {
 		// The search knows of room for arrivals only, but a VM may also fit where it already is.
 		listed = x.sift(v, append(listed, x.state.host[v], x.state.Problem.VMs[v].Current))
-		x.search(v, func(h int32) bool {
+		x.search(v, true, func(h int32) bool {
 			for ; more && len(listed) > 0 && x.compare(listed[0], h) <= 0; listed = listed[1:] {
 				more = listed[0] == h || yield(listed[0])
 			}
@@ -157,10 +162,10 @@ func (x *Index) compare(a, b int32) int {
 }
 
 // search visits the hosts that would take VM v as an arrival, in order, until visit returns false.
-func (x *Index) search(v int32, visit func(h int32) bool) {
+func (x *Index) search(v int32, ruled bool, visit func(h int32) bool) {
 	demand := x.state.Problem.Demand(v)
 	rooms := x.rooms
-	detour, enclave := x.shortcutFor(v)
+	detour, enclave := x.shortcutFor(v, ruled)
 	if detour != nil {
 		rooms = detour.rooms
 	} else if enclave != nil {
@@ -179,7 +184,7 @@ func (x *Index) search(v int32, visit func(h int32) bool) {
 			return false
 		}
 		h := x.hosts[position]
-		if x.state.Fits(v, h) {
+		if (ruled && x.state.Fits(v, h)) || (!ruled && Within(demand, x.state.Free(h)) && x.state.Problem.Allows(v, h)) {
 			return !visit(h)
 		}
 		if detour == nil || !detour.closes(h) {
@@ -192,7 +197,7 @@ func (x *Index) search(v int32, visit func(h int32) bool) {
 	}
 	x.retiring = x.retiring[:0]
 	if refusals > fanout && detour == nil {
-		x.blame(v, refuser, refusals)
+		x.blame(v, ruled, refuser, refusals)
 	}
 }
 

@@ -21,8 +21,8 @@ type obstacle struct {
 	label, domain int32 // hosts outside this domain, to which a together rule is tied
 }
 
-// obstaclesOf lists what stands in the way of VM v at present.
-func (s *State) obstaclesOf(v int32) iter.Seq[obstacle] {
+// obstaclesOf lists what stands in the way of VM v at present, with or without its rules.
+func (s *State) obstaclesOf(v int32, ruled bool) iter.Seq[obstacle] {
 	return func(yield func(obstacle) bool) {
 		p := s.Problem
 		for _, rule := range p.RulesOf(v) {
@@ -32,7 +32,7 @@ func (s *State) obstaclesOf(v int32) iter.Seq[obstacle] {
 			}
 			// A VM that is somewhere may be the very one that fills its domain.
 			holds := o.domain != None || (o.apart != None && s.Host(v) == None)
-			if holds && !yield(o) {
+			if ruled && holds && !yield(o) {
 				return
 			}
 		}
@@ -64,11 +64,11 @@ type detour struct {
 }
 
 // shortcutFor returns a detour or else an enclave that keeps VM v from hosts which it cannot use, if there is either.
-func (x *Index) shortcutFor(v int32) (_ *detour, narrowest *enclave) {
+func (x *Index) shortcutFor(v int32, ruled bool) (_ *detour, narrowest *enclave) {
 	if len(x.detours) == 0 && x.enclaves.last == nil {
 		return nil, nil
 	}
-	for o := range x.state.obstaclesOf(v) {
+	for o := range x.state.obstaclesOf(v, ruled) {
 		if i := slices.IndexFunc(x.detours, func(d *detour) bool { return d.obstacle == o }); i >= 0 {
 			return x.detours[i], nil
 		}
@@ -80,8 +80,8 @@ func (x *Index) shortcutFor(v int32) (_ *detour, narrowest *enclave) {
 }
 
 // blame charges refusals of VM v to what bars it from host h, and builds a shortcut once that would have paid.
-func (x *Index) blame(v, h int32, refusals int) {
-	for o := range x.state.obstaclesOf(v) {
+func (x *Index) blame(v int32, ruled bool, h int32, refusals int) {
+	for o := range x.state.obstaclesOf(v, ruled) {
 		if !o.bars(x.state, h) || x.enclaves.byObstacle[o] != nil {
 			continue
 		}

@@ -105,6 +105,7 @@ func (s *State) accountRunning(v, h, sign int32) {
 		}
 	}
 	if s.stranded[v] {
+		s.stuck += int(sign)
 		if s.strandedOn[h] += sign; s.strandedOn[h] == 0 {
 			delete(s.strandedOn, h)
 		}

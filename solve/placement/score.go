@@ -2,8 +2,9 @@ package placement
 
 import "math"
 
-// Score orders placements: fewest unplaced VMs first, then the lowest weighted total.
+// Score orders placements: fewest unplaced running VMs first, then fewest unplaced VMs, then the lowest weighted total.
 type Score struct {
+	Stranded int // the running VMs among the unplaced
 	Unplaced int
 	Total    float64
 }
@@ -13,6 +14,9 @@ const roundoff = 1e-10
 
 // Better reports whether s beats o by more than rounding.
 func (s Score) Better(o Score) bool {
+	if s.Stranded != o.Stranded {
+		return s.Stranded < o.Stranded
+	}
 	if s.Unplaced != o.Unplaced {
 		return s.Unplaced < o.Unplaced
 	}

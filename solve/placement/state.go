@@ -39,6 +39,7 @@ type State struct {
 	running   int // VMs that have a current host
 	migrated  int // those of them that are on another host
 	lifted    int // those of them that are absent
+	stuck     int // those of them that are stranded
 
 	journal      []entry
 	marks        int
@@ -101,7 +102,8 @@ func (s *State) CopyFrom(o *State) {
 		arrivals: refill(s.arrivals, o.arrivals), placedLoad: refill(s.placedLoad, o.placedLoad),
 		strandedOn: maps.Clone(o.strandedOn), apart: maps.Clone(o.apart), together: refill(s.together, o.together),
 		fleetLoad: refill(s.fleetLoad, o.fleetLoad),
-		active:    o.active, total: o.total, unplaced: o.unplaced, running: o.running, lifted: o.lifted, migrated: o.migrated,
+		active:    o.active, total: o.total, unplaced: o.unplaced,
+		running: o.running, lifted: o.lifted, migrated: o.migrated, stuck: o.stuck,
 	}
 }
 
@@ -202,7 +204,7 @@ func (s *State) Unplaced() []int32 {
 func (s *State) Migrated() int { return s.migrated }
 
 // Score returns the state's place in the objective's order.
-func (s *State) Score() Score { return Score{s.unplaced, s.total} }
+func (s *State) Score() Score { return Score{s.lifted + s.stuck, s.unplaced, s.total} }
 
 // Assignment writes each VM's host, or None, over dst, which may be nil, and returns it.
 func (s *State) Assignment(dst []int32) []int32 {

@@ -2,18 +2,12 @@ package plan
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/placement"
-)
-
-const (
-	// shelterHosts is how many of the roomiest active hosts a VM may restart on.
-	shelterHosts = 64
-	// retries is how often the search for one failure may go back on a choice.
-	retries = 200
 )
 
 // failover finds, for the failure of each host, where its VMs restart.
@@ -23,26 +17,28 @@ type failover struct {
 	state    *placement.State
 	restarts []int32
 	standby  []int32
-	roomiest []int32           // the active hosts
-	shelters map[int32][]int32 // per filter: the roomiest hosts that pass it
+	roomiest []int32          // the active hosts
+	index    *placement.Index // of those
+	hints    []int32          // per VM: where to try first; may be nil
 
 	failed int32
-	vms    []int32 // of the failed host, largest first
+	vms    []int32 // of the failed host
 	left   int     // retries
 	extra  []int64 // hosts × resources: the load of the VMs that restart there
 }
 
-func newFailover(s *placement.State) *failover {
+func newFailover(s *placement.State, hints []int32) *failover {
 	p := s.Problem
 	f := &failover{
 		Problem: p, state: s, restarts: slices.Repeat([]int32{none}, len(p.VMs)), roomiest: slices.Clone(s.Active()),
-		shelters: map[int32][]int32{}, extra: make([]int64, len(p.Hosts)*len(p.Resources)),
+		hints: hints, extra: make([]int64, len(p.Hosts)*len(p.Resources)),
 	}
 	rooms := make([]float64, len(p.Hosts))
 	for _, h := range f.roomiest {
 		rooms[h] = f.roomAfter(h, nil)
 	}
 	slices.SortFunc(f.roomiest, func(a, b int32) int { return cmp.Or(cmp.Compare(rooms[b], rooms[a]), cmp.Compare(a, b)) })
+	f.index = placement.NewIndex(s, f.roomiest, nil)
 	return f
 }
 
@@ -56,6 +52,7 @@ func (f *failover) protect(setbacks map[int32]Setback) (held bool) {
 				held = true
 			} else {
 				f.state.Strand(v)
+				f.index.Update(h)
 			}
 		}
 	}
@@ -78,100 +75,78 @@ func (f *failover) idleCost(h int32) float64 { return f.RunningCost(f.Hosts[h].T
 
 // fail finds restarts for the VMs of a host, and returns those that get none.
 func (f *failover) fail(h int32, withStranded bool) (lost []int32) {
-	f.failed, f.vms, f.left = h, f.vms[:0], retries
+	f.failed, f.vms = h, f.vms[:0]
 	for _, v := range f.state.VMsOn(h) {
 		if !f.VMs[v].Pinned && (withStranded || !f.state.Stranded(v)) {
 			f.vms = append(f.vms, v)
 		}
 	}
-	f.SortLargestFirst(f.vms)
-	if !f.search(0) {
-		for i, v := range f.vms {
-			to, _ := f.choices(v)
-			if to == none {
-				to = f.wake(f.vms[i:])
-			}
-			if to == none {
-				lost = append(lost, v)
-			} else {
-				f.restart(v, to, 1)
-			}
-		}
+	if !f.survives() {
+		lost = f.salvage()
 	}
 	for _, v := range f.vms {
-		if to := f.restarts[v]; to != none {
-			clear(f.extraOn(to))
+		to := f.restarts[v]
+		if to == none {
+			continue
+		}
+		clear(f.extraOn(to))
+		if !f.state.IsActive(to) && !slices.Contains(f.standby, to) {
+			f.standby = append(f.standby, to)
 		}
 	}
 	return lost
 }
 
-// search restarts the VMs from index i on, each on the roomiest host or else on the tightest.
-func (f *failover) search(i int) bool {
-	if i == len(f.vms) {
-		return true
-	}
-	v := f.vms[i]
-	roomiest, tightest := f.choices(v)
-	for _, h := range slices.Compact([]int32{roomiest, tightest}) {
-		if h == none || f.left <= 0 {
-			break
+// salvage restarts what it can, running VMs first and with further hosts on standby, and returns the rest.
+func (f *failover) salvage() (lost []int32) {
+	isNew := func(v int32) int32 { return -min(0, f.VMs[v].Current) }
+	slices.SortStableFunc(f.vms, func(a, b int32) int { return cmp.Compare(isNew(a), isNew(b)) })
+	for i, v := range f.vms {
+		to := f.firstShelter(v)
+		if to == none {
+			to = f.wake(f.vms[i:])
 		}
-		if f.restart(v, h, 1); f.search(i + 1) {
-			return true
+		if to == none {
+			lost = append(lost, v)
+		} else {
+			f.restart(v, to)
 		}
-		f.restart(v, h, -1)
-		f.restarts[v] = none
-		f.left--
 	}
-	return false
+	return lost
 }
 
 func (f *failover) extraOn(h int32) []int64 {
 	return f.extra[int(h)*len(f.Resources):][:len(f.Resources)]
 }
 
-func (f *failover) restart(v, h int32, sign int64) {
+func (f *failover) restart(v, h int32) {
 	f.restarts[v] = h
 	for r, amount := range f.Demand(v) {
-		f.extraOn(h)[r] += sign * amount
+		f.extraOn(h)[r] += amount
 	}
 }
 
-// choices returns the hosts that take VM v with the most and with the least room to spare. A host on standby beats both.
-func (f *failover) choices(v int32) (roomiest, tightest int32) {
-	if at := slices.IndexFunc(f.standby, func(h int32) bool { return f.takes(v, h) }); at >= 0 {
-		return f.standby[at], f.standby[at]
+func (f *failover) cancel(v int32) {
+	for r, amount := range f.Demand(v) {
+		f.extraOn(f.restarts[v])[r] -= amount
 	}
-	roomiest, tightest = none, none
-	most, least := math.Inf(-1), math.Inf(1)
-	for _, h := range f.sheltersOf(v) {
-		if !f.takes(v, h) {
-			continue
-		}
-		room := f.roomAfter(h, f.Demand(v))
-		if room > most {
-			roomiest, most = h, room
-		}
-		if room < least {
-			tightest, least = h, room
-		}
-	}
-	return roomiest, tightest
+	f.restarts[v] = none
 }
 
-func (f *failover) sheltersOf(v int32) []int32 {
-	filter := f.VMs[v].Filter
-	hosts, known := f.shelters[filter]
-	if !known {
-		for i := 0; i < len(f.roomiest) && len(hosts) < shelterHosts; i++ {
-			if h := f.roomiest[i]; f.Hosts[h].State != instance.Drain && f.Passes(v, h) {
-				hosts = append(hosts, h)
+// shelters yields the hosts that take VM v now: those on standby, and then the active ones, the roomiest first.
+func (f *failover) shelters(v int32) iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		for _, h := range f.standby {
+			if f.takes(v, h) && !yield(h) {
+				return
 			}
 		}
-		f.shelters[filter] = hosts
+		for h := range f.index.Holding(v) {
+			if f.takes(v, h) && !yield(h) {
+				return
+			}
+		}
 	}
-	return hosts
 }
 
 // roomAfter returns the least share of a mean host that h would have left of any resource that it has.

@@ -55,13 +55,14 @@ func Needed(p *placement.Problem) bool { return p.Running() || p.Failover }
 
 // Realize plans for a settled state, which it does not change, with at most perHost moves to and from
 // a host in one wave (0 for no limit). VMs that it cannot get to their hosts stay where they are.
-func Realize(target *placement.State, perHost int) Outcome {
+// Hints, which may be nil, holds for each VM the host on which to try its restart first.
+func Realize(target *placement.State, perHost int, hints []int32) Outcome {
 	// Each retreat can block other moves; past this many, no running VM moves.
 	const mostRetreats = 12
 	p, s := target.Problem, target
 	wanted, setbacks := target.Assignment(nil), map[int32]Setback{}
 	for retreats := 0; ; retreats++ {
-		outcome, held := attempt(s, perHost, setbacks)
+		outcome, held := attempt(s, perHost, hints, setbacks)
 		if !held {
 			return outcome
 		}
@@ -73,7 +74,7 @@ func Realize(target *placement.State, perHost int) Outcome {
 }
 
 // attempt plans for a state, or adds to the setbacks and reports that some moves are held back.
-func attempt(s *placement.State, perHost int, setbacks map[int32]Setback) (outcome Outcome, held bool) {
+func attempt(s *placement.State, perHost int, hints []int32, setbacks map[int32]Setback) (outcome Outcome, held bool) {
 	p := s.Problem
 	if s.Migrated() > p.MaxMigrations {
 		holdExcess(s, s.Migrated()-p.MaxMigrations, setbacks)
@@ -91,7 +92,7 @@ func attempt(s *placement.State, perHost int, setbacks map[int32]Setback) (outco
 	standby := 0.0
 	if p.Failover {
 		s = s.Clone()
-		f := newFailover(s)
+		f := newFailover(s, hints)
 		if f.protect(setbacks) {
 			return Outcome{}, true
 		}

@@ -58,7 +58,7 @@ func TestPlansAreNearlyAlwaysFoundAndShortest(t *testing.T) {
 		p := testkit.Problem(t, seed, testkit.Shape{VMs: 5, Hosts: 3, Always: testkit.Running})
 		target := scrambled(p, 30)
 		fewest, exists := testkit.FewestMoves(p)(target.Assignment(nil))
-		outcome := plan.Realize(target, 0)
+		outcome := plan.Realize(target, 0, nil)
 		switch whole := len(outcome.Setbacks) == 0; {
 		case whole && (!exists || outcome.Moves() < fewest):
 			t.Errorf("seed %d: the plan %v cannot be safe", seed, outcome.Waves)
@@ -90,7 +90,7 @@ func BenchmarkRealize(b *testing.B) {
 	target := scrambled(p, 100_000)
 	var outcome plan.Outcome
 	for b.Loop() {
-		outcome = plan.Realize(target, 0)
+		outcome = plan.Realize(target, 0, nil)
 	}
 	b.ReportMetric(float64(outcome.Moves()), "moves")
 	b.ReportMetric(float64(len(outcome.Waves)), "waves")

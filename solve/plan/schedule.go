@@ -31,7 +31,13 @@ func schedule(target *placement.State, perHost int) (waves [][]Move, stuck []int
 	}
 	s := scheduler{cluster: newCluster(target, perHost), parkings: map[int32]int{}}
 	s.looks = 100_000 + patience*(len(s.Hosts)+len(s.VMs))
-	for waves = s.advance(); s.pending > 0 && s.looks > 0; waves = append(waves, s.advance()...) {
+	waves = s.advance()
+	if s.pending > 0 {
+		if direct := withoutParking(target, perHost); direct != nil {
+			return direct, nil
+		}
+	}
+	for ; s.pending > 0 && s.looks > 0; waves = append(waves, s.advance()...) {
 		if s.breakCycles(); len(s.wave) == 0 {
 			break
 		}
