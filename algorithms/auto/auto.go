@@ -102,7 +102,7 @@ type crew interface {
 }
 
 func (s *search) newCrew() crew {
-	if s.large {
+	if s.partitioned {
 		return &team{search: s, allowance: s.Problem.MaxMigrations}
 	}
 	return &solos{search: s}

@@ -35,12 +35,13 @@ func (g *guide) run() {
 	if !g.large && diver() != nil {
 		diver().sketch()
 	}
+	if g.partitioned && g.rationed() && g.waiting(g.best) {
+		g.placeWaiting(20 * microsecond * len(g.Problem.VMs))
+	}
 	g.followPlan()
 	// A team moves placed VMs only, so on a large instance the unplaced ones are the guide's.
-	for length := 20 * microsecond * len(g.Problem.VMs); g.large && g.waiting(g.best) && g.proceed(microsecond); g.planning = false {
-		g.restart()
-		g.admit(length)
-		g.protect(length)
+	for length := 20 * microsecond * len(g.Problem.VMs); g.partitioned && g.waiting(g.best) && g.proceed(microsecond); g.planning = false {
+		g.placeWaiting(length)
 	}
 	if diver() != nil {
 		diver().followPatterns()

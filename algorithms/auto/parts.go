@@ -9,13 +9,13 @@ import (
 // parts is a search for each region of a problem, which puts their best placements together.
 // Each then has LPs of its own: one for all would take the hosts of every region to be open to every VM.
 type parts struct {
-	whole   *search
-	regions []region
-	drives  []*drive
-	strict  bool
-	merged  []placement.Score // per part: the score of what is in the assignment
-	state   *placement.State
-	current []int32
+	whole             *search
+	regions           []region
+	drives            []*drive
+	strict            bool
+	merged            []placement.Score // per part: the score of what is in the assignment
+	state             *placement.State
+	current, restarts []int32
 }
 
 // newParts returns nil if the problem does not split, or only into sites that cannot hold their VMs.
@@ -25,7 +25,7 @@ func (s *search) newParts() *parts {
 		return nil
 	}
 	c := &parts{whole: s, regions: regions, strict: strict, drives: make([]*drive, len(regions)), state: s.start.Clone()}
-	c.current = c.state.Assignment(nil)
+	c.current, c.restarts = c.state.Assignment(nil), slices.Repeat([]int32{placement.None}, len(s.Problem.VMs))
 	s.Parallel(len(regions), func(_, i int) {
 		if r := regions[i]; !s.Stopped() {
 			part := newSearch(s.Part(r.vms, r.hosts, r.rules))
@@ -54,15 +54,17 @@ func (c *parts) merge() {
 			continue
 		}
 		c.merged[i], changed = d.score, true
-		for v, vm := range c.regions[i].vms {
-			if c.current[vm] = d.best.Host(int32(v)); c.current[vm] != placement.None {
-				c.current[vm] = c.regions[i].hosts[c.current[vm]]
+		r := &c.regions[i]
+		for v, vm := range r.vms {
+			c.current[vm] = r.hostOfWhole(d.best.Host(int32(v)))
+			if d.restarts != nil {
+				c.restarts[vm] = r.hostOfWhole(d.restarts[v])
 			}
 		}
 	}
 	if changed {
 		c.state.Assign(c.current)
-		c.whole.Offer(c.state)
+		c.whole.OfferWithRestarts(c.state, c.restarts)
 	}
 	if c.strict {
 		c.whole.RaiseBound(bound)

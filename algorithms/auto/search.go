@@ -21,25 +21,28 @@ type search struct {
 	*solve.Job
 
 	// Where the job stood when the round began.
-	best  *placement.State
-	score placement.Score // that of best, with the hosts on standby
-	bound float64
+	best     *placement.State
+	score    placement.Score // that of best, with the hosts on standby
+	restarts []int32         // of best; nil without failover
+	bound    float64
 
-	start    *placement.State
-	hosts    []int32   // those that are not draining, best value first
-	sites    [][]int32 // the same, per site; nil unless remote has a weight
-	order    []int32   // the VMs that the start leaves unplaced, largest first
-	hopeless []int32   // the VMs that no host would take, ascending
+	start           *placement.State
+	hosts           []int32   // those that are not draining, best value first
+	sites           [][]int32 // the same, per site; nil unless remote has a weight
+	order           []int32   // the VMs that the start leaves unplaced, largest first
+	hopeless        []int32   // the VMs that no host would take, ascending
+	hopelessRunning int
 	// proximity orders the hosts so that near ones stand together, and rank inverts it; nil without traffic on a graph.
 	proximity, rank []int32
 
-	relaxation *bound.Relaxation
-	surpluses  []float64 // per host type
-	packing    bool      // the total depends only on which hosts are active
-	anchored   bool      // it matters which of two like hosts a VM is on
-	large      bool
-	perVM      float64 // the total of the first answer, per VM
-	hot, cold  float64 // the range of temperatures
+	relaxation  *bound.Relaxation
+	surpluses   []float64 // per host type
+	packing     bool      // the total depends only on which hosts are active
+	anchored    bool      // it matters which of two like hosts a VM is on
+	large       bool
+	partitioned bool    // the workers share one placement
+	perVM       float64 // the total of the first answer, per VM
+	hot, cold   float64 // the range of temperatures
 
 	stretch int // doubles the turns of a team that many times
 	streams int // of random numbers, handed out
@@ -64,6 +67,11 @@ func newSearch(job *solve.Job) *search {
 func (s *search) study() {
 	p, w := s.Problem, s.Problem.Weights
 	s.hopeless = s.hopelessVMs(s.best)
+	for _, v := range s.hopeless {
+		if p.VMs[v].Current != placement.None {
+			s.hopelessRunning++
+		}
+	}
 	s.order = slices.DeleteFunc(s.order, s.isHopeless)
 	s.relaxation = bound.Relax(p, s.hopeless)
 	s.RaiseBound(s.relaxation.Round(s.relaxation.Volume()))
@@ -72,6 +80,7 @@ func (s *search) study() {
 	s.anchored = w[instance.Traffic]+w[instance.Remote] > 0 || (w[instance.Migrations] > 0 && p.Running())
 	s.packing = s.relaxation.Flat && !s.anchored && w[instance.Wastage]+w[instance.Imbalance] == 0
 	s.large = len(p.VMs) >= largePackingVMs || (len(p.VMs) >= largeVMs && !s.packing)
+	s.partitioned = s.large && !p.Failover
 	s.setTemperatures()
 	if p.Graph != nil && w[instance.Traffic] > 0 {
 		s.proximity, s.rank = p.Graph.HostsByProximity(), make([]int32, len(p.Hosts))
@@ -83,9 +92,9 @@ func (s *search) study() {
 
 // catchUp takes over what the workers have found in the last round.
 func (s *search) catchUp() {
-	if score := s.Best(); score != s.score {
+	if score := s.Best(); score != s.score || (s.Problem.Failover && s.restarts == nil) {
 		s.LoadBest(s.best)
-		s.score = score
+		s.score, s.restarts = score, s.BestRestarts()
 	}
 	s.bound = s.Bound()
 }

@@ -36,9 +36,7 @@ func (w *worker) solo() {
 		length *= 5
 	}
 	for episode := 0; w.proceed(microsecond); episode++ {
-		w.restart()
-		w.admit(length)
-		w.protect(length)
+		w.placeWaiting(length)
 		// Closing a host may cost more in other terms than it saves, so some episodes do without.
 		if w.packing || (w.relaxation.Flat && episode%2 == 0) || episode%4 == 3 {
 			w.descend(length)
@@ -46,16 +44,29 @@ func (w *worker) solo() {
 		if !w.onlySqueezes() {
 			w.polish(length)
 		}
-		for range 4 {
-			w.useStandby(length / 2)
+		if w.limited() || len(w.Problem.VMs) <= 200 && !w.onlySqueezes() {
+			w.oscillating().iterate(4 * length)
+			w.own(w.hosts)
 		}
 		length = min(length+length/3, longestEpisode)
 	}
 }
 
+func (s *search) limited() bool { return s.Problem.Failover || s.rationed() }
+
+func (w *worker) placeWaiting(work int) {
+	if w.waiting(w.best) && (w.limited() || w.Problem.Running() || len(w.Problem.Rules) > 0) && len(w.hosts) > 0 {
+		w.oscillating().repair(4 * work)
+	}
+	w.restart()
+	if !w.limited() {
+		w.admit(work)
+	}
+}
+
 // onlySqueezes reports whether annealing has nothing to offer: all hosts are alike, and only their number counts.
 func (s *search) onlySqueezes() bool {
-	return s.packing && len(s.relaxation.Classes) == 1 && !s.rationed()
+	return s.packing && len(s.relaxation.Classes) == 1 && !s.limited()
 }
 
 // restart takes up the best placement, unless the worker's own is as good.
@@ -92,7 +103,6 @@ func (w *worker) polish(work int) {
 	})
 	w.offer()
 	w.ration(w.state)
-	w.spareMoves(work)
 }
 
 // cooling returns how far down the temperature must be by now, to be cold just before the run ends,

@@ -10,6 +10,14 @@ import (
 // region is VMs and hosts that can be solved without regard to the others, with the rules among them.
 type region struct{ vms, hosts, rules []int32 }
 
+// hostOfWhole turns the index of one of the region's hosts, or None, into that of the whole problem.
+func (r *region) hostOfWhole(h int32) int32 {
+	if h == placement.None {
+		return h
+	}
+	return r.hosts[h]
+}
+
 // mostRegions bounds the searches that take turns; further regions share one.
 const mostRegions = 256
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/placement"
+	"github.com/vmpack/vmpack/solve/plan"
 )
 
 // worker is a placement, the hosts on which it may change it, and the tools to do so.
@@ -22,8 +23,11 @@ type worker struct {
 	allowance int
 	nextOffer int // the work before which offering again would cost too large a share
 
-	annealer annealer
-	squeezer squeezer
+	planned plan.Outcome // the best that has come of what it offered with restarts
+
+	oscillator *oscillator // nil until it is needed
+	annealer   annealer
+	squeezer   squeezer
 }
 
 func (s *search) newWorker() *worker {
@@ -42,9 +46,38 @@ func (w *worker) offer() bool {
 		return false
 	}
 	w.Offer(w.state)
+	w.bookOffer()
+	return true
+}
+
+// offerWith offers the worker's placement with its restarts, and returns what comes of it.
+func (w *worker) offerWith(restarts []int32) plan.Outcome {
+	outcome := w.OfferWithRestarts(w.state, restarts)
+	if outcome.Score.Better(w.record()) {
+		w.planned = outcome
+	}
+	w.bookOffer()
+	return outcome
+}
+
+func (w *worker) bookOffer() {
 	w.work += w.offerWork()
 	w.nextOffer = w.work + 8*w.offerWork()
-	return true
+}
+
+// record returns the best score that the worker knows to have a plan.
+func (w *worker) record() placement.Score {
+	if w.planned.Assignment != nil && w.planned.Score.Better(w.score) {
+		return w.planned.Score
+	}
+	return w.score
+}
+
+func (w *worker) oscillating() *oscillator {
+	if w.oscillator == nil {
+		w.oscillator = w.newOscillator()
+	}
+	return w.oscillator
 }
 
 // offerWork estimates what the driver does with an offer: a copy, and where it is needed a plan.

@@ -63,7 +63,8 @@ func (r *Relaxation) levelCommonSlope() {
 	if len(r.Classes) == 0 || most > least*(1+1e-12) {
 		return
 	}
-	r.offset += least * r.Demand[r.Problem.CPU] * (1 - 1e-12)
+	r.commonSlope = least * (1 - 1e-12)
+	r.offset += r.commonSlope * r.Demand[r.Problem.CPU]
 	for i, class := range r.Classes {
 		r.Classes[i].Bands = []Band{{{class.Bands[0][1].Load, class.idle()}}}
 	}

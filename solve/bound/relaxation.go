@@ -39,6 +39,8 @@ type Relaxation struct {
 	volume      float64   // the bound on the cost of the classes
 	prices      []float64 // that gave it
 	fewestHosts int
+	commonSlope float64   // the cost of a unit of CPU load that has gone into the offset
+	mostPinned  []float64 // per resource: the highest load of pinned VMs on a host
 }
 
 // Class is the usable hosts of one type.
@@ -49,6 +51,7 @@ type Class struct {
 	// Bands bound the running cost from below, over the whole range of CPU load.
 	Bands []Band
 
+	hull  Band   // of all Bands
 	tiers []tier // the Hosts again, in runs
 }
 
@@ -64,6 +67,7 @@ func Relax(p *placement.Problem, without []int32) *Relaxation {
 	r := classified(p, without)
 	r.levelCommonSlope()
 	r.measureClasses()
+	r.mostPinned = r.pinnedLoad()
 	r.Step = r.commonStep()
 	r.fewestHosts = max(r.conflictHosts(), r.failoverHosts())
 	r.findVolume(len(r.vms))
@@ -91,6 +95,7 @@ func classified(p *placement.Problem, without []int32) *Relaxation {
 func (r *Relaxation) measureClasses() {
 	for i := range r.Classes {
 		class := &r.Classes[i]
+		class.hull = slices.Concat(class.Bands...).hull()
 		r.Flat = r.Flat && class.idle() == class.peak()
 		r.costScale += class.peak() / float64(len(r.Classes))
 		for k, limit := range r.Problem.HostTypes[class.Type].Limit {

@@ -83,6 +83,15 @@ func (s *State) hasRoom(v, h int32) bool {
 	return true
 }
 
+// Overloaded reports whether host h is over a limit. Stranded VMs count only where others have arrived.
+func (s *State) Overloaded(h int32) bool {
+	load := s.Load(h)
+	if s.stuck > 0 && s.arrivals[h] == 0 {
+		load = s.row(s.placedLoad, h)
+	}
+	return !Within(load, s.Problem.TypeOf(h).Limit)
+}
+
 // CanStrand reports whether the absent VM v may be left unplaced: whether arrivals have left it
 // its room and its distance on its current host.
 func (s *State) CanStrand(v int32) bool {

@@ -120,35 +120,9 @@ func (s *State) accountRunning(v, h, sign int32) {
 	}
 }
 
-// KeepOn makes the given hosts count as active even when empty, in place of those of the last call.
-// A state that is offered must keep none on, and so must one that is copied.
-func (s *State) KeepOn(hosts []int32) {
-	former := s.keptOn
-	if s.keptOn = nil; len(hosts) > 0 {
-		s.keptOn = make([]bool, len(s.members))
-	}
-	for _, h := range hosts {
-		s.keptOn[h] = true
-		s.reprice(h)
-	}
-	for h, kept := range former {
-		if kept {
-			s.reprice(int32(h))
-		}
-	}
-}
-
-// occupants counts the VMs on host h, and one more if it is kept on.
-func (s *State) occupants(h int32) int {
-	if s.keptOn != nil && s.keptOn[h] {
-		return len(s.members[h]) + 1
-	}
-	return len(s.members[h])
-}
-
 // reprice brings the cost and the activity of host h up to date with its load.
 func (s *State) reprice(h int32) {
-	vms := s.occupants(h)
+	vms := len(s.members[h])
 	cost := s.Problem.hostCost(h, s.Load(h), vms)
 	s.total += cost - s.cost[h]
 	s.cost[h] = cost

@@ -24,7 +24,6 @@ type State struct {
 	hostOrder []int32 // the active hosts, then the others
 	hostRank  []int32 // the inverse of hostOrder
 	active    int
-	keptOn    []bool // per host; nil unless KeepOn has named some
 
 	arrivals   []int32         // per host: placed VMs that come from elsewhere
 	strandedOn map[int32]int32 // per host that has any: its stranded VMs

@@ -220,25 +220,3 @@ func BenchmarkMoveAndUndo(b *testing.B) {
 	}
 	b.ReportMetric(float64(moves)/b.Elapsed().Seconds(), "moves/s")
 }
-
-func TestHostsThatAreKeptOnCountAsActive(t *testing.T) {
-	eachWalk(t, 200, 10, func(w walk) {
-		kept, v, h, before := w.host(), w.vm(), w.host(), w.Score()
-		want := before.Total
-		if !w.IsActive(kept) {
-			want += w.Problem.RunningCost(w.Problem.Hosts[kept].Type, w.Load(kept))
-		}
-		w.KeepOn([]int32{kept})
-		testkit.Near(t, "the total with a host kept on", w.Score().Total, want)
-		if w.Fits(v, h) {
-			want += w.Delta(v, h)
-			w.Move(v, h)
-			testkit.Near(t, "the total after a move", w.Score().Total, want)
-		}
-		if !w.IsActive(kept) {
-			t.Fatalf("seed %d: host %d is off", w.seed, kept)
-		}
-		w.KeepOn(nil)
-		w.verify("KeepOn", w.State)
-	})
-}

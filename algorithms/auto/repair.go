@@ -1,0 +1,116 @@
+package auto
+
+import (
+	"math"
+	"slices"
+
+	"github.com/vmpack/vmpack/solve/placement"
+)
+
+// repair places waiting VMs by oscillation, for the given work: all at once if it can, and else as many as it can,
+// running VMs before new ones.
+func (o *oscillator) repair(work int) {
+	o.loadBest()
+	o.own(o.hosts)
+	queue := o.queue()
+	for inTime := o.lasting(work / 2); inTime() && o.proceed(0); {
+		if o.admitAll(queue) {
+			o.publish()
+			return
+		}
+	}
+	if o.state.Score().Stranded > o.hopelessRunning && o.below(2) == 0 {
+		o.liftNewVMs()
+	}
+	running, fresh := []int32(nil), []int32(nil)
+	for _, v := range o.queue() {
+		if o.Problem.VMs[v].Current == placement.None {
+			fresh = append(fresh, v)
+		} else {
+			running = append(running, v)
+		}
+	}
+	for _, queue := range [][]int32{running, fresh} {
+		o.admitInBatches(o.admitWhatFits(queue), o.lasting(work/4))
+	}
+	o.publish()
+}
+
+// queue returns the waiting VMs, the largest first.
+func (o *oscillator) queue() []int32 {
+	queue := slices.DeleteFunc(o.state.Unplaced(), o.isHopeless)
+	o.Problem.SortLargestFirst(queue)
+	o.work += 100 * len(queue)
+	return queue
+}
+
+func (o *oscillator) liftNewVMs() {
+	for v, vm := range o.Problem.VMs {
+		if vm.Current == placement.None {
+			o.lift(int32(v))
+		}
+	}
+	o.refresh()
+}
+
+// admitAll places all the guests, or leaves everything as it was and reports false.
+func (o *oscillator) admitAll(guests []int32) bool {
+	placed := o.trial(func() bool {
+		o.pool = append(o.pool[:0], guests...)
+		o.sortRoughly(o.pool)
+		// Those that can stay at home do, so that the search is free to choose which of a host's VMs leave.
+		for _, v := range guests {
+			o.lift(v)
+		}
+		o.pool = slices.DeleteFunc(o.pool, func(v int32) bool {
+			home := o.Problem.VMs[v].Current
+			stays := home != placement.None && o.state.Admits(v, home)
+			if stays {
+				o.put(v, home)
+			}
+			return stays
+		})
+		return o.insertPool()
+	})
+	if !placed {
+		o.restore(o.origin)
+	}
+	return placed
+}
+
+// admitWhatFits places the VMs for which there is room and a restart as things stand, the smallest first, and returns the rest.
+func (o *oscillator) admitWhatFits(queue []int32) []int32 {
+	price := o.price
+	o.price = o.mostPrice()
+	for i := len(queue) - 1; i >= 0 && o.proceed(0); i-- {
+		o.attempt(math.Inf(1), func() bool {
+			o.lift(queue[i])
+			o.pool = append(o.pool[:0], queue[i])
+			return o.insertPool() && o.settle() && o.feasible()
+		})
+	}
+	o.price = price
+	return slices.DeleteFunc(queue, func(v int32) bool { return o.state.Host(v) != placement.None })
+}
+
+// admitInBatches tries batches of the smallest VMs, which grow while they fit. The stranded VMs of a host go together.
+func (o *oscillator) admitInBatches(queue []int32, inTime func() bool) {
+	p, s := o.Problem, o.state
+	for batch := 1; len(queue) > 0 && inTime() && o.proceed(10*len(queue)); {
+		last := len(queue) - min(int(2*o.exponential()*o.exponential()), len(queue)-1)
+		guests := slices.Clone(queue[max(0, last-batch):last])
+		for _, v := range guests {
+			if home := p.VMs[v].Current; home != placement.None && o.below(2) == 0 {
+				guests = append(guests, s.VMsOn(home)...)
+			}
+		}
+		slices.Sort(guests)
+		guests = slices.DeleteFunc(slices.Compact(guests), func(v int32) bool { return s.Host(v) != placement.None || o.isHopeless(v) })
+		if o.admitAll(guests) {
+			batch *= 2
+			queue = slices.DeleteFunc(queue, func(v int32) bool { return s.Host(v) != placement.None })
+		} else {
+			batch = max(1, batch/4)
+		}
+	}
+}

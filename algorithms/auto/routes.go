@@ -1,0 +1,135 @@
+package auto
+
+import (
+	"math"
+	"slices"
+
+	"github.com/vmpack/vmpack/solve/placement"
+)
+
+// To route a VM is to choose the host on which it restarts.
+
+const (
+	mostTargets  = 48 // that are compared for a restart
+	mostRerouted = 6  // claims, after a move
+)
+
+// settle routes the VMs that have moved, and then those whose claims no longer fit. It reports false if one has no target.
+func (o *oscillator) settle() bool {
+	for _, v := range o.unrouted {
+		if o.state.Host(v) != placement.None && !o.route(v) {
+			return false
+		}
+	}
+	o.unrouted = o.unrouted[:0]
+	o.refresh()
+	if !o.Problem.Failover || o.sum.hidden == 0 {
+		return true
+	}
+	// Beside a few violations, any room that the move has freed may help. Of many, only its own are worth the time.
+	hosts := o.violated.members
+	if len(hosts) > mostRerouted {
+		hosts = o.touched
+	}
+	var list [mostRerouted]int32
+	vms := list[:0]
+	for _, h := range hosts {
+		for _, c := range o.cover.into[h] {
+			if c.penalty > 0 && len(vms) < mostRerouted && o.loads[h].overload == 0 {
+				vms = append(vms, o.oneOf(c.vms))
+			}
+		}
+	}
+	for _, v := range vms {
+		o.route(v)
+	}
+	o.refresh()
+	return true
+}
+
+// route gives the placed VM v the restart that costs least, of those that it looks at.
+func (o *oscillator) route(v int32) bool {
+	s, failed := o.state, o.state.Host(v)
+	best, least := o.cover.restarts[v], math.Inf(1)
+	o.setRestart(v, placement.None)
+	for _, c := range o.cover.from[failed] {
+		o.claimsAt[c.target] = c
+	}
+	consider := func(h int32) {
+		if h == placement.None || h == failed || !o.scope.inside[h] {
+			return
+		}
+		if cost := o.restartCost(v, h, least); cost < least && o.Problem.Allows(v, h) {
+			best, least = h, cost
+		}
+	}
+	consider(best)
+	hosts := o.scope.hosts
+	for n, i := 0, o.below(len(hosts)); n < len(hosts) && least > 0; n, i = n+1, (i+1)%len(hosts) {
+		if n >= mostTargets && least < math.Inf(1) {
+			break
+		}
+		consider(hosts[i])
+		if len(hosts) > mostTargets {
+			// Where few hosts have room, they are those that others restart on, or the few that v may use.
+			consider(o.cover.restarts[o.below(len(o.cover.restarts))])
+			consider(o.cover.restarts[o.oneOf(s.VMsOn(failed))])
+			consider(o.candidate(v))
+		}
+	}
+	for _, c := range o.cover.from[failed] {
+		o.claimsAt[c.target] = nil
+	}
+	o.enter(v, failed, best)
+	o.effort += 60 + 4*len(o.cover.from[failed])
+	return best != placement.None
+}
+
+// restartCost returns what a restart of VM v on host h adds to the penalized total; or any cost that is not below enough.
+func (o *oscillator) restartCost(v, h int32, enough float64) (cost float64) {
+	s, c, weights := o.state, o.claimsAt[h], o.weightsOf(h)
+	price := o.price * o.failureWeights[s.Host(v)]
+	free, others := s.Free(h), []int32(nil)
+	for k, amount := range o.Problem.Demand(v) {
+		if c == nil {
+			cost += weights[k] * o.excess(k, amount-free[k])
+		} else {
+			cost += weights[k] * (o.excess(k, c.load[k]+amount-free[k]) - o.excess(k, c.load[k]-free[k]))
+			others = c.vms
+		}
+	}
+	o.effort += 15
+	if cost*price < enough {
+		cost += weights[len(free)] * o.crowding(v, h, others)
+	}
+	if !o.isOn(h) {
+		return cost*price + o.idleCost(h)
+	}
+	return cost * price
+}
+
+// routeAnew routes the VMs of a failed host again, roughly the largest first; of many, those of a claim and some others.
+func (o *oscillator) routeAnew(c *claim) bool {
+	const most = 12
+	all := o.state.VMsOn(c.failed)
+	o.pool = append(o.pool[:0], o.oneOf(c.vms))
+	for n, i := 0, o.below(len(all)); n < min(len(all), most); n, i = n+1, (i+1)%len(all) {
+		if all[i] != o.pool[0] && o.cover.restarts[all[i]] != placement.None {
+			o.pool = append(o.pool, all[i])
+		}
+	}
+	for _, v := range o.pool {
+		o.setRestart(v, placement.None)
+	}
+	o.sortRoughly(o.pool)
+	slices.Reverse(o.pool)
+	o.unrouted = append(o.unrouted, o.pool...)
+	return true
+}
+
+// sortRoughly orders VMs by rising size, with noise.
+func (o *oscillator) sortRoughly(vms []int32) {
+	placement.SortFalling(vms, func(v int32) float64 { return o.Problem.Size(v) * (0.5 + o.uniform()) })
+	slices.Reverse(vms)
+	o.effort += 50 + 40*len(vms)
+}
