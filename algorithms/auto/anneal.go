@@ -22,6 +22,7 @@ const batch = 128
 const (
 	hotShare, coldShare = 0.02, 0.0002
 	hotSeat, coldSeat   = 0.35, 0.04
+	hotScarceSeat       = 0.03 // any warmer, and the many bad moves would use up the allowance
 )
 
 // The moves of each kind in a thousand; the rest vacate or wake a host.
@@ -59,6 +60,9 @@ func (a *annealer) anneal(share func() float64) {
 	for done := share(); done <= 1 && len(a.scope.awake) > 0 && a.proceed(100); done = share() {
 		if a.temperature = 0; a.hot > 0 && done < frozen {
 			hot := max(a.hot, hotSeat*a.toll)
+			if a.scarce() {
+				hot = max(a.hot, hotScarceSeat*a.toll)
+			}
 			a.temperature = hot * math.Pow(a.cold/hot, done)
 		}
 		if a.rationed() {
@@ -80,6 +84,9 @@ func (a *annealer) accepts(delta float64) bool {
 
 // move tries one random move, and reports whether it may have woken a host.
 func (a *annealer) move() bool {
+	if a.scarce() && a.below(2) == 0 {
+		return a.spendMove()
+	}
 	from := a.oneOf(a.scope.awake)
 	vms := a.state.VMsOn(from)
 	if a.work += 15; len(vms) == 0 {

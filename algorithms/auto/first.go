@@ -101,15 +101,7 @@ func (s *search) hostsByValue() []int32 {
 		}
 		prices[i] = (p.RunningCost(int32(i), t.Limit) + 1e-9) / holds
 	}
-	var hosts []int32
-	for h, host := range p.Hosts {
-		if host.State != instance.Drain {
-			hosts = append(hosts, int32(h))
-		}
-	}
-	slices.SortFunc(hosts, func(a, b int32) int {
-		typeA, typeB := p.Hosts[a].Type, p.Hosts[b].Type
-		return cmp.Or(cmp.Compare(prices[typeA], prices[typeB]), cmp.Compare(typeA, typeB), cmp.Compare(a, b))
-	})
-	return hosts
+	byType := slices.DeleteFunc(p.HostsByType(), func(hosts []int32) bool { return len(hosts) == 0 })
+	slices.SortStableFunc(byType, func(a, b []int32) int { return cmp.Compare(prices[p.Hosts[a[0]].Type], prices[p.Hosts[b[0]].Type]) })
+	return slices.DeleteFunc(slices.Concat(byType...), func(h int32) bool { return p.Hosts[h].State == instance.Drain })
 }

@@ -38,6 +38,7 @@ func (g *guide) run() {
 	if g.partitioned && g.rationed() && g.waiting(g.best) {
 		g.placeWaiting(20 * microsecond * len(g.Problem.VMs))
 	}
+	g.packDomains()
 	g.followPlan()
 	// A team moves placed VMs only, so on a large instance the unplaced ones are the guide's.
 	for length := 20 * microsecond * len(g.Problem.VMs); g.partitioned && g.waiting(g.best) && g.proceed(microsecond); g.planning = false {

@@ -1,6 +1,8 @@
 package auto
 
 import (
+	"math"
+
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/placement"
 	"github.com/vmpack/vmpack/solve/plan"
@@ -27,16 +29,23 @@ func (w *worker) ration(state *placement.State) {
 // otherwise. It settles at what the last migration gains, so that those that gain less are undone
 // and leave room for better ones. That room shrinks as done, the share of the cooling, nears 1.
 func (a *annealer) adjustToll(done float64) {
-	const changePerSweep, roomShare, leastRoom = 0.01, 0.01, 6
-	if a.toll == 0 {
+	const changePerSweep, changePerBatch, roomShare, leastRoom = 0.01, 0.03, 0.01, 6
+	highest := a.perVM * float64(len(a.Problem.VMs))
+	if a.toll == 0 && a.scarce() {
+		a.toll = highest / float64(1+a.allowance) // coming from above, it lets the best moves go first
+	} else if a.toll == 0 {
 		a.toll = a.perVM
 	}
-	change := 1 + changePerSweep*batch/float64(batch+a.scope.vms)
-	room := (1 - done) * min(leastRoom+roomShare*float64(a.allowance), float64(a.allowance)/2)
-	if float64(a.state.Migrated()) >= float64(a.allowance)-room {
-		a.toll = min(a.toll*change, a.perVM*float64(len(a.Problem.VMs)))
+	unused := float64(a.allowance - a.state.Migrated())
+	unused -= (1 - done) * min(leastRoom+roomShare*float64(a.allowance), float64(a.allowance)/2)
+	change := changePerSweep * batch / float64(batch+a.scope.vms)
+	if a.scarce() {
+		change += changePerBatch * math.Abs(unused) / float64(1+a.allowance)
+	}
+	if unused <= 0 {
+		a.toll = min(a.toll*(1+change), highest)
 	} else {
-		a.toll = max(a.toll/change, a.cold)
+		a.toll = max(a.toll/(1+change), a.cold)
 	}
 }
 
@@ -55,4 +64,69 @@ func (a *annealer) tollOn(from, to int32, vms ...int32) (toll float64) {
 		}
 	}
 	return toll
+}
+
+// scarce reports whether so few of the VMs may migrate that random draws would seldom meet those that should.
+func (s *search) scarce() bool { return s.rationed() && 8*s.Problem.MaxMigrations < len(s.Problem.VMs) }
+
+// spendMove moves a VM that has migrated, or one whose leaving gains much, to the best of many hosts.
+func (a *annealer) spendMove() bool {
+	s, v := a.state, a.drawMigrant()
+	if v == placement.None || a.below(2) == 0 {
+		v = a.drawMisfit()
+	} else if a.below(4) > 0 {
+		return a.trade(v, s.Host(v))
+	}
+	if v == placement.None {
+		return false
+	}
+	const targets = 48
+	from := s.Host(v)
+	a.give, a.take = append(a.give[:0], v), a.take[:0]
+	best, least := from, math.Inf(1)
+	for n, to := 0, a.Problem.VMs[v].Current; n < targets; n, to = n+1, a.oneOf(a.scope.awake) {
+		if to == from || to == placement.None || !a.scope.inside[to] {
+			continue
+		}
+		if delta := a.tradeDelta(from, to); delta < least && s.Admits(v, to) {
+			best, least = to, delta
+		}
+	}
+	a.work += 40 * targets
+	return a.accepts(least) && a.commit(from, best)
+}
+
+// drawMigrant returns a VM in the scope that has migrated, or None if a few hosts have none.
+func (a *annealer) drawMigrant() int32 {
+	const mostHosts = 64
+	for range mostHosts {
+		h := a.oneOf(a.scope.awake)
+		a.work += 10
+		for vms, n := a.state.VMsOn(h), 0; a.state.HasArrivals(h) && n < 2*len(vms); n++ {
+			v := a.oneOf(vms)
+			if home := a.Problem.VMs[v].Current; home != placement.None && home != h {
+				return v
+			}
+			a.work += 8
+		}
+	}
+	return placement.None
+}
+
+// drawMisfit returns the VM, of a sample, whose removal would lower the total most.
+func (a *annealer) drawMisfit() int32 {
+	const mostDraws = 100
+	v, least := int32(placement.None), math.Inf(1)
+	for range 1 + a.below(mostDraws) {
+		vms := a.state.VMsOn(a.oneOf(a.scope.awake))
+		if len(vms) == 0 {
+			continue
+		}
+		u := a.oneOf(vms)
+		if delta := a.state.Delta(u, placement.None); delta < least && !a.state.Stranded(u) {
+			v, least = u, delta
+		}
+		a.work += 40
+	}
+	return v
 }

@@ -132,26 +132,25 @@ func (r *Relaxation) surveyVMs() (moves []float64) {
 
 func (r *Relaxation) classify(moves []float64) {
 	p := r.Problem
-	byType := make([][]int32, len(p.HostTypes))
 	occupied := make([]bool, len(p.Hosts))
 	for _, vm := range p.VMs {
 		if vm.Current != placement.None {
 			occupied[vm.Current] = true
 		}
 	}
+	unusable := func(h int32) bool {
+		return p.Hosts[h].State == instance.Drain || (p.Hosts[h].State == instance.Cordon && !occupied[h])
+	}
 	for h, host := range p.Hosts {
-		usable := host.State == instance.On || (host.State == instance.Cordon && occupied[h])
-		if usable {
-			byType[host.Type] = append(byType[host.Type], int32(h))
-		}
 		if host.AlwaysOn {
 			moves[h] = math.Inf(1)
-			if !usable {
+			if unusable(int32(h)) {
 				r.offset += p.RunningCost(host.Type, make([]int64, len(p.Resources)))
 			}
 		}
 	}
-	for t, hosts := range byType {
+	for t, hosts := range p.HostsByType() {
+		hosts = slices.DeleteFunc(hosts, unusable)
 		if len(hosts) == 0 {
 			continue
 		}

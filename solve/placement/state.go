@@ -132,6 +132,9 @@ func (s *State) Stranded(v int32) bool { return s.stranded[v] }
 // HasStranded reports whether a VM is stranded on host h.
 func (s *State) HasStranded(h int32) bool { return len(s.strandedOn) > 0 && s.strandedOn[h] > 0 }
 
+// HasArrivals reports whether a VM that does not run on host h now is placed there. It is false if no VM runs.
+func (s *State) HasArrivals(h int32) bool { return s.arrivals[h] > 0 }
+
 // Settled reports whether every running VM is placed or stranded.
 func (s *State) Settled() bool { return s.lifted == 0 }
 
