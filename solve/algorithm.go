@@ -11,6 +11,8 @@ type Algorithm struct {
 	Parameters []Parameter
 	// HonorsLimits is true if it searches within max_migrations and failover. Others refuse instances that set them.
 	HonorsLimits bool
+	// FindsDeclined is true if a short second run, with cheap moves, is worth its time to fill in Result.Declined.
+	FindsDeclined bool
 	// Solve offers placements to the job until it is done or the job is stopped.
 	Solve func(*Job)
 }

@@ -12,7 +12,7 @@ import (
 // its patience, and for as long again as it took to find the last one.
 const (
 	longestOpenRun = 10 * time.Second
-	leastPatience  = 150 * time.Millisecond
+	leastPatience  = 400 * time.Millisecond
 	mostPatience   = 3 * time.Second
 	patiencePerVM  = 3 * time.Millisecond
 )
@@ -25,6 +25,7 @@ type budget struct {
 	limit      time.Duration // since began; 0 for no limit
 	patience   time.Duration // 0 unless the run ends by stalling
 	reserve    reserve
+	probe      time.Duration // the part of the reserve that is for Job.probe
 
 	iteration atomic.Int64
 	horizon   atomic.Int64 // the time.Duration since began at which the run ends, as things stand
@@ -45,6 +46,12 @@ func newBudget(in *instance.Instance, opts Options) *budget {
 	}
 	b.horizon.Store(int64(b.limit - b.reserve.with(0)))
 	return b
+}
+
+func (b *budget) keepForProbe(length time.Duration) {
+	b.probe = length
+	b.reserve += reserve(length)
+	b.horizon.Add(-int64(length))
 }
 
 func (b *budget) elapsed() time.Duration { return time.Since(b.began) }

@@ -22,23 +22,26 @@ type Verdict struct {
 // Check works from the instance alone, in linear time. On purpose it shares no code with
 // placement.State, so that a mistake in either shows.
 func Check(in *instance.Instance, assignment []int32, weights map[instance.Term]float64) (*Verdict, error) {
-	return checkPlanned(in, assignment, plan.Plan{}, weights)
-}
-
-func checkPlanned(in *instance.Instance, assignment []int32, planned plan.Plan, weights map[instance.Term]float64) (*Verdict, error) {
-	if len(assignment) != len(in.VMs) {
-		return nil, fmt.Errorf("the assignment has %d VMs, the instance %d", len(assignment), len(in.VMs))
-	}
-	for v, h := range assignment {
-		if h < instance.None || int(h) >= len(in.Hosts) {
-			return nil, fmt.Errorf("VM %q is assigned to index %d, but there are %d hosts", in.VMs[v].ID, h, len(in.Hosts))
-		}
+	if err := checkIndices(in, assignment); err != nil {
+		return nil, err
 	}
 	problem, err := price(in, weights)
 	if err != nil {
 		return nil, err
 	}
-	return check(problem, assignment, planned, false), nil
+	return check(problem, assignment, plan.Plan{}, false), nil
+}
+
+func checkIndices(in *instance.Instance, assignment []int32) error {
+	if len(assignment) != len(in.VMs) {
+		return fmt.Errorf("the assignment has %d VMs, the instance %d", len(assignment), len(in.VMs))
+	}
+	for v, h := range assignment {
+		if h < instance.None || int(h) >= len(in.Hosts) {
+			return fmt.Errorf("VM %q is assigned to index %d, but there are %d hosts", in.VMs[v].ID, h, len(in.Hosts))
+		}
+	}
+	return nil
 }
 
 // check also verifies the waves and the restarts of a plan, each unless it is nil.

@@ -1,9 +1,11 @@
 package solve
 
 import (
+	"maps"
 	"math"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/placement"
 	"github.com/vmpack/vmpack/solve/plan"
 )
 
@@ -40,10 +42,30 @@ type hostClaim struct {
 // Verify is Check on the claim's assignment, with a further fault for each statement that is untrue.
 // Of a lower bound it can only tell that it is not above the total.
 func (c *Claim) Verify(weights map[instance.Term]float64) (*Verdict, error) {
-	v, err := checkPlanned(c.Instance, c.Assignment, c.plan, weights)
+	p, err := c.problem(weights)
 	if err != nil {
 		return nil, err
 	}
+	return c.verify(p), nil
+}
+
+// problem prices the instance. Beside terms other than running costs, the default price of a move is each solver's own choice,
+// so the stated one counts.
+func (c *Claim) problem(weights map[instance.Term]float64) (*placement.Problem, error) {
+	if err := checkIndices(c.Instance, c.Assignment); err != nil {
+		return nil, err
+	}
+	p, err := price(c.Instance, weights)
+	if err != nil || !p.DefaultMovePrice || p.OnlyRunningCosts() || c.weights == nil {
+		return p, err
+	}
+	stated := map[instance.Term]float64{instance.Migrations: c.weights[instance.Migrations]}
+	maps.Copy(stated, weights)
+	return price(c.Instance, stated)
+}
+
+func (c *Claim) verify(p *placement.Problem) *Verdict {
+	v := check(p, c.Assignment, c.plan, false)
 	c.verifyWeights(v)
 	for _, f := range c.figures {
 		if actual := f.actual(&v.Evaluation); differ(actual, f.stated) {
@@ -57,7 +79,7 @@ func (c *Claim) Verify(weights map[instance.Term]float64) (*Verdict, error) {
 	if v.Faults.Count > 0 && v.Change != nil && c.plan.Waves == nil && c.weights != nil {
 		v.Faults.Hint = "The result has no plan; if it was solved with -fresh, repeat that flag."
 	}
-	return v, nil
+	return v
 }
 
 // verifyLimits holds a result to max_migrations and failover, whether or not it states a plan for them.

@@ -24,6 +24,7 @@ type Standing struct {
 // incumbent is the best placement that has a plan, and the best bound, that any worker has found.
 type incumbent struct {
 	movesPerHost int
+	resolution   float64 // of the problem
 
 	mutex     sync.Mutex
 	now       Standing
@@ -35,7 +36,7 @@ type incumbent struct {
 }
 
 func newIncumbent(start *placement.State, movesPerHost int) *incumbent {
-	b := &incumbent{movesPerHost: movesPerHost, iteration: -1}
+	b := &incumbent{movesPerHost: movesPerHost, resolution: start.Problem.Resolution(), iteration: -1}
 	b.best = b.realize(start, nil)
 	b.now.Score, b.withheld = b.best.Score, plan.Outcome{Score: start.Score(), Setbacks: b.best.Setbacks}
 	return b
@@ -104,5 +105,5 @@ func (b *incumbent) standing() Standing {
 
 func (b *incumbent) proved() bool {
 	now := b.standing()
-	return now.Unplaced == 0 && now.Total-now.Bound <= proofTolerance*now.Total
+	return now.Unplaced == 0 && now.Total-now.Bound <= min(proofTolerance*now.Total, 0.9*b.resolution)
 }

@@ -12,9 +12,10 @@ import (
 
 var (
 	resultAndRunShape = openShape(1, slices.Concat(resultShape.Fields, []string{
-		"algorithm", "seed", "workers", "iterations", "seconds", "seconds_to_best", "interrupted", "trace", "withheld",
+		"algorithm", "seed", "workers", "iterations", "seconds", "seconds_to_best", "interrupted", "trace", "withheld", "declined",
 	})...)
 	standingShape = openShape(2, "seconds", "total", "unplaced", "lower_bound")
+	declinedShape = openShape(3, "saving", "migrations", "weight")
 	withheldShape = openShape(2, "total", "reason", "unplaced")
 )
 
@@ -27,10 +28,11 @@ func ReadResult(r io.Reader, name string, in *instance.Instance, weights map[ins
 	if err != nil {
 		return nil, err
 	}
-	verdict, err := claim.Verify(weights)
+	problem, err := claim.problem(weights)
 	if err != nil {
 		return nil, err
 	}
+	verdict := claim.verify(problem)
 	if err := verdict.Faults.Err(); err != nil {
 		return nil, fmt.Errorf("%s fails its check: %w", name, err)
 	}
@@ -44,7 +46,7 @@ func ReadResult(r io.Reader, name string, in *instance.Instance, weights map[ins
 	if len(result.Unplaced) > 0 {
 		result.Status = Partial
 	} else if claim.bound != nil {
-		result.bound(max(0, min(*claim.bound, result.Objective.Total)))
+		result.bound(max(0, min(*claim.bound, result.Objective.Total)), problem.Resolution())
 	}
 	return result, nil
 }
@@ -75,6 +77,8 @@ func (r claimReader) runField(field string) {
 		run.Trace = jsonstream.List(r.Decoder, r.standing)
 	case "withheld":
 		run.Withheld = r.withheld()
+	case "declined":
+		run.Declined = r.declined()
 	}
 }
 
@@ -116,4 +120,19 @@ func (r claimReader) withheld() *Withheld {
 		}
 	}
 	return better
+}
+
+func (r claimReader) declined() *Declined {
+	cheaper := &Declined{}
+	for o := r.Object(declinedShape); o.Next(); {
+		switch o.Field {
+		case "saving":
+			cheaper.Saving = r.Float()
+		case "migrations":
+			cheaper.Migrations = r.Int()
+		case "weight":
+			cheaper.Weight = r.Float()
+		}
+	}
+	return cheaper
 }

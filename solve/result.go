@@ -16,7 +16,7 @@ type Status string
 
 // The statuses of a result.
 const (
-	Optimal  Status = "optimal"  // all VMs are placed, and the lower bound meets the total to a millionth
+	Optimal  Status = "optimal"  // all VMs are placed, and the lower bound leaves no weighted term a step to gain
 	Feasible Status = "feasible" // all VMs are placed
 	Partial  Status = "partial"  // some VMs are unplaced
 )
@@ -38,6 +38,8 @@ type Result struct {
 	Trace []Standing
 	// Withheld is nil unless a better placement was found that has no safe plan.
 	Withheld *Withheld
+	// Declined is nil unless a cheaper placement was found that is not worth its migrations at their default price.
+	Declined *Declined
 }
 
 // Evaluation is an assignment and all that follows from it.
@@ -93,10 +95,10 @@ func (e *Evaluation) Placements() iter.Seq2[string, string] {
 }
 
 // bound records a lower bound, which is at most the total.
-func (r *Result) bound(lower float64) {
+func (r *Result) bound(lower, resolution float64) {
 	o := &r.Objective
 	o.Bounded, o.LowerBound, o.Gap = true, lower, Gap(o.Total, lower)
-	if o.Gap <= tolerance {
+	if o.Gap <= tolerance && o.Total-lower < resolution {
 		r.Status = Optimal
 	}
 }

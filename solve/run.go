@@ -30,17 +30,28 @@ func Run(ctx context.Context, in *instance.Instance, alg Algorithm, opts Options
 	if limit := hardLimit(problem); limit != "" && !alg.HonorsLimits {
 		return nil, fmt.Errorf("algorithm %s cannot honor the instance's %s; auto can", alg.Name, limit)
 	}
-	job := &Job{
-		Problem: problem, Parameters: parameters, Workers: opts.Workers,
-		seed: opts.Seed, budget: newBudget(in, opts), incumbent: newIncumbent(problem.Start(), opts.MovesPerHost),
+	job, probes := newJob(problem, parameters, opts), mayDecline(problem, alg, opts)
+	if probes {
+		job.budget.keepForProbe(probeReserve(problem, opts.Time))
 	}
 	job.search(ctx, alg, opts.Progress)
+	var declined *Declined
+	if probes && ctx.Err() == nil {
+		declined = job.probe(ctx, alg, opts)
+	}
 	result, err := job.result(ctx.Err() != nil)
 	if err != nil {
 		return nil, fmt.Errorf("algorithm %s is at fault: %w", alg.Name, err)
 	}
-	result.Algorithm = alg.Name
+	result.Algorithm, result.Declined = alg.Name, declined
 	return result, nil
+}
+
+func newJob(p *placement.Problem, parameters Parameters, opts Options) *Job {
+	return &Job{
+		Problem: p, Parameters: parameters, Workers: opts.Workers,
+		seed: opts.Seed, budget: newBudget(p.Instance, opts), incumbent: newIncumbent(p.Start(), opts.MovesPerHost),
+	}
 }
 
 // hardLimit names what the instance asks for that an algorithm has to search within, if anything.
@@ -112,9 +123,9 @@ func (j *Job) result(interrupted bool) (*Result, error) {
 	case len(result.Unplaced) > 0:
 		result.Status = Partial
 	case total == 0:
-		result.bound(0)
+		result.bound(0, j.incumbent.resolution)
 	case best.Bound > 0 && best.Bound <= total+slack: // a bound that the placement itself refutes proves nothing
-		result.bound(min(best.Bound, total))
+		result.bound(min(best.Bound, total), j.incumbent.resolution)
 	}
 	return result, nil
 }

@@ -23,6 +23,7 @@ func (r *Result) WriteJSON(w io.Writer) error {
 		out.run(r)
 		out.Key("status").String(string(r.Status))
 		out.withheld(r.Withheld)
+		out.declined(r.Declined)
 		out.figures()
 		out.advice()
 		out.Key("assignment").Object(jsonstream.Lines, out.assignment)

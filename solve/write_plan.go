@@ -52,3 +52,13 @@ func (w resultWriter) withheld(better *Withheld) {
 		})
 	}
 }
+
+func (w resultWriter) declined(cheaper *Declined) {
+	if cheaper != nil {
+		w.Key("declined").Object(jsonstream.Inline, func() {
+			w.Key("saving").Float(cheaper.Saving)
+			w.Key("migrations").Int(cheaper.Migrations)
+			w.Key("weight").Float(cheaper.Weight)
+		})
+	}
+}

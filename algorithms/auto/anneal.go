@@ -50,6 +50,9 @@ func (s *search) setTemperatures() {
 	if seat > 0 {
 		hot, cold = max(hot, hotSeat*seat), min(50*cold, coldSeat*seat)
 	}
+	if seat > 0 && s.relaxation.Flat && w[instance.Wastage]+w[instance.Imbalance] == 0 {
+		hot = min(hot, 3*seat) // only seats change with a trade, however much hosts weigh
+	}
 	s.hot, s.cold = hot, max(cold, 1e-6*hot)
 }
 

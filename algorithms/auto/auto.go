@@ -13,6 +13,7 @@
 package auto
 
 import (
+	"runtime"
 	"slices"
 
 	"github.com/vmpack/vmpack/solve"
@@ -20,11 +21,12 @@ import (
 
 // Algorithm is auto's entry in the registry.
 var Algorithm = solve.Algorithm{
-	Name:         "auto",
-	Summary:      "LP-guided local search with a lower bound, for every term and rule",
-	Iteration:    "a fixed amount of work on every worker: about 4 ms, and up to 200 ms on large instances",
-	HonorsLimits: true,
-	Solve:        run,
+	Name:          "auto",
+	Summary:       "LP-guided local search with a lower bound, for every term and rule",
+	Iteration:     "a fixed amount of work on every worker: about 4 ms, and up to 200 ms on large instances",
+	HonorsLimits:  true,
+	FindsDeclined: true,
+	Solve:         run,
 }
 
 func run(job *solve.Job) {
@@ -44,13 +46,18 @@ func run(job *solve.Job) {
 		drives = append(drives, whole)
 		defer whole.stop()
 	}
+	// Turns that end by the clock would be cut short for workers that wait for a core.
+	workers := job.Workers
+	if !job.Repeatable() {
+		workers = min(workers, runtime.GOMAXPROCS(0))
+	}
 	for round := 0; ; round++ {
 		if drives = slices.DeleteFunc(drives, (*drive).finished); len(drives) == 0 || !job.Next() {
 			return
 		}
 		var turns []func()
 		for _, d := range drives {
-			turns = append(turns, d.turns(round, (job.Workers+len(drives)-1)/len(drives))...)
+			turns = append(turns, d.turns(round, (workers+len(drives)-1)/len(drives))...)
 		}
 		job.Parallel(len(turns), func(_, i int) { turns[i]() })
 		job.Parallel(len(drives), func(_, i int) { drives[i].crew.endRound() })

@@ -46,7 +46,8 @@ func (g *guide) enumerate() bool {
 	if complete && e.lowest.Unplaced == 0 {
 		g.RaiseBound(e.lowest.Total)
 	}
-	return complete
+	// The planner is a heuristic, so a placement for which it has found nothing may yet have a plan.
+	return complete && !e.lowest.Better(e.record)
 }
 
 func (s *search) twins() []int32 {

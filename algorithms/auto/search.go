@@ -76,6 +76,11 @@ func (s *search) study() {
 	s.relaxation = bound.Relax(p, s.hopeless)
 	s.RaiseBound(s.relaxation.Round(s.relaxation.Volume()))
 
+	if p.Running() && s.start.Score().Unplaced == 0 {
+		// Any other placement than the current one makes a migration.
+		s.RaiseBound(min(s.start.Score().Total, w[instance.Migrations]))
+	}
+
 	s.surpluses = s.relaxation.Surpluses()
 	s.anchored = w[instance.Traffic]+w[instance.Remote] > 0 || (w[instance.Migrations] > 0 && p.Running())
 	s.packing = s.relaxation.Flat && !s.anchored && w[instance.Wastage]+w[instance.Imbalance] == 0

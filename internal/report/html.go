@@ -43,9 +43,7 @@ func HTML(w io.Writer, r *solve.Result) error {
 	if o := e.Objective; o.Bounded {
 		view.Bound, view.Gap = prose.Number(o.LowerBound), gapPercent(o.Gap)
 	}
-	if r.Withheld != nil {
-		view.Withheld = describeWithheld(r)
-	}
+	view.Notices = notices(r)
 	if c := e.Change; c != nil {
 		view.TotalBefore = prose.Number(c.Before.Total)
 		view.Broken = excerpt[string]{c.Broken.First, c.Broken.Count - len(c.Broken.First)}
@@ -56,9 +54,10 @@ func HTML(w io.Writer, r *solve.Result) error {
 
 // pageView is all that page.html shows.
 type pageView struct {
-	Name, Placement, Run, Withheld string
-	Status                         solve.Status
-	Running, Protected             bool
+	Name, Placement, Run string
+	Notices              []string
+	Status               solve.Status
+	Running, Protected   bool
 
 	Figures                        []comparison
 	TotalBefore, Total, Bound, Gap string

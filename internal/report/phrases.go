@@ -30,6 +30,18 @@ func describeRun(r *solve.Result) string {
 	return run
 }
 
+// notices tells of the better placements that a run has found and not returned.
+func notices(r *solve.Result) (lines []string) {
+	if r.Withheld != nil {
+		lines = append(lines, describeWithheld(r))
+	}
+	if d := r.Declined; d != nil {
+		lines = append(lines, fmt.Sprintf("A saving of %s was declined, since it takes %s. To get it, add -weight migrations=%g.",
+			wholePercent(d.Saving), prose.Plural(d.Migrations, "migration"), d.Weight))
+	}
+	return lines
+}
+
 func describeWithheld(r *solve.Result) string {
 	gain := "a total of " + prose.Number(r.Withheld.Total)
 	if more := len(r.Unplaced) - r.Withheld.Unplaced; more > 0 {

@@ -18,9 +18,9 @@ func Result(w io.Writer, r *solve.Result) {
 	p.headline(string(r.Status), &r.Evaluation)
 	p.line("%s", describeRun(r))
 	p.evaluation(&r.Evaluation)
-	if r.Withheld != nil {
+	for _, notice := range notices(r) {
 		p.gap()
-		p.line("%s", describeWithheld(r))
+		p.line("%s", notice)
 	}
 	_ = p.end()
 }

@@ -92,11 +92,16 @@ func (p *Planner) restrict(n *node) []lp.Range {
 	for i, c := range p.counters {
 		p.program.SetRow(c.row, ranges[i])
 	}
+	p.requireSpare(ranges)
 	return ranges
 }
 
 // branch splits a node on the count whose rounding costs most, classes before groups. It reports false if all are whole.
 func (p *Planner) branch(n *node, ranges []lp.Range) bool {
+	if class := p.unprotectedClass(ranges); class >= 0 {
+		p.split(&node{n, class, lp.AtLeast(1), n.bound}, &node{n, class, lp.AtMost(0), n.bound})
+		return true
+	}
 	chosen, worst := -1, -1.0
 	for i, c := range p.counters {
 		if i == len(p.Classes) && chosen >= 0 {
@@ -117,7 +122,12 @@ func (p *Planner) branch(n *node, ranges []lp.Range) bool {
 	if count-math.Floor(count) < 0.5 {
 		near, far = far, near
 	}
+	p.split(near, far)
+	return true
+}
+
+// split goes on with one child, and keeps the other for later.
+func (p *Planner) split(near, far *node) {
 	at, _ := slices.BinarySearchFunc(p.open, far, func(a, b *node) int { return cmp.Compare(b.bound, a.bound) })
 	p.next, p.open = near, slices.Insert(p.open, at, far)
-	return true
 }

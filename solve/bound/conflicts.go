@@ -1,7 +1,6 @@
 package bound
 
 import (
-	"math"
 	"slices"
 
 	"github.com/vmpack/vmpack/instance"
@@ -13,29 +12,6 @@ func (r *Relaxation) conflictHosts() int {
 	for _, rule := range r.Problem.Rules {
 		if rule.Kind == instance.Apart && rule.Max > 0 {
 			hosts = max(hosts, (len(rule.VMs)+int(rule.Max)-1)/int(rule.Max))
-		}
-	}
-	return hosts
-}
-
-// failoverHosts returns a number of active hosts that can hold the VMs after one of them has failed.
-func (r *Relaxation) failoverHosts() (hosts int) {
-	p := r.Problem
-	if !p.Failover || len(r.vms) == 0 {
-		return 0
-	}
-	// Pinned VMs do not restart.
-	restarting := make([]float64, len(r.Limits))
-	for _, v := range r.vms {
-		for k, amount := range p.Demand(v) {
-			if !p.VMs[v].Pinned {
-				restarting[k] += float64(amount)
-			}
-		}
-	}
-	for k, demand := range restarting {
-		if demand > 0 && r.Limits[k] > 0 {
-			hosts = max(hosts, 1+int(math.Ceil(demand/float64(r.Limits[k])*(1-1e-12))))
 		}
 	}
 	return hosts

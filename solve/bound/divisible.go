@@ -22,6 +22,7 @@ type divisible struct {
 	massScale float64 // makes the mass of a full host about 1
 	groups    []group
 	counters  []counter // the classes' first
+	spareRows []int     // per resource, with failover
 }
 
 type group struct {
@@ -66,6 +67,9 @@ func (r *Relaxation) newDivisible() *divisible {
 	}
 	allHosts := addRow(lp.AtLeast(float64(r.fewestHosts)))
 	moves := addRow(lp.AtMost(min(max(0, r.spareMoves), float64(len(r.vms)))))
+	for k := 0; r.Problem.Failover && k < resources; k++ {
+		d.spareRows = append(d.spareRows, addRow(lp.AtLeast(0)))
+	}
 	firstClass := len(rows)
 	for _, class := range r.Classes {
 		addRow(lp.Range{Low: float64(len(class.Hosts)), High: float64(len(class.Hosts))})
@@ -118,6 +122,11 @@ func (d *divisible) addHosts(g *group, firstRoom int, countRows ...int) {
 		var entries []lp.Entry
 		for _, row := range countRows {
 			entries = append(entries, lp.Entry{Index: int32(row), Value: 1})
+		}
+		for k, row := range d.spareRows {
+			if limit := float64(d.Problem.HostTypes[class.Type].Limit[k]) * d.Problem.PerMeanHost[k]; limit > 0 {
+				entries = append(entries, lp.Entry{Index: int32(row), Value: limit})
+			}
 		}
 		for k, perDemand := range d.grid.perDemand {
 			if room := d.room(class, point, k) * perDemand * d.massScale; room > 0 {

@@ -47,23 +47,3 @@ func (r *Relaxation) FleetCost(counts []int, demand []float64) (cost float64) {
 	}
 	return cost + r.commonSlope*demand[p.CPU]
 }
-
-// pinnedLoad returns the most of each resource that the pinned VMs of one host take. They need no room after its failure.
-func (r *Relaxation) pinnedLoad() []float64 {
-	p := r.Problem
-	most, loads := make([]float64, len(p.Resources)), map[int32][]float64{}
-	for _, v := range r.vms {
-		vm := &p.VMs[v]
-		if !vm.Pinned || !p.Failover {
-			continue
-		}
-		if loads[vm.Current] == nil {
-			loads[vm.Current] = make([]float64, len(most))
-		}
-		for k, amount := range p.Demand(v) {
-			loads[vm.Current][k] += float64(amount)
-			most[k] = max(most[k], loads[vm.Current][k])
-		}
-	}
-	return most
-}

@@ -174,14 +174,21 @@ func (c *Class) idle() float64 { return c.Bands[0][0].Cost }
 
 func (c *Class) peak() float64 { return c.Bands[len(c.Bands)-1].Top().Cost }
 
-// commonStep returns the greatest common divisor of flat costs, where they are multiples of a thousandth
-// of the first weight that goes into them.
+// commonStep returns the greatest common divisor of flat costs, where they are multiples of a thousandth of a weight.
 func (r *Relaxation) commonStep() float64 {
-	w := r.Problem.Weights
-	grain := cmp.Or(w[instance.Hosts], w[instance.Cost], w[instance.Power]) / 1000
-	if !r.Flat || grain == 0 {
-		return 0
+	for _, term := range []instance.Term{instance.Hosts, instance.Cost, instance.Power, instance.Migrations} {
+		grain := r.Problem.Weights[term] / 1000
+		if !r.Flat || grain == 0 {
+			continue
+		}
+		if step := r.commonDivisor(grain); step > 0 {
+			return step
+		}
 	}
+	return 0
+}
+
+func (r *Relaxation) commonDivisor(grain float64) float64 {
 	var divisor int64
 	for _, class := range r.Classes {
 		costs := []float64{class.idle()}

@@ -19,14 +19,12 @@ import (
 // None is the host of a VM that has none.
 const None = instance.None
 
-// defaultMoveShare is the price of a migration, as a share of the total per active host,
-// where the user gives none.
-const defaultMoveShare = 0.005
-
 // Problem is an instance with a weight for every term. It does not change after NewProblem.
 type Problem struct {
 	*instance.Instance
 	Weights instance.Terms
+	// DefaultMovePrice is true if VMs are running and nobody has given migrations a weight.
+	DefaultMovePrice bool
 	// PerMeanHost turns an amount of each resource into a share of the mean host's.
 	PerMeanHost []float64
 	Asked       DemandRange
@@ -58,7 +56,8 @@ func NewProblem(in *instance.Instance, overrides map[instance.Term]float64) (*Pr
 	p.measureFleet()
 	p.prepare()
 	if _, given := stated[instance.Migrations]; !given && p.start.running > 0 {
-		p.Weights[instance.Migrations] = defaultMoveShare * p.start.total / float64(len(p.start.Active()))
+		p.Weights[instance.Migrations] = p.defaultMovePrice()
+		p.DefaultMovePrice = true
 		p.noteVMCosts()
 	}
 	return p, nil
