@@ -9,6 +9,8 @@ type Algorithm struct {
 	Citation   string // the published source, if it has one
 	Iteration  string // what one iteration is; empty for an algorithm that makes a single pass
 	Parameters []Parameter
+	// Revision rises whenever the same parameters begin to give other results, so that sweeps do not mix the two.
+	Revision int
 	// HonorsLimits is true if it searches within max_migrations and failover. Others refuse instances that set them.
 	HonorsLimits bool
 	// FindsDeclined is true if a short second run, with cheap moves, is worth its time to fill in Result.Declined.

@@ -110,7 +110,8 @@ func TestFiguresWorkedOutByHand(t *testing.T) {
 			{Host: 2, Utilization: []float64{0, 0}, Watts: 100},
 		},
 		Metrics: solve.Metrics{
-			Balance: (0.75 + 1 + 1) / 3, Waste: (0.625 + 0 + 1) / 3, MeanUtilization: (0.375 + 1 + 0) / 3,
+			Balance: (0.75 + 1 + 1) / 3, Evenness: (0.5 + 1 + 0) / 3,
+			Waste: (0.625 + 0 + 1) / 3, MeanUtilization: (0.375 + 1 + 0) / 3,
 			Utilization: []float64{0.5, 0.625}, HostsByType: []int{1, 1, 1, 0},
 		},
 	}

@@ -61,6 +61,7 @@ func TestWriteJSON(t *testing.T) {
   },
   "metrics": {
     "balance": 1,
+    "evenness": 1,
     "waste": 0.5,
     "mean_utilization": 0.5,
     "utilization": {"cpu": 0.5},

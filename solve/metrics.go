@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"cmp"
 	"iter"
 
 	"github.com/vmpack/vmpack/instance"
@@ -10,6 +11,7 @@ import (
 // the active hosts, and 0 without any; resources that a host lacks are left out.
 type Metrics struct {
 	Balance         float64   // 1 − (highest − lowest utilization of a host's resources)
+	Evenness        float64   // lowest ÷ highest utilization of a host's resources; 0 for an empty host
 	Waste           float64   // the mean free share of a host's resources
 	MeanUtilization float64   // the mean used share of a host's resources
 	Utilization     []float64 // for each of Instance.Resources
@@ -17,7 +19,7 @@ type Metrics struct {
 }
 
 func measure(in *instance.Instance, active []HostUse) Metrics {
-	var balance, waste, used mean
+	var balance, evenness, waste, used mean
 	byResource := make([]mean, len(in.Resources))
 	byType := make([]int, len(in.HostTypes))
 	for _, use := range active {
@@ -34,11 +36,15 @@ func measure(in *instance.Instance, active []HostUse) Metrics {
 		}
 		if own.count > 0 {
 			balance.add(1 - (highest - lowest))
+			evenness.add(lowest / cmp.Or(highest, 1))
 			waste.add(1 - own.value())
 			used.add(own.value())
 		}
 	}
-	m := Metrics{Balance: balance.value(), Waste: waste.value(), MeanUtilization: used.value(), HostsByType: byType}
+	m := Metrics{
+		Balance: balance.value(), Evenness: evenness.value(), Waste: waste.value(), MeanUtilization: used.value(),
+		HostsByType: byType,
+	}
 	for _, utilization := range byResource {
 		m.Utilization = append(m.Utilization, utilization.value())
 	}

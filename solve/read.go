@@ -17,7 +17,7 @@ var (
 	resultShape    = openShape(1, "assignment", "version", "status", "objective", "metrics", "unplaced", "hosts", "plan", "failover")
 	objectiveShape = openShape(0, "total", "lower_bound", "gap", "terms")
 	termShape      = openShape(0, "value", "weight")
-	metricsShape   = openShape(0, "balance", "waste", "mean_utilization", "utilization", "hosts_by_type")
+	metricsShape   = openShape(0, "balance", "evenness", "waste", "mean_utilization", "utilization", "hosts_by_type")
 	unplacedShape  = openShape(1, "vm", "reason")
 	hostShape      = openShape(1, "id", "vms", "utilization", "watts")
 )
@@ -154,6 +154,8 @@ func (r claimReader) metrics() {
 		switch path := "metrics." + o.Field; o.Field {
 		case "balance":
 			r.figure(path, func(e *Evaluation) float64 { return e.Metrics.Balance })
+		case "evenness":
+			r.figure(path, func(e *Evaluation) float64 { return e.Metrics.Evenness })
 		case "waste":
 			r.figure(path, func(e *Evaluation) float64 { return e.Metrics.Waste })
 		case "mean_utilization":

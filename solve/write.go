@@ -103,6 +103,7 @@ func (w resultWriter) objective() {
 func (w resultWriter) metrics() {
 	m := w.Metrics
 	w.Key("balance").Float(m.Balance)
+	w.Key("evenness").Float(m.Evenness)
 	w.Key("waste").Float(m.Waste)
 	w.Key("mean_utilization").Float(m.MeanUtilization)
 	w.Key("utilization").Object(jsonstream.Inline, func() {

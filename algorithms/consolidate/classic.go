@@ -113,7 +113,7 @@ func (c *classic) evict(evicted []int32, h int32) []int32 {
 	for c.queue = queue; len(queue) > 0; {
 		next := 0
 		if c.selector.overrule != nil {
-			next = c.selector.overrule(c, queue)
+			next = c.selector.overrule(c, host, queue)
 		}
 		v := queue[next].item
 		evicted, queue = append(evicted, v), withoutEarly(queue, next)

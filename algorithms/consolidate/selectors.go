@@ -12,7 +12,7 @@ type selector struct {
 	name, summary string
 	key           func(c *classic, v int32) float64 // the VM with the least goes first, and of equal ones the first on the host
 	// overrule, if set, may name another VM to go next. It may use all remembered loads.
-	overrule func(c *classic, vms []keyed) (index int)
+	overrule func(c *classic, h *host, vms []keyed) (index int)
 }
 
 var selectors = []selector{
@@ -30,10 +30,13 @@ func utilization(c *classic, v int32) float64 {
 
 // mostCorrelated uses that the R² of one series on all others is 1 − 1 ÷ its entry on the diagonal of the
 // inverse correlation matrix. Where the regression has no single solution, it leaves the choice to the key.
-func mostCorrelated(c *classic, vms []keyed) int {
+func mostCorrelated(c *classic, h *host, vms []keyed) int {
 	samples := remembered
 	for _, v := range vms {
 		samples = min(samples, c.Age(v.item))
+	}
+	if c.Model.BlindCorrelation && len(vms) >= 2 && samples >= len(vms) {
+		return blindlyCorrelated(c, h, vms, samples)
 	}
 	if len(vms) < 2 || samples <= len(vms) {
 		return 0

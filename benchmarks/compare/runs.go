@@ -41,7 +41,7 @@ const (
 
 // HigherIsBetter lists the columns of a sweep that are better when higher.
 func HigherIsBetter() []string {
-	return []string{"balance", "mean_utilization", "lower_bound", "on_time", "finished"}
+	return []string{"balance", "evenness", "mean_utilization", "lower_bound", "on_time", "finished"}
 }
 
 // Rows says what a row of a table stands for.

@@ -19,6 +19,7 @@ var placements = newLayout(slices.Concat([]column{
 	measured("gap", func(r *solve.Result) string { return numberIf(r.Objective.Bounded, r.Objective.Gap) }),
 }, termColumns(), []column{
 	measured("balance", func(r *solve.Result) string { return number(r.Metrics.Balance) }),
+	measured("evenness", func(r *solve.Result) string { return number(r.Metrics.Evenness) }),
 	measured("waste", func(r *solve.Result) string { return number(r.Metrics.Waste) }),
 	measured("mean_utilization", func(r *solve.Result) string { return number(r.Metrics.MeanUtilization) }),
 	measured("utilization_by_resource", utilizationCell),

@@ -35,12 +35,14 @@ type Model struct {
 	BarsFailedSources bool
 	// UnweightedRegression drops the tricube weights of local regression.
 	UnweightedRegression bool
+	// BlindCorrelation lets the selector mc regress even where that has no single solution, and rounding errors choose.
+	BlindCorrelation bool
 }
 
 // CloudSim is the model of the PlanetLab power examples of CloudSim 4.0.
 var CloudSim = Model{
 	CPUOnly: true, OneCore: true, DropsIdleVMs: true, Ticks: true, FreeWhenIdle: true, RoundsDown: true, BlamesTargets: true,
-	StalePower: true, MovesTwice: true, BarsFailedSources: true, UnweightedRegression: true,
+	StalePower: true, MovesTwice: true, BarsFailedSources: true, UnweightedRegression: true, BlindCorrelation: true,
 }
 
 // The names of the models.

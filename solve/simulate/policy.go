@@ -14,6 +14,8 @@ type Policy struct {
 	Summary    string // one line
 	Citation   string // the published source, if it has one
 	Parameters []solve.Parameter
+	// Revision is as in [solve.Algorithm].
+	Revision int
 	// Tasks is true for a policy that schedules tasks, and false for one that follows a timeline.
 	Tasks bool
 	// Prepare returns the behavior for one run.

@@ -35,6 +35,16 @@ func (r *replay) readRequests() {
 	}
 }
 
+// usageSeen repeats the reading that the policy was shown at the start of a step.
+func (r *replay) usageSeen(v int32, step int) float64 {
+	t := r.in.Timeline
+	if !r.model.Ticks {
+		return t.Usage(v, step-1)
+	}
+	tick := float64(step)*t.Interval + t.Interval/ticksPerStep
+	return interpolate(t.Usage(v, step), t.Usage(v, min(step+1, t.Steps-1)), tick, step, t.Interval)
+}
+
 func (r *replay) updateAll() {
 	for h := range int32(len(r.in.Hosts)) {
 		r.update(h)

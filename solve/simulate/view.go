@@ -49,6 +49,12 @@ func (w *View) Step() int { return w.replay.step }
 // Loads returns, by VM, the CPU that it asked for when it was last seen. For a VM that has just arrived that is its full demand.
 func (w *View) Loads() []float64 { return w.replay.seen }
 
+// PastUsage returns the share of its full demand that VM v asked for when it was seen so many steps before the last time.
+// That must be less than its Age.
+func (w *View) PastUsage(v int32, steps int) float64 {
+	return w.replay.usageSeen(v, w.replay.step-max(steps, 0))
+}
+
 // Nominal returns the CPU that VM v asks for at 100 %.
 func (w *View) Nominal(v int32) float64 { return w.replay.nominal[v] }
 
