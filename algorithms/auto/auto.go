@@ -24,6 +24,7 @@ var Algorithm = solve.Algorithm{
 	Name:          "auto",
 	Summary:       "LP-guided local search with a lower bound, for every term and rule",
 	Iteration:     "a fixed amount of work on every worker: about 4 ms, and up to 200 ms on large instances",
+	Revision:      1,
 	HonorsLimits:  true,
 	FindsDeclined: true,
 	Solve:         run,

@@ -22,6 +22,8 @@ import (
 // An archive cannot be cut at a row. It grows as plain text in NAME.part, which close compresses.
 type journal struct {
 	name   string
+	header []string // of the rows that it takes and gives
+	stored []string // those columns that the file has
 	file   *os.File
 	unlock func()
 	buffer bytes.Buffer
@@ -91,6 +93,7 @@ func (j *journal) resume(header []string, review func([]row) (int, error)) error
 	if err != nil {
 		return err
 	}
+	j.header, j.stored = header, storedHeader(content, header)
 	rows, ends, err := parseRows(content, header)
 	if err != nil {
 		return err
@@ -113,13 +116,13 @@ var errOtherColumns = errors.New("it does not have the columns that this sweep w
 
 // parseRows returns the finished rows under the header. The first n of them end at the offset ends[n].
 func parseRows(content []byte, header []string) (rows []row, ends []int64, err error) {
-	text := bytes.TrimPrefix(content, []byte("\ufeff"))
+	text, stored := bytes.TrimPrefix(content, []byte(byteOrderMark)), storedHeader(content, header)
 	if bytes.HasPrefix([]byte(strings.Join(header, ",")), text) {
 		return nil, []int64{0}, nil
 	}
 	start := int64(len(content) - len(text))
 	lines := csv.NewReader(bytes.NewReader(text[:bytes.LastIndexByte(text, '\n')+1]))
-	if first, _ := lines.Read(); !slices.Equal(first, header) {
+	if first, _ := lines.Read(); !slices.Equal(first, stored) {
 		return nil, nil, errOtherColumns
 	}
 	for {
@@ -131,14 +134,14 @@ func parseRows(content []byte, header []string) (rows []row, ends []int64, err e
 		if err != nil {
 			return nil, nil, err
 		}
-		rows = append(rows, cells)
+		rows = append(rows, row(cells).convert(stored, header))
 	}
 }
 
 // add appends rows in one write.
 func (j *journal) add(rows ...row) error {
 	for _, cells := range rows {
-		_ = j.csv.Write(cells) // a buffer takes everything
+		_ = j.csv.Write(cells.convert(j.header, j.stored)) // a buffer takes everything
 	}
 	j.csv.Flush()
 	if j.err == nil {

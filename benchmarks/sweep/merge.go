@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -103,7 +104,7 @@ func (f findings) read(path string, plan *Plan) error {
 	for _, r := range rows {
 		f.rows[r.id()] = append(f.rows[r.id()], r)
 	}
-	return plan.admit(rows)
+	return cmp.Or(plan.checkRevisions(rows), plan.admit(rows))
 }
 
 func byRun(rows []row) map[runID][]row {

@@ -23,6 +23,7 @@ type Plan struct {
 	model    simulate.Model
 	version  string
 	weights  string // as the rows state them
+	choose   chooser
 	variants []*variant
 	sources  []*source
 }
@@ -31,11 +32,11 @@ type Plan struct {
 // It reads no instance: one that turns out to be broken fails its runs, and not the sweep.
 func NewPlan(s Suite, version string) (*Plan, error) {
 	s.Seeds, s.Workers = cmp.Or(s.Seeds, 1), cmp.Or(s.Workers, 1)
+	model, modelErr := simulate.ModelNamed(s.Model)
 	layout, grids, choose := placements, s.Algorithms, chooseAlgorithm
 	if len(s.Policies) > 0 {
-		layout, grids, choose = simulations, s.Policies, choosePolicy
+		layout, grids, choose = simulations, s.Policies, choosePolicy(model)
 	}
-	model, modelErr := simulate.ModelNamed(s.Model)
 	variants, algorithmErr := expand(grids, choose.variants, func(v *variant) string { return v.label })
 	files, fileErr := expand(s.Instances, sourcesAt, func(s *source) string { return s.path })
 	generated, familyErr := expand(s.Families, generatedSources, func(s *source) string { return s.name })
@@ -46,7 +47,10 @@ func NewPlan(s Suite, version string) (*Plan, error) {
 	for term, weight := range s.Weights {
 		weights[term.String()] = weight
 	}
-	p := &Plan{layout: layout, model: model, suite: s, version: version, weights: pairs(weights), variants: variants, sources: slices.Concat(files, generated)}
+	p := &Plan{
+		layout: layout, model: model, suite: s, version: version, weights: pairs(weights),
+		choose: choose, variants: variants, sources: slices.Concat(files, generated),
+	}
 	nameApart(p.sources)
 	return p, p.validate()
 }

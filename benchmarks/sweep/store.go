@@ -67,6 +67,9 @@ func (s *Store) Close() error {
 }
 
 func (s *Store) reviewRuns(rows []row) (drop int, err error) {
+	if err := s.plan.checkRevisions(rows); err != nil {
+		return 0, err
+	}
 	if err := s.plan.admit(rows); err != nil {
 		return 0, fmt.Errorf("%w; repeat those settings, or name another file", err)
 	}

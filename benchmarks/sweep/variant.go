@@ -12,38 +12,51 @@ import (
 
 // variant is an algorithm or a policy, with a value for each parameter.
 type variant struct {
-	label      string
-	algorithm  solve.Algorithm
-	policy     simulate.Policy
-	settings   map[string]string
-	parameters string // all of them, as the rows state them
+	name, label string
+	algorithm   solve.Algorithm
+	policy      simulate.Policy
+	settings    map[string]string
+	parameters  string // all of them and the revision, as the rows state them
 }
 
-// chooser gives a variant what a name stands for, and returns its parameters.
-type chooser func(v *variant, name string) ([]param.Spec, error)
+// chooser is what names stand for: algorithms, or policies under a model.
+type chooser struct {
+	// find gives a variant what its name stands for, and returns its parameters.
+	find     func(*variant) ([]param.Spec, error)
+	revision func(*variant, param.Values) int
+}
 
-var (
-	chooseAlgorithm chooser = func(v *variant, name string) (_ []param.Spec, err error) {
-		if v.algorithm, err = algorithms.Named(name); err != nil {
-			if _, policyErr := policies.Named(name); policyErr == nil {
-				err = fmt.Errorf(`%s is a policy of simulations; name it in -policies, or under "policies" in a suite`, name)
-			}
+var chooseAlgorithm = chooser{
+	find: func(v *variant) (_ []param.Spec, err error) {
+		v.algorithm, err = algorithms.Named(v.name)
+		if _, policyErr := policies.Named(v.name); err != nil && policyErr == nil {
+			err = fmt.Errorf(`%s is a policy of simulations; name it in -policies, or under "policies" in a suite`, v.name)
 		}
 		return v.algorithm.Parameters, err
+	},
+	revision: func(v *variant, _ param.Values) int { return v.algorithm.Revision },
+}
+
+func choosePolicy(model simulate.Model) chooser {
+	return chooser{
+		find: func(v *variant) (_ []param.Spec, err error) {
+			v.policy, err = policies.Named(v.name)
+			return v.policy.Parameters, err
+		},
+		revision: func(v *variant, values param.Values) int {
+			b := v.policy.Prepare(values, model)
+			return b.Revision + b.Placer.Revision
+		},
 	}
-	choosePolicy chooser = func(v *variant, name string) (_ []param.Spec, err error) {
-		v.policy, err = policies.Named(name)
-		return v.policy.Parameters, err
-	}
-)
+}
 
 func (choose chooser) variants(grid string) ([]*variant, error) {
 	name, points, err := parseGrid(grid)
 	if err != nil {
 		return nil, err
 	}
-	var base variant
-	specs, err := choose(&base, name)
+	base := variant{name: name}
+	specs, err := choose.find(&base)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +67,8 @@ func (choose chooser) variants(grid string) ([]*variant, error) {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 		v := base
-		v.label, v.settings, v.parameters = label(name, settings, values), settings, pairs(values)
+		v.label, v.settings = label(name, settings, values), settings
+		v.parameters = withRevision(pairs(values), choose.revision(&v, values))
 		variants = append(variants, &v)
 	}
 	return variants, nil

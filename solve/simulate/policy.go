@@ -14,8 +14,6 @@ type Policy struct {
 	Summary    string // one line
 	Citation   string // the published source, if it has one
 	Parameters []solve.Parameter
-	// Revision is as in [solve.Algorithm].
-	Revision int
 	// Tasks is true for a policy that schedules tasks, and false for one that follows a timeline.
 	Tasks bool
 	// Prepare returns the behavior for one run.
@@ -26,6 +24,8 @@ type Policy struct {
 type Behavior struct {
 	// Placer places the VMs that arrive.
 	Placer solve.Algorithm
+	// Revision is as in [solve.Algorithm], for these parameters and this model. That of the Placer counts in addition.
+	Revision int
 	// Overhead is the share of its CPU that a VM loses while it migrates, and that its target spends on it.
 	Overhead float64
 	// AlwaysPeak keeps every host at its peak draw.
