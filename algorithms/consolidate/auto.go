@@ -15,13 +15,16 @@ func autoPolicy() simulate.Policy {
 		Name:    "auto",
 		Summary: "forecasts each VM's load and its spread, repacks with the solver where that pays, and else makes few moves",
 		Parameters: commonParameters(auto.Algorithm, common.UsualOverhead,
-			solve.Parameter{Name: "margin", Usage: "standard deviations of its load that a host keeps free when it takes a VM", Default: 1.3, Max: 10},
+			solve.Parameter{Name: "margin", Usage: "standard deviations of its load that a host keeps free when it takes a VM", Default: 1.6, Max: 10},
 			solve.Parameter{Name: "slack", Usage: "by how many of them a host may fall short of the margin before it is relieved", Default: 0.45, Max: 10},
-			solve.Parameter{Name: "price", Usage: "share of a host's idle draw that each migration must save", Default: 0.01, Max: 100}),
+			solve.Parameter{Name: "price", Usage: "share of a host's idle draw that each migration must save", Default: 0.01, Max: 100},
+			solve.Parameter{Name: "payoff", Usage: "share of the idle draw per VM that it must save too", Default: 0.25, Max: 100}),
 		Prepare: func(values solve.Parameters, _ simulate.Model) simulate.Behavior {
-			s := &steward{margin: values.Float("margin"), price: values.Float("price")}
+			s := &steward{margin: values.Float("margin"), leastPrice: values.Float("price"), payoff: values.Float("payoff")}
 			s.alarm = s.margin - values.Float("slack")
-			return behavior(values, s.consolidate)
+			b := behavior(values, s.consolidate)
+			b.Revision = 1 + auto.Algorithm.Revision // it repacks with the solver, whatever places the arrivals
+			return b
 		},
 	}
 }
@@ -31,7 +34,9 @@ func autoPolicy() simulate.Policy {
 type steward struct {
 	*simulate.View
 	margin, alarm float64 // in standard deviations
-	price         float64
+	leastPrice    float64
+	payoff        float64
+	price         float64 // of a migration in this step, as a share of a host's idle draw
 
 	forecaster
 	repacker
@@ -72,8 +77,10 @@ func (s *steward) consolidate(w *simulate.View) {
 func (s *steward) survey() {
 	s.active = s.active[:0]
 	clear(s.taken)
+	vms := 0
 	for h := range int32(len(s.hosts)) {
 		s.hosts[h] = outlook{}
+		vms += len(s.VMsOn(h))
 		for _, v := range s.VMsOn(h) {
 			s.hosts[h].add(s.next[v], 1)
 		}
@@ -81,6 +88,8 @@ func (s *steward) survey() {
 			s.active = append(s.active, h)
 		}
 	}
+	// Where hosts hold few VMs, a small share of one host's draw would pay for moving the whole fleet.
+	s.price = max(s.leastPrice, s.payoff*float64(len(s.active))/float64(max(vms, 1)))
 }
 
 // room returns the CPU that host h has beyond its margin.

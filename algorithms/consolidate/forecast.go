@@ -9,14 +9,20 @@ import (
 )
 
 // outlook is the mean and the variance of the next load of a VM. Those of the VMs of a host add up.
-type outlook struct{ mean, variance float64 }
+type outlook struct {
+	mean, variance float64
+	known          float64 // the load with which the step begins, where that has been read
+}
 
 func (o *outlook) add(other outlook, sign float64) {
 	o.mean, o.variance = o.mean+sign*other.mean, max(0, o.variance+sign*other.variance)
+	o.known += sign * other.known
 }
 
-// peak returns the load that lies so many standard deviations above the mean.
-func (o outlook) peak(deviations float64) float64 { return o.mean + deviations*math.Sqrt(o.variance) }
+// peak returns the load that lies so many standard deviations above the mean, or the known one if that is more.
+func (o outlook) peak(deviations float64) float64 {
+	return max(o.mean+deviations*math.Sqrt(o.variance), o.known)
+}
 
 // forecaster follows every VM with a slow average of its load, and with its latest departure from that average.
 // How much of such a departure lasts into the next step is learned from the whole fleet.
@@ -63,7 +69,10 @@ func (f *forecaster) observe(w *simulate.View) {
 			t.level += max(levelRate, 1/age) * (load - t.level)
 			t.departure = load - t.level
 		}
-		f.next[v] = outlook{t.level + persistence*t.departure, t.variance}
+		f.next[v] = outlook{mean: t.level + persistence*t.departure, variance: t.variance}
+		if w.Model.Ticks { // the reading is then of the step that begins, and not of the last
+			f.next[v].known = load
+		}
 	}
 }
 
