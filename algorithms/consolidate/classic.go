@@ -23,6 +23,9 @@ func classicPolicy(d detector, s selector) simulate.Policy {
 			if model.StalePower && b.Placer.Name == greedy.MBFD.Name {
 				b.Placer = staleMBFD(model)
 			}
+			if model.BlindCorrelation && s.overrule != nil {
+				b.Revision = 1
+			}
 			return b
 		},
 	}

@@ -48,7 +48,7 @@ func TestForecastLiesOnTheLeastSquaresLine(t *testing.T) {
 }
 
 // probe runs a classic policy, and lets look inspect it before it acts in each step.
-func probe(t *testing.T, in *instance.Instance, d detector, s selector, look func(*classic)) {
+func probe(t *testing.T, in *instance.Instance, model simulate.Model, d detector, s selector, look func(*classic)) {
 	t.Helper()
 	acting, looking := &classic{detector: d, selector: s, setting: d.parameter.Default}, &classic{detector: d, selector: s, setting: d.parameter.Default}
 	testkit.Simulate(t, in, simulate.Policy{Prepare: func(solve.Parameters, simulate.Model) simulate.Behavior {
@@ -60,7 +60,7 @@ func probe(t *testing.T, in *instance.Instance, d detector, s selector, look fun
 			look(looking)
 			acting.consolidate(w)
 		}}
-	}}, simulate.Options{})
+	}}, simulate.Options{Model: model})
 }
 
 func TestLaddersFindWhatAScanFinds(t *testing.T) {
@@ -68,7 +68,7 @@ func TestLaddersFindWhatAScanFinds(t *testing.T) {
 		in := testkit.Generated(t, "traces", 700, 1, map[string]string{"steps": "15", "resources": resources, "load": "45"})
 		for _, d := range detectors {
 			found := 0
-			probe(t, in, d, selectors[0], func(c *classic) {
+			probe(t, in, simulate.Model{}, d, selectors[0], func(c *classic) {
 				hosts := slices.DeleteFunc(testkit.Priced(t, in).AllHosts(), func(h int32) bool { return len(c.VMsOn(h)) == 0 })
 				c.targets.open(hosts)
 				for _, h := range hosts[:20] { // so that the ladders are not only as they were built
@@ -102,13 +102,33 @@ func TestSelectors(t *testing.T) {
 		{"id": "d", "demand": {"cpu": 100}, "trace": [21, 32, 59, 41, 12, 20, 52, 86, 0]}]}`)
 	for name, wanted := range map[string][]int32{"mmt": {0}, "mu": {1}, "mc": {2, 3}, "rs": {0, 1, 2, 3}} {
 		var evicted []int32
-		probe(t, in, detectors[0], selectors[slices.IndexFunc(selectors, func(s selector) bool { return s.name == name })], func(c *classic) {
+		probe(t, in, simulate.Model{}, detectors[0], selectors[slices.IndexFunc(selectors, func(s selector) bool { return s.name == name })], func(c *classic) {
 			if c.overloaded(0, none) {
 				evicted = c.evict(evicted, 0)
 			}
 		})
 		if len(evicted) != 1 || !slices.Contains(wanted, evicted[0]) {
 			t.Errorf("%s evicts %v, want one of %v", name, evicted, wanted)
+		}
+	}
+}
+
+func TestOnlyCloudSimRegressesOnAConstantHistory(t *testing.T) {
+	// a is constant and migrates fastest. c and d rise and fall together.
+	in := testkit.Parse(t, `{"power_curves": {"p": {"idle": 100, "max": 200}}, "timeline": {"interval": 100, "steps": 9},
+		"hosts": [{"id": "h", "capacity": {"cpu": 300}, "power": "p"}], "vms": [
+		{"id": "a", "demand": {"cpu": 100}, "trace": [73, 73, 73, 73, 73, 73, 73, 73, 73], "migration_seconds": 5},
+		{"id": "c", "demand": {"cpu": 100}, "trace": [20, 30, 60, 40, 10, 20, 50, 95, 0]},
+		{"id": "d", "demand": {"cpu": 100}, "trace": [21, 32, 59, 41, 12, 20, 52, 96, 0]}]}`)
+	for model, wanted := range map[simulate.Model][]int32{{}: {0}, {BlindCorrelation: true}: {1, 2}} {
+		var evicted []int32
+		probe(t, in, model, detectors[0], selectors[len(selectors)-1], func(c *classic) {
+			if c.overloaded(0, none) {
+				evicted = c.evict(evicted, 0)
+			}
+		})
+		if len(evicted) != 1 || !slices.Contains(wanted, evicted[0]) {
+			t.Errorf("%+v: mc evicts %v, want one of %v", model, evicted, wanted)
 		}
 	}
 }

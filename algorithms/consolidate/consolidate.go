@@ -26,7 +26,7 @@ func Policies() []simulate.Policy {
 			policies = append(policies, classicPolicy(d, s))
 		}
 	}
-	return append(policies, ruvPolicy())
+	return append(policies, ruvPolicy(), balancePolicy())
 }
 
 func static(name, summary string, alwaysPeak bool) simulate.Policy {

@@ -90,12 +90,24 @@ func (m moves) largestFirst(vms []int32) []int32 {
 	return slices.SortedStableFunc(slices.Values(vms), func(a, b int32) int { return cmp.Compare(m.size(b), m.size(a)) })
 }
 
+// closeLook is the number of refusals after which a search strides over ever more hosts.
+const closeLook = 32
+
 // tightest returns the host with about the least room that takes VM v, or none.
 func (r *rooms) tightest(v int32, m moves) int32 {
-	const closeLook = 32 // refusals, after which it strides over ever more hosts
 	from, _ := slices.BinarySearchFunc(r.list, keyed{m.size(v), none}, compareKeys)
 	for i := from; i < len(r.list); i += 1 + (i-from)/closeLook {
 		if h := r.list[i].item; m.takes(v, h) && r.w.Fits(v, h) {
+			return h
+		}
+	}
+	return none
+}
+
+// roomiest returns the host with about the most room that takes VM v, or none.
+func (r *rooms) roomiest(v int32, m moves) int32 {
+	for i := 0; i < len(r.list); i += 1 + i/closeLook {
+		if h := r.list[len(r.list)-1-i].item; m.takes(v, h) && r.w.Fits(v, h) {
 			return h
 		}
 	}

@@ -12,13 +12,17 @@ import (
 func ruvPolicy() simulate.Policy {
 	const overhead = 0.15
 	return simulate.Policy{
-		Name: "ruv", Summary: "empties hosts below 65 % of their CPU onto normally loaded ones", Citation: greedy.RUV.Citation,
+		Name: "ruv", Citation: greedy.RUV.Citation,
+		Summary: "relieves overloaded hosts, and empties those below 65 % of their CPU onto normally loaded ones",
 		Parameters: commonParameters(greedy.RUV, overhead,
 			solve.Parameter{Name: "low", Usage: "utilization below which a host is emptied", Default: 0.65, Max: 1},
-			solve.Parameter{Name: "relieve", Usage: "whether a host that is asked for more than it has sheds VMs", Choices: []string{"no", "yes"}}),
+			solve.Parameter{Name: "relieve", Usage: "whether a host that is asked for more than it has sheds VMs",
+				Choices: []string{"yes", "no"}}),
 		Prepare: func(values solve.Parameters, _ simulate.Model) simulate.Behavior {
 			d := &drainer{low: values.Float("low"), relieves: values.Choice("relieve") == "yes"}
-			return behavior(values, d.consolidate)
+			b := behavior(values, d.consolidate)
+			b.Revision = 1
+			return b
 		},
 	}
 }
@@ -26,23 +30,19 @@ func ruvPolicy() simulate.Policy {
 // drainer gives each VM the fullest host that has room for it. That is a normally loaded one
 // while there is any; a fleet that has none gets its first by filling up the fullest of the low ones.
 type drainer struct {
-	*simulate.View
+	cpuLoads
 	low      float64
 	relieves bool
 
 	sleepers
-	load  []float64 // per host
-	taken []bool
+	taken []bool // per host
 	rooms *rooms
 }
 
 func (d *drainer) consolidate(w *simulate.View) {
-	d.View, d.asleep, d.load, d.taken = w, nil, make([]float64, len(w.Instance.Hosts)), make([]bool, len(w.Instance.Hosts))
+	d.cpuLoads, d.asleep, d.taken = readLoads(w), nil, make([]bool, len(w.Instance.Hosts))
 	var hosts []int32
 	for h := range int32(len(d.load)) {
-		for _, v := range w.VMsOn(h) {
-			d.load[h] += w.Loads()[v]
-		}
 		if len(w.VMsOn(h)) > 0 && !w.Busy(h) {
 			hosts = append(hosts, h)
 		}
@@ -61,16 +61,10 @@ func (d *drainer) consolidate(w *simulate.View) {
 	}
 }
 
-func (d *drainer) used(h int32) float64 { return d.Machine(h).Utilization(d.load[h]) }
-
 func (d *drainer) moves() moves {
-	loads := d.Loads()
-	return moves{
-		size:  func(v int32) float64 { return loads[v] },
-		takes: func(v, target int32) bool { return loads[v] <= d.Machine(target).Core },
-		add:   func(v, target int32, sign float64) { d.load[target] += sign * loads[v] },
-		keep:  func(target int32) { d.taken[target] = true },
-	}
+	m := d.cpuLoads.moves()
+	m.keep = func(target int32) { d.taken[target] = true }
+	return m
 }
 
 // relieve moves the busiest VMs off host h until the others fit.
