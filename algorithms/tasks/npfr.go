@@ -9,8 +9,8 @@ import (
 )
 
 var npfrParameters = []solve.Parameter{
-	{Name: "low", Usage: "NPFR: efficiency below which a node is abnormal", Default: 0.2, Max: 1},
-	{Name: "high", Usage: "NPFR: efficiency from which a node is fast, and below which it is slow", Default: 0.8, Max: 1},
+	{Name: "low", Usage: "NPFR: utilization below which a host is emptied, and efficiency below which it is abnormal", Default: 0.2, Max: 1},
+	{Name: "high", Usage: "NPFR: utilization above which a host sheds VMs, and efficiency below which it is slow", Default: 0.8, Max: 1},
 	{Name: "risk", Usage: "NPFR: chance of a fault before the next check above which an idle node is passed over", Default: 0.05, Max: 1},
 }
 
@@ -60,12 +60,18 @@ func (n *npfr) rate() {
 }
 
 func (n *npfr) markOf(v int32) mark {
-	switch {
-	case !n.Up(v):
+	if !n.Up(v) {
 		return failed
-	case n.efficiency[n.Host(v)] < n.low:
+	}
+	return n.markOfHost(n.Host(v))
+}
+
+// markOfHost goes by the efficiency alone.
+func (n *npfr) markOfHost(h int32) mark {
+	switch {
+	case n.efficiency[h] < n.low:
 		return abnormal
-	case n.efficiency[n.Host(v)] < n.high-1e-9:
+	case n.efficiency[h] < n.high-1e-9:
 		return slow
 	}
 	return fast
@@ -73,6 +79,10 @@ func (n *npfr) markOf(v int32) mark {
 
 func (n *npfr) check() {
 	n.rate()
+	n.restart()
+}
+
+func (n *npfr) restart() {
 	var troubled []int32
 	for v := range int32(len(n.recorded)) {
 		if !n.Idle(v) && n.markOf(v) != fast {

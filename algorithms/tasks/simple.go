@@ -1,6 +1,8 @@
 package tasks
 
 import (
+	"math/rand/v2"
+
 	"github.com/vmpack/vmpack/internal/agenda"
 	"github.com/vmpack/vmpack/solve"
 )
@@ -25,6 +27,26 @@ func (r *roundRobin) pick(int32) int32 {
 }
 
 func (*roundRobin) changed(int32) {}
+
+// lottery has random numbers of its own, so that tasks meet the same VMs whatever else the policy draws.
+type lottery struct {
+	roundRobin
+	random *rand.Rand
+}
+
+func newLottery(d *dispatcher, _ solve.Parameters) rule {
+	return &lottery{roundRobin{dispatcher: d}, rand.New(rand.NewPCG(d.Rand.Uint64(), 0))}
+}
+
+func (l *lottery) pick(task int32) int32 {
+	const mostDraws = 64 // after which nearly all VMs must be down
+	for draw := 0; draw < mostDraws && len(l.Instance.VMs) > 0; draw++ {
+		if v := int32(l.random.IntN(len(l.Instance.VMs))); l.Up(v) {
+			return v
+		}
+	}
+	return l.roundRobin.pick(task)
+}
 
 type throttled struct {
 	*dispatcher

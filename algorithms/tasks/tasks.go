@@ -1,5 +1,5 @@
 // Package tasks holds the policies that hand tasks to VMs. Each is a rule that picks a VM, a way to
-// know run times, and a way to react to slow and failed hosts; parameters choose the last two.
+// know run times, and a way to migrate; parameters choose the last two.
 package tasks
 
 import (
@@ -19,7 +19,7 @@ const (
 )
 
 // The values of the parameter "migration".
-var migrations = []string{"none", "npfr", "reallocate"}
+var migrations = []string{"none", "npfr", "restart", "reallocate", "repack"}
 
 // rule picks VMs for tasks.
 type rule interface {
@@ -43,10 +43,13 @@ func Policies() []simulate.Policy {
 	for _, d := range []definition{
 		{"mqlb", "each task takes the VM with the best mix of finish time, price and load", guo, newMQLB, mqlbParameters, greedy.FirstFit, "none"},
 		{"round-robin", "the VMs take turns", "", newRoundRobin, nil, greedy.FirstFit, "none"},
+		{"random", "each task takes any VM", "", newLottery, nil, greedy.FirstFit, "none"},
 		{"throttled", "each task takes the first idle VM, or waits in one queue", "", newThrottled, nil, greedy.FirstFit, "none"},
 		{"deadline", "each task takes the VM that meets its deadline with the least energy; VMs and hosts start on demand", greedy.RUV.Citation, newDeadline, deadlineParameters, greedy.RUV, "none"},
-		{"npfr", "round-robin, and the tasks of slow and failed hosts restart elsewhere", guo, newRoundRobin, nil, greedy.FirstFit, "npfr"},
-		{"reallocate", "round-robin, and all VMs are placed anew at every check", guo, newRoundRobin, nil, greedy.FirstFit, "reallocate"},
+		{"npfr", "random; VMs leave hosts under 20 or over 80 % load, and tasks leave slow and failed ones", guo,
+			newLottery, nil, greedy.FirstFit, "npfr"},
+		{"reallocate", "random, and all VMs are placed anew at every check", guo,
+			newLottery, nil, greedy.FirstFit, "reallocate"},
 	} {
 		policies = append(policies, d.policy())
 	}
@@ -58,18 +61,30 @@ func (d definition) policy() simulate.Policy {
 		Name: d.name, Summary: d.summary, Citation: d.citation, Tasks: true,
 		Parameters: slices.Concat(d.parameters, common.Parameters(d.placer, common.UsualOverhead), []solve.Parameter{
 			{Name: "times", Usage: "what the policy knows of run times", Choices: []string{"true", "nominal", "rsbp"}},
-			{Name: "migration", Usage: "what is done about slow and failed hosts", Choices: migrations, Default: float64(slices.Index(migrations, d.migration))},
+			{Name: "migration", Usage: "what is done at every check", Choices: migrations, Default: float64(slices.Index(migrations, d.migration))},
 			{Name: "check", Usage: "seconds between two checks for migration", Default: 10, Min: 0.1, Max: 1e6},
 		}, npfrParameters, rsbp.Parameters),
 		Prepare: func(values solve.Parameters, _ simulate.Model) simulate.Behavior {
 			b := common.Behavior(values)
-			b.NewScheduler = func(c *simulate.Cluster) simulate.Scheduler { return d.scheduler(c, values) }
+			b.NewScheduler = func(c *simulate.Cluster) simulate.Scheduler { return d.scheduler(c, values, b.Placer) }
+			b.Revision = d.revision(values)
 			return b
 		},
 	}
 }
 
-func (d definition) scheduler(c *simulate.Cluster, values solve.Parameters) simulate.Scheduler {
+// revision adds up those of the parts that the values choose.
+func (d definition) revision(values solve.Parameters) (sum int) {
+	if d.migration != "none" {
+		sum++ // for assigning at random
+	}
+	if values.Choice("migration") == "npfr" {
+		sum++ // for migrating VMs
+	}
+	return sum
+}
+
+func (d definition) scheduler(c *simulate.Cluster, values solve.Parameters, placer solve.Algorithm) simulate.Scheduler {
 	s := &dispatcher{Cluster: c, times: newTimes(c, values)}
 	s.rule = d.newRule(s, values)
 	scheduler := simulate.Scheduler{
@@ -78,9 +93,13 @@ func (d definition) scheduler(c *simulate.Cluster, values solve.Parameters) simu
 	}
 	switch values.Choice("migration") {
 	case "npfr":
+		scheduler.Check = newThresholds(newNPFR(s, values)).check
+	case "restart":
 		scheduler.Check = newNPFR(s, values).check
 	case "reallocate":
-		scheduler.Check = reallocator(c)
+		scheduler.Check = reallocator(c, greedy.MBFD)
+	case "repack":
+		scheduler.Check = reallocator(c, placer)
 	}
 	return scheduler
 }

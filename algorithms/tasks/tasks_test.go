@@ -2,6 +2,7 @@ package tasks_test
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -28,6 +29,14 @@ func run(t *testing.T, in *instance.Instance, name string, settings map[string]s
 		t.Fatal(err)
 	}
 	return testkit.Simulate(t, in, policy, simulate.Options{Settings: settings})
+}
+
+// inTurn runs a way to migrate under round-robin, which leaves no VM to chance.
+func inTurn(t *testing.T, in *instance.Instance, migration string, settings map[string]string) *simulate.Result {
+	t.Helper()
+	all := map[string]string{"migration": migration}
+	maps.Copy(all, settings)
+	return run(t, in, "round-robin", all)
 }
 
 // expect compares the VM, the start and the end of each task.
@@ -101,11 +110,11 @@ func TestFaultsStepByStep(t *testing.T) {
 	testkit.Near(t, "SLA violation", r.Withheld, 64*0.75/68)
 
 	// At the first check the node has worked at 55 % of its speed, which is slow.
-	r = run(t, slowed, "npfr", nil)
+	r = inTurn(t, slowed, "restart", nil)
 	if expect(t, r, [3]float64{1, 10, 15}); r.Migrations != 1 || r.Tasks.Restarts != 1 {
 		t.Errorf("%d migrations and %d restarts", r.Migrations, r.Tasks.Restarts)
 	}
-	expect(t, run(t, slowed, "npfr", map[string]string{"high": "0.5"}), [3]float64{1, 20, 25})
+	expect(t, inTurn(t, slowed, "restart", map[string]string{"high": "0.5"}), [3]float64{1, 20, 25})
 
 	r = run(t, pair(t, task+`"faults": [{"host": "h-1", "at": 4, "seconds": 30}]`), "round-robin", nil)
 	expect(t, r, [3]float64{0, 34, 54})
@@ -114,22 +123,51 @@ func TestFaultsStepByStep(t *testing.T) {
 
 	gone := pair(t, task+`"faults": [{"host": "h-1", "at": 4}]`)
 	expect(t, run(t, gone, "round-robin", nil), [3]float64{1, 4, 9})
-	expect(t, run(t, gone, "npfr", nil), [3]float64{1, 10, 15})
-	expect(t, run(t, gone, "reallocate", nil), [3]float64{0, 12, 32})
+	expect(t, inTurn(t, gone, "restart", nil), [3]float64{1, 10, 15})
+	expect(t, inTurn(t, gone, "reallocate", nil), [3]float64{0, 12, 32})
 
-	if r = run(t, pair(t, task+`"faults": [{"host": "h", "at": 4}]`), "npfr", nil); r.Tasks.Unfinished != 1 || r.Status != "partial" || len(r.Notes) != 1 {
+	if r = inTurn(t, pair(t, task+`"faults": [{"host": "h", "at": 4}]`), "restart", nil); r.Tasks.Unfinished != 1 || r.Status != "partial" || len(r.Notes) != 1 {
 		t.Errorf("%s with %d unfinished tasks and the notes %q", r.Status, r.Tasks.Unfinished, r.Notes)
 	}
 	// The first host is still taken for slow when the second fails.
 	twice := pair(t, task+`"faults": [{"host": "h-1", "at": 0, "seconds": 11, "speed": 0.5}, {"host": "h-2", "at": 12}]`)
-	expect(t, run(t, twice, "npfr", nil), [3]float64{0, 20, 40})
+	expect(t, inTurn(t, twice, "restart", nil), [3]float64{0, 20, 40})
+}
+
+func TestNPFRKeepsHostsBetweenItsThresholds(t *testing.T) {
+	// h-1 is at 90 %, h-2 at 30 % and h-3 at 10 %. One VM leaves the first, and c the last.
+	in := testkit.Parse(t, `{"power_curves": {"p": {"idle": 100, "max": 200}}, "execution": {"migration_seconds": 1},
+		"hosts": [{"id": "h", "count": 4, "capacity": {"cpu": 100}, "power": "p"}], "vms": [
+		{"id": "a", "demand": {"cpu": 30}, "count": 3, "host": "h-1"}, {"id": "c", "demand": {"cpu": 10}, "host": "h-3"},
+		{"id": "d", "demand": {"cpu": 30}, "host": "h-2"}], "tasks": [{"arrival": 0, "length": 3000}, {"arrival": 0, "length": 3000},
+		{"arrival": 0, "length": 3000}, {"arrival": 0, "length": 1000}, {"arrival": 0, "length": 3000}]}`)
+	for migration, want := range map[string]int{"npfr": 2, "restart": 0} {
+		if r := inTurn(t, in, migration, nil); r.Migrations != want || r.Tasks.Restarts != 0 {
+			t.Errorf("%s: %d migrations and %d restarts, want %d and 0", migration, r.Migrations, r.Tasks.Restarts, want)
+		}
+	}
+	slowed := pair(t, `"tasks": [{"arrival": 0, "length": 20}], "faults": [{"host": "h-1", "at": 4, "seconds": 100, "speed": 0.25}]`)
+	expect(t, inTurn(t, slowed, "npfr", nil), [3]float64{1, 10, 15})
+}
+
+func TestNPFRSavesEnergyWithoutFaults(t *testing.T) {
+	in := testkit.Generated(t, "npfr", 80, 1, map[string]string{"uptime": "0"})
+	ours, still, packed := run(t, in, "npfr", nil), run(t, in, "random", nil), run(t, in, "random", map[string]string{"migration": "repack"})
+	if ours.Energy > 0.8*min(still.Energy, packed.Energy) || still.Withheld != 0 || packed.Migrations <= ours.Migrations {
+		t.Errorf("%g kWh, %g without migration and %g with repacking", ours.Energy, still.Energy, packed.Energy)
+	}
+	for i, task := range ours.Tasks.Runs {
+		if task.VM != still.Tasks.Runs[i].VM {
+			t.Fatalf("task %d meets another VM without migration", i)
+		}
+	}
 }
 
 func TestAGroupIsReallocatedToAHostThatMustBoot(t *testing.T) {
 	in := testkit.Parse(t, `{"power_curves": {"p": {"idle": 1, "max": 2}}, "hosts": [{"id": "h", "count": 2, "capacity": {"cpu": 2}, "power": "p", "boot_seconds": 100}],
 		"vms": [{"id": "v", "count": 2, "demand": {"cpu": 1}}], "rules": [{"kind": "together", "vms": ["v"]}],
 		"tasks": [{"arrival": 0, "length": 8}], "faults": [{"host": "h-1", "at": 5}]}`)
-	expect(t, run(t, in, "reallocate", nil), [3]float64{0, 10 + 100 + 30, 148})
+	expect(t, inTurn(t, in, "reallocate", nil), [3]float64{0, 10 + 100 + 30, 148})
 }
 
 func TestTasksWithoutDeadlinesShareARunningHost(t *testing.T) {
@@ -144,7 +182,7 @@ func TestNPFRPassesOverAnIdleNodeThatIsDueToFail(t *testing.T) {
 		"vms": [{"id": "v", "count": 3, "demand": {"cpu": 1}}], "tasks": [{"arrival": 941, "length": 10}],
 		"execution": {"random_faults": {"shape": 100, "scale": 1000, "seconds": 1}},
 		"faults": [{"host": "h-1", "at": 942, "seconds": 50}, {"host": "h-3", "at": 900, "seconds": 1}]}`)
-	expect(t, run(t, in, "npfr", map[string]string{"risk": "0.001"}), [3]float64{2, 950, 960})
+	expect(t, inTurn(t, in, "restart", map[string]string{"risk": "0.001"}), [3]float64{2, 950, 960})
 }
 
 // erlangC returns the mean response time of an M/M/c queue with a mean service time of 1.
@@ -213,13 +251,14 @@ func troubled(t *testing.T, seed int) *instance.Instance {
 
 func TestEveryTaskEndsOnceWhateverFails(t *testing.T) {
 	all, restarts, unfinished := tasks.Policies(), 0, 0
+	migrations := []string{"none", "npfr", "restart", "reallocate", "repack"}
 	for seed := range 400 {
 		in := troubled(t, seed)
 		if in == nil {
 			continue
 		}
 		policy, ends := all[seed%len(all)], make([]int, len(in.Workload.Tasks))
-		options := simulate.Options{Seed: seed, Settings: map[string]string{"migration": []string{"none", "npfr", "reallocate"}[seed/len(all)%3]}}
+		options := simulate.Options{Seed: seed, Settings: map[string]string{"migration": migrations[seed/len(all)%len(migrations)]}}
 		if seed%50 == 0 {
 			options.Settings["times"] = "rsbp"
 		}

@@ -153,7 +153,8 @@ var npfr = Family{
 	Summary:    "groups of tasks every 5 s on hosts that slow down and fail, as in the NPFR paper",
 	DefaultVMs: 80,
 	Params: taskParams(0.5,
-		param.Spec{Name: "uptime", Usage: "scale of the Weibull distribution of a host's seconds without a fault", Default: 600, Min: 1, Max: 1e9},
+		param.Spec{Name: "uptime", Usage: "scale of the Weibull distribution of a host's seconds without a fault; 0 for no faults",
+			Default: 600, Max: 1e9},
 		param.Spec{Name: "slowdowns", Usage: "share of the faults that only slow a host to 30 %", Default: 0.7, Max: 1}),
 	spec: npfrSpec,
 }
@@ -161,13 +162,16 @@ var npfr = Family{
 func npfrSpec(r recipe) *instance.Spec {
 	const vmsPerHost, round, meanLength, meanVM = 8, 5, 10_000, 250
 	speed := func(h int) float64 { return float64(1000 * (1 + h%3)) }
+	execution := instance.Execution{Variation: r.Float("variation"), MigrationSeconds: 2}
+	if uptime := r.Float("uptime"); uptime > 0 {
+		execution.RandomFaults = &instance.RandomFaults{
+			Shape: 1.5, Scale: max(uptime, 1), Seconds: 120, Slowdowns: r.Float("slowdowns"), Speed: 0.3,
+		}
+	}
 	return &instance.Spec{
 		Header: instance.Header{
-			Curves: []instance.Curve{{Name: "squared", Points: []float64{0, 250}, Exponent: 2}},
-			Execution: instance.Execution{
-				Variation: r.Float("variation"), MigrationSeconds: 2,
-				RandomFaults: &instance.RandomFaults{Shape: 1.5, Scale: r.Float("uptime"), Seconds: 120, Slowdowns: r.Float("slowdowns"), Speed: 0.3},
-			},
+			Curves:    []instance.Curve{{Name: "squared", Points: []float64{0, 250}, Exponent: 2}},
+			Execution: execution,
 		},
 		Hosts: each(ceilDiv(r.vms, vmsPerHost), func(h int) instance.HostSpec {
 			return instance.HostSpec{ID: numbered("host-", h), Capacity: amounts(cpuMem, speed(h), 10_240), Power: "squared"}

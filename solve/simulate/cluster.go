@@ -1,15 +1,12 @@
 package simulate
 
 import (
-	"maps"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/vmpack/vmpack/instance"
-	"github.com/vmpack/vmpack/solve"
 )
 
 // Scheduler is what a policy does about tasks. All functions but Check are required.
@@ -50,6 +47,9 @@ func (c *Cluster) OnDemand(linger float64) { c.executor.linger = linger }
 
 // Host returns the host of VM v, or instance.None.
 func (c *Cluster) Host(v int32) int32 { return c.executor.at[v] }
+
+// Destination returns the host to which VM v is migrating, or else its Host.
+func (c *Cluster) Destination(v int32) int32 { return c.executor.state.Host(v) }
 
 // Machine returns what host h offers.
 func (c *Cluster) Machine(h int32) *Machine { return c.executor.machine(h) }
@@ -111,6 +111,9 @@ func (c *Cluster) Records(v int32) (busy, done float64) {
 	return c.executor.nodes[v].busy, c.executor.nodes[v].done
 }
 
+// Speed returns the share of its speed that faults leave host h at present.
+func (c *Cluster) Speed(h int32) float64 { return c.executor.hosts[h].speed }
+
 // FaultChance returns the chance that host h has a random fault within so many seconds, given for how long it has had none.
 func (c *Cluster) FaultChance(h int32, seconds float64) float64 {
 	f := c.executor.work.RandomFaults
@@ -134,48 +137,4 @@ func (c *Cluster) Withdraw(v int32) []int32 {
 	tasks := c.executor.withdraw(v)
 	c.executor.ledger.current().migrations += len(tasks)
 	return tasks
-}
-
-// Reallocate places all VMs that are free to move as if none were placed, each with the given CPU, on the hosts
-// that have not failed. It migrates those that get another host, with their tasks.
-func (c *Cluster) Reallocate(alg solve.Algorithm, cpu func(v int32) float64) {
-	e := c.executor
-	var vms []instance.Sighting
-	for v := range int32(len(e.at)) {
-		if h := e.state.Host(v); h != none {
-			seen := instance.Sighting{VM: v, Host: h, CPU: cpu(v), Pinned: e.in.VMs[v].Pinned || e.outbound[v] > 0}
-			if !seen.Pinned {
-				seen.Host = none
-			}
-			vms = append(vms, seen)
-		}
-	}
-	s := e.in.Snapshot(vms)
-	dropOvercommit(s)
-	for h := range s.Hosts {
-		if e.hosts[h].speed == 0 && s.Hosts[h].State == instance.On {
-			s.Hosts[h].State = instance.Cordon
-		}
-	}
-	result, err := e.search(s, alg)
-	if e.fault = err; err != nil {
-		return
-	}
-	groups := map[int32][]flight{} // by their first together rule; a single VM by the complement of its number
-	for i, h := range result.Assignment {
-		if v := vms[i].VM; h != none && h != e.at[v] && !vms[i].Pinned {
-			group, rules := ^v, e.state.Problem.RulesOf(v)
-			if k := slices.IndexFunc(rules, func(rule int32) bool { return e.state.Problem.Rules[rule].Kind == instance.Together }); k >= 0 {
-				group = rules[k]
-			}
-			groups[group] = append(groups[group], flight{vm: v, from: e.at[v], to: h})
-		}
-	}
-	for _, group := range slices.Backward(slices.Sorted(maps.Keys(groups))) {
-		if e.bookTogether(groups[group]) {
-			for _, m := range groups[group] {
-				e.migrate(m)
-			}
-		}
-	}
 }

@@ -39,6 +39,17 @@ func dropOvercommit(s *instance.Instance) {
 	}
 }
 
+// capCPU lets the hosts of a snapshot be filled to a share of their CPU at most.
+func capCPU(s *instance.Instance, share float64) {
+	if share >= 1 {
+		return
+	}
+	for _, t := range s.HostTypes {
+		t.Limit[s.CPU] = min(t.Limit[s.CPU], int64(share*t.Full[s.CPU]))
+		t.Largest[s.CPU] = min(t.Largest[s.CPU], t.Limit[s.CPU])
+	}
+}
+
 // anchorGroups pins one running VM of each together rule, since a group that moved would be split on its way.
 func anchorGroups(s *instance.Instance, pick func(n int) int) {
 	var running []int32
