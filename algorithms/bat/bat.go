@@ -2,6 +2,7 @@
 //
 // A position holds one cluster center for each host. It decodes to a placement: each VM joins the
 // nearest center whose host is active and has room, where shapes that complement each other are near.
+// A center follows the load of its host meanwhile.
 // Bats fly through the space of positions, and K-means steps pull each center to its VMs' mean.
 package bat
 
@@ -24,8 +25,12 @@ var Algorithm = solve.Algorithm{
 		{Name: "pulse", Usage: "pulse rate r0: the chance to fly on instead of searching near the best", Default: 0.5, Max: 1},
 		{Name: "alpha", Usage: "factor by which loudness falls at each acceptance", Default: 0.9, Max: 1},
 		{Name: "gamma", Usage: "speed at which the pulse rate rises to r0", Default: 0.9, Max: 100},
+		{Name: "order", Usage: "order in which the VMs join the centers", Choices: []string{"largest", "listed"}},
+		{Name: "search", Usage: "the colony, or as a control random positions, or best fit on random orders",
+			Choices: []string{"bats", "positions", "orders"}},
 	},
-	Solve: run,
+	Revision: 1,
+	Solve:    run,
 }
 
 func run(job *solve.Job) {
@@ -33,6 +38,10 @@ func run(job *solve.Job) {
 	// One decoding comes before all others, since the time limit only holds once there is an answer.
 	current := c.decoder(0).repair()
 	if len(job.Problem.VMs) == 0 || job.Stopped() {
+		return
+	}
+	if draw := control(job.Parameters); draw != nil {
+		restart(c, draw)
 		return
 	}
 	job.Parallel(len(c.bats), func(worker, i int) {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/vmpack/vmpack/algorithms/internal/pricing"
 	"github.com/vmpack/vmpack/algorithms/internal/pricing/pricingtest"
-	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/testkit"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/placement"
@@ -40,13 +39,13 @@ func TestDistance(t *testing.T) {
 	}
 }
 
-// The centers of h-1 and h-2 lean to cpu and to net; h-3 sleeps.
+// The centers of h-1 and h-2 lean to cpu and to net, and so do their loads; h-3 sleeps.
 //
 //	VM  demand     ρ with h-1  ρ with h-2  joins
 //	a   (6, 2, 1)                          h-1, since no host is active
 //	b   (5, 6, 7)  does not fit            h-2
-//	c   (1, 2, 3)  −1          1           h-1, at distance 0
-//	d   (2, 1, 0)  1           −1          h-2, at distance 0
+//	c   (1, 2, 3)  −0.97       1           h-1
+//	d   (2, 1, 0)  0.97        −1          h-2
 //
 // The K-means step then moves the centers to (3.5, 2, 2) and (3.5, 3.5, 3.5), in tenths of a host.
 func TestWorkedExampleOfDecoding(t *testing.T) {
@@ -54,8 +53,10 @@ func TestWorkedExampleOfDecoding(t *testing.T) {
 		"hosts": [{"id": "h", "count": 3, "capacity": {"cpu": 10, "mem": 10, "net": 10}}],
 		"vms": [{"id": "a", "demand": {"cpu": 6, "mem": 2, "net": 1}}, {"id": "b", "demand": {"cpu": 5, "mem": 6, "net": 7}},
 		        {"id": "c", "demand": {"cpu": 1, "mem": 2, "net": 3}}, {"id": "d", "demand": {"cpu": 2, "mem": 1}}]}`)
-	at := point{centers: []float64{0.3, 0.2, 0.1, 0.1, 0.2, 0.3, 1, 1, 1}, order: []int32{0, 1, 2, 3}, means: make([]float64, 9)}
-	decode := solve.Algorithm{Solve: func(job *solve.Job) { newDecoder(job, newSpace(job.Problem)).evaluate(&at) }}
+	at := point{centers: []float64{0.3, 0.2, 0.1, 0.1, 0.2, 0.3, 1, 1, 1}, means: make([]float64, 9)}
+	decode := solve.Algorithm{Solve: func(job *solve.Job) {
+		newDecoder(job, newSpace(job.Problem, false)).evaluate(&at, []int32{0, 1, 2, 3})
+	}}
 	got := testkit.Named(in, testkit.Solve(t, in, decode, solve.Options{}).Assignment)
 
 	if diff := cmp.Diff(map[string]string{"a": "h-1", "b": "h-2", "c": "h-1", "d": "h-2"}, got); diff != "" {
@@ -83,17 +84,17 @@ func TestWorkedExampleOfFlight(t *testing.T) {
 	}
 }
 
-// Wastage is the objective here, as a count of hosts hides all but the largest gains.
-func TestBestImprovesWithIterations(t *testing.T) {
-	for seed := range 3 {
-		in := testkit.Instance(t, seed, testkit.Shape{VMs: 60, Hosts: 20, Resources: 3, Without: testkit.Everything})
-		after := func(iterations int) placement.Score {
-			options := solve.Options{Iterations: iterations, Weights: map[instance.Term]float64{instance.Wastage: 1}}
-			return testkit.Score(testkit.Solve(t, in, Algorithm, options).Evaluation)
+// Power is the objective here, as a count of hosts hides all but the largest gains.
+func TestFlightImprovesOnKMeans(t *testing.T) {
+	with := func(settings map[string]string) (watts float64) {
+		for seed := range 3 {
+			in := testkit.Generated(t, "cloud", 400, seed, map[string]string{"sizes": "measured"})
+			watts += testkit.Solve(t, in, Algorithm, solve.Options{Iterations: 20, Settings: settings}).Objective.Total
 		}
-		if short, long := after(1), after(40); !long.Better(short) {
-			t.Errorf("%s: %v after 40 generations, %v after one", in.Name, long, short)
-		}
+		return watts
+	}
+	if flying, still := with(nil), with(map[string]string{"loudness": "0", "fmax": "0"}); flying >= still {
+		t.Errorf("%g W with flight, %g without", flying, still)
 	}
 }
 
@@ -112,11 +113,44 @@ func BenchmarkEvaluations(b *testing.B) {
 
 func TestFloorMissesNoHost(t *testing.T) {
 	pricingtest.AgreesWithAScan(t, func(s *placement.State) *pricing.Rule {
-		d, random := decoder{space: newSpace(s.Problem), state: s}, rand.New(rand.NewPCG(1, 1))
+		d, random := decoder{space: newSpace(s.Problem, false), state: s}, rand.New(rand.NewPCG(1, 1))
 		d.center = make([]float64, len(d.capacity))
 		for i := range d.center {
 			d.center[i] = random.NormFloat64() / 3
 		}
 		return new(d.nearness())
 	})
+}
+
+func TestTheLargestHostWakes(t *testing.T) {
+	in := testkit.Parse(t, `{"hosts": [{"id": "small", "count": 4, "capacity": {"cpu": 2}}, {"id": "large", "capacity": {"cpu": 8}}],
+		"vms": [{"id": "v", "count": 4, "demand": {"cpu": 2}}]}`)
+	if total := testkit.Solve(t, in, Algorithm, solve.Options{Iterations: 1}).Objective.Total; total != 1 {
+		t.Errorf("%g hosts, want 1", total)
+	}
+}
+
+// The position leans h-1 to cpu and h-2 to mem, but their loads lean further the other way.
+func TestACenterFollowsTheLoadOfItsHost(t *testing.T) {
+	in := testkit.Parse(t, `{"hosts": [{"id": "h", "count": 2, "capacity": {"cpu": 10, "mem": 10}}], "vms": [
+		{"id": "a", "demand": {"cpu": 1, "mem": 6}}, {"id": "b", "demand": {"cpu": 7, "mem": 5}},
+		{"id": "c", "demand": {"cpu": 2, "mem": 1}}]}`)
+	at := point{centers: []float64{0.2, 0.1, 0.1, 0.2}, means: make([]float64, 4)}
+	decode := solve.Algorithm{Solve: func(job *solve.Job) {
+		newDecoder(job, newSpace(job.Problem, false)).evaluate(&at, []int32{0, 1, 2})
+	}}
+	if got := testkit.Named(in, testkit.Solve(t, in, decode, solve.Options{}).Assignment); got["c"] != got["a"] {
+		t.Errorf("c does not join a: %v", got)
+	}
+}
+
+func TestPositionsBeatBestFitOnRandomOrders(t *testing.T) {
+	in := testkit.Generated(t, "planted", 200, 1, nil)
+	hosts := func(search string) float64 {
+		options := solve.Options{Iterations: 5, Settings: map[string]string{"search": search}}
+		return testkit.Solve(t, in, Algorithm, options).Objective.Total
+	}
+	if bats, positions, orders := hosts("bats"), hosts("positions"), hosts("orders"); max(bats, positions) >= orders {
+		t.Errorf("%g hosts with bats, %g with random positions and %g with random orders", bats, positions, orders)
+	}
 }

@@ -24,18 +24,18 @@ func (f fitness) better(o fitness) bool {
 // A point is a position with what decoding it has shown.
 type point struct {
 	centers []float64 // hosts × resources
-	order   []int32   // in which the VMs join them: that of the K-means run from which the position descends
 	means   []float64 // of each host's VMs; the center again if it has none
 	fitness fitness
 }
 
 func (p *point) copyFrom(o *point) {
 	p.centers, p.means = append(p.centers[:0], o.centers...), append(p.means[:0], o.means...)
-	p.order, p.fitness = o.order, o.fitness
+	p.fitness = o.fitness
 }
 
 type bat struct {
 	point
+	prey            point // the last position that it accepted, which its K-means step may have spoiled
 	velocity        []float64
 	loudness, pulse float64
 	random          *rand.Rand
@@ -54,7 +54,7 @@ type colony struct {
 
 func newColony(job *solve.Job) *colony {
 	return &colony{
-		job: job, space: newSpace(job.Problem),
+		job: job, space: newSpace(job.Problem, job.Parameters.Choice("order") == "largest"),
 		bats: make([]*bat, job.Parameters.Int("bats")), decoders: make([]*decoder, job.Workers),
 	}
 }
@@ -68,7 +68,7 @@ func (c *colony) decoder(worker int) *decoder {
 
 func (c *colony) newBat(at point, random *rand.Rand) *bat {
 	return &bat{
-		point: at, velocity: make([]float64, len(at.centers)), random: random,
+		point: at, prey: point{fitness: unfit}, velocity: make([]float64, len(at.centers)), random: random,
 		loudness: c.job.Parameters.Float("loudness"), pulse: c.job.Parameters.Float("pulse"),
 	}
 }
@@ -80,6 +80,9 @@ func (c *colony) listen() {
 		c.meanLoudness += b.loudness / float64(len(c.bats))
 		if c.best.centers == nil || b.fitness.better(c.best.fitness) {
 			c.best.copyFrom(&b.point)
+		}
+		if b.prey.fitness.better(c.best.fitness) {
+			c.best.copyFrom(&b.prey)
 		}
 	}
 }
@@ -93,31 +96,30 @@ func (c *colony) advance(b *bat, generation int, d *decoder) {
 	fmin, fmax := set.Float("fmin"), set.Float("fmax")
 	b.fly(trial, &c.best, fmin+(fmax-fmin)*b.random.Float64())
 	if b.random.Float64() >= b.pulse {
-		b.circle(trial, &c.best, c.meanLoudness)
+		scatter(trial.centers, c.best.centers, c.meanLoudness, b.random)
 	}
-	d.evaluate(trial)
+	d.evaluate(trial, d.order)
 	if b.random.Float64() < b.loudness && trial.fitness.better(b.fitness) {
 		b.copyFrom(trial)
+		b.prey.copyFrom(trial)
 		b.settle(generation, set)
 	}
 	copy(b.centers, b.means)
-	d.evaluate(&b.point)
+	d.evaluate(&b.point, d.order)
 }
 
 // fly changes the bat's velocity, and writes where that would take it.
 func (b *bat) fly(to, best *point, frequency float64) {
-	to.order = b.order
 	for i, x := range b.centers {
 		b.velocity[i] += (x - best.centers[i]) * frequency
 		to.centers[i] = x + b.velocity[i]
 	}
 }
 
-// circle writes a position near the best. Each number gets an ε of its own: one shift of all would change no correlation.
-func (b *bat) circle(to, best *point, radius float64) {
-	to.order = best.order
-	for i, x := range best.centers {
-		to.centers[i] = x + (2*b.random.Float64()-1)*radius
+// scatter writes a position near another. Each number gets an ε of its own: one shift of all would change no correlation.
+func scatter(to, near []float64, radius float64, random *rand.Rand) {
+	for i, x := range near {
+		to[i] = x + (2*random.Float64()-1)*radius
 	}
 }
 

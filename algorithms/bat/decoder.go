@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/vmpack/vmpack/algorithms/internal/pricing"
 	"github.com/vmpack/vmpack/algorithms/internal/rebuild"
 	"github.com/vmpack/vmpack/solve"
@@ -17,6 +19,7 @@ type decoder struct {
 	state  *placement.State
 	center []float64 // hosts × resources: the shape of each center
 	trial  point     // scratch for the bat that is in flight
+	flat   bool      // makes all centers equally far
 }
 
 func newDecoder(job *solve.Job, s *space) *decoder {
@@ -25,7 +28,7 @@ func newDecoder(job *solve.Job, s *space) *decoder {
 
 // atHosts returns the position in which each center is its host's capacity.
 func (s *space) atHosts() point {
-	return point{centers: slices.Clone(s.capacity), order: s.listed, means: slices.Clone(s.capacity)}
+	return point{centers: slices.Clone(s.capacity), means: slices.Clone(s.capacity)}
 }
 
 // repair places the VMs that have no valid host and no others, and returns the position of the outcome.
@@ -40,34 +43,37 @@ func (d *decoder) repair() point {
 // cluster runs K-means from the hosts on the VMs in a random order, and returns the position that it ends in.
 func (d *decoder) cluster(rounds int, random *rand.Rand) point {
 	at := d.atHosts()
-	at.order = slices.Clone(d.listed)
-	rebuild.Shuffle(at.order, random)
+	order := d.shuffled(random)
 	for range rounds {
-		d.evaluate(&at)
+		d.evaluate(&at, order)
 		copy(at.centers, at.means)
 	}
-	d.evaluate(&at)
+	d.evaluate(&at, d.order)
 	return at
 }
 
 // evaluate decodes a position, and fills in its fitness and its means.
-func (d *decoder) evaluate(at *point) {
+func (d *decoder) evaluate(at *point, order []int32) {
 	at.fitness = unfit
 	if d.job.Stopped() {
 		return
 	}
 	d.state.CopyFrom(d.blank)
-	d.assign(at, at.order)
+	d.assign(at, order)
 }
 
 func (d *decoder) assign(at *point, vms []int32) {
 	s := d.state
-	copy(d.center, at.centers)
 	for _, h := range d.hosts {
-		toShape(d.row(d.center, h))
+		d.follow(at, h)
 	}
 	hosts := pricing.NewIndex(s, d.hosts, d.nearness())
-	if rebuild.Complete(s, vms, hosts.Chooser(hosts.ActiveFirst, d.job.Stopped)) {
+	chooser := hosts.Chooser(hosts.ActiveFirst, d.job.Stopped)
+	chooser.Changed = func(h int32) {
+		d.follow(at, h)
+		hosts.Update(h)
+	}
+	if rebuild.Complete(s, vms, chooser) {
 		at.fitness = fitness{s.Score(), meanUtilization(s)}
 	}
 	d.job.Offer(s)
@@ -79,8 +85,20 @@ func (d *decoder) assign(at *point, vms []int32) {
 	}
 }
 
+// follow gives the center of host h the shape of its position plus its load, so that it attracts VMs that need what is free.
+func (d *decoder) follow(at *point, h int32) {
+	center := d.row(d.center, h)
+	if d.flat || !d.state.IsActive(h) {
+		clear(center)
+		return
+	}
+	d.normalize(center, d.state.Load(h), 1)
+	floats.Add(center, d.row(at.centers, h))
+	toShape(center)
+}
+
 // nearness prices a host by the distance of its center, whose shape gives its traits.
-// Of hosts that are equally far, as all sleeping ones are, the one with the least room wins.
+// Of active hosts that are equally far, the one with the least room wins. Of sleeping ones the largest does.
 func (d *decoder) nearness() pricing.Rule {
 	s, corner := d.state, make([]float64, d.resources)
 	return pricing.Rule{
@@ -90,7 +108,13 @@ func (d *decoder) nearness() pricing.Rule {
 			}
 			return distance(d.row(d.shapes, v), d.row(d.center, h))
 		},
-		Grain: 1e-9, Tie: s.FreeRoom, Scales: slices.Repeat([]float64{1}, d.resources),
+		Tie: func(h int32) float64 {
+			if !s.IsActive(h) {
+				return -s.FreeRoom(h)
+			}
+			return s.FreeRoom(h)
+		},
+		Grain: 1e-9, Scales: slices.Repeat([]float64{1}, d.resources),
 		Describe: func(h int32, traits []float64) { copy(traits, d.row(d.center, h)) },
 		Floor: func(v int32, box *pricing.Box) float64 {
 			if !box.Active {

@@ -1,6 +1,9 @@
 package bat
 
 import (
+	"math/rand/v2"
+	"slices"
+
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/vmpack/vmpack/algorithms/internal/rebuild"
@@ -15,23 +18,32 @@ type space struct {
 	capacity  []float64 // hosts × resources: the centers from which K-means starts
 	shapes    []float64 // VMs × resources: the shape of each demand
 
-	blank  *placement.State // where every decoding starts
-	listed []int32          // the VMs that it places, in the instance's order
+	blank *placement.State // where every decoding starts
+	order []int32          // of the VMs that it places; one for all, so that a position alone decides
 }
 
-func newSpace(p *placement.Problem) *space {
+func newSpace(p *placement.Problem, largestFirst bool) *space {
 	s := &space{problem: p, resources: len(p.Resources), hosts: p.AllHosts(), blank: rebuild.Blank(p)}
-	s.listed = s.blank.Unplaced()
+	s.order = s.blank.Unplaced()
+	if largestFirst {
+		p.SortLargestFirst(s.order)
+	}
 	s.capacity = make([]float64, len(p.Hosts)*s.resources)
 	for _, h := range s.hosts {
 		floats.MulTo(s.row(s.capacity, h), p.TypeOf(h).Full, p.PerMeanHost)
 	}
 	s.shapes = make([]float64, len(p.Demands))
-	for _, v := range s.listed {
+	for _, v := range s.order {
 		s.normalize(s.row(s.shapes, v), p.Demand(v), 1)
 		toShape(s.row(s.shapes, v))
 	}
 	return s
+}
+
+func (s *space) shuffled(random *rand.Rand) []int32 {
+	vms := slices.Clone(s.order)
+	rebuild.Shuffle(vms, random)
+	return vms
 }
 
 func (s *space) row(table []float64, i int32) []float64 {
