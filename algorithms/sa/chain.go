@@ -16,12 +16,13 @@ type chain struct {
 	swaps  float64
 
 	offered    placement.Score
-	sinceOffer int // steps
+	best       *placement.State // that it has offered
+	sinceOffer int              // steps
 }
 
 func newChain(job *solve.Job, s *placement.State, random *rand.Rand) *chain {
 	return &chain{
-		job: job, state: s, random: random, offered: s.Score(),
+		job: job, state: s, random: random, offered: s.Score(), best: s.Clone(),
 		steps: job.Parameters.Int("steps"), swaps: job.Parameters.Float("swaps"),
 	}
 }
@@ -68,6 +69,12 @@ func (c *chain) swap(v, u int32, tolerance float64) {
 func (c *chain) offer() {
 	if score := c.state.Score(); score.Better(c.offered) {
 		c.job.Offer(c.state)
+		c.best.CopyFrom(c.state)
 		c.offered, c.sinceOffer = score, 0
 	}
+}
+
+func (c *chain) returnToBest() {
+	c.offer()
+	c.state.CopyFrom(c.best)
 }

@@ -37,7 +37,27 @@ func TestAnnealingBeatsDescent(t *testing.T) {
 		options := solve.Options{Iterations: 30, Workers: 1, Settings: map[string]string{"temperature": temperature}}
 		return testkit.Solve(t, in, Algorithm, options).Objective.Total
 	}
-	if annealed, descended := totalAt("1"), totalAt("0"); annealed >= descended {
+	if annealed, descended := totalAt("0.3"), totalAt("0"); annealed >= descended {
 		t.Errorf("annealing ends at %g, descent alone at %g", annealed, descended)
+	}
+}
+
+func TestTheDefaultIsHotEnoughToChangeHosts(t *testing.T) {
+	in := testkit.Generated(t, "cloud", 1000, 1, map[string]string{"sizes": "measured"})
+	total := func(settings map[string]string) float64 {
+		return testkit.Solve(t, in, Algorithm, solve.Options{Iterations: 100, Workers: 1, Settings: settings}).Objective.Total
+	}
+	if ours, cold := total(nil), total(map[string]string{"per": "vm", "temperature": "1"}); ours > 0.9*cold {
+		t.Errorf("the default ends at %g, and a temperature per VM at %g", ours, cold)
+	}
+}
+
+func TestAChainThatHasScatteredItsVMsReturns(t *testing.T) {
+	in := testkit.Generated(t, "ecrwm", 300, 1, nil)
+	total := func(settings map[string]string) float64 {
+		return testkit.Solve(t, in, Algorithm, solve.Options{Iterations: 50, Workers: 1, Settings: settings}).Objective.Total
+	}
+	if ours, never := total(nil), total(map[string]string{"return": "1"}); ours >= never {
+		t.Errorf("the default ends at %g, and without a return at %g", ours, never)
 	}
 }
