@@ -6,8 +6,6 @@ import (
 	"math"
 	"math/rand/v2"
 
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/vmpack/vmpack/solve"
@@ -29,7 +27,7 @@ func (s *Score) Add(predicted, actual float64) {
 	s.Mean, s.Worst = s.Mean+(miss-s.Mean)/float64(s.Runs), max(s.Worst, miss)
 }
 
-// Evaluate fits RSBP, its network alone, a linear model and a mean to all but the last heldOut runs, and scores them on those.
+// Evaluate fits RSBP, its network alone, a linear fit and a mean to all but the last heldOut runs, and scores them on those.
 // The methods "with the supplement" learn from each of these runs too, once they have predicted it.
 func Evaluate(runs []Run, heldOut int, values solve.Parameters, random func() *rand.Rand) ([]Score, error) {
 	if heldOut < 1 || len(runs)-heldOut < leastSamples {
@@ -47,14 +45,17 @@ func Evaluate(runs []Run, heldOut int, values solve.Parameters, random func() *r
 	for i, r := range past {
 		seconds[i] = r.Seconds
 	}
-	mean, linear := stat.Mean(seconds, nil), fitLine(past, seconds)
+	mean, linear := stat.Mean(seconds, nil), fitLine(past)
 	only := func(seconds float64, _ Source) float64 { return seconds }
 	scores := []Score{
 		{Method: "rsbp"}, {Method: "rsbp with the supplement"}, {Method: "network alone"}, {Method: "network with the supplement"},
 		{Method: "linear fit"}, {Method: "global mean"},
 	}
 	for _, r := range future {
-		predictions := []float64{only(fixed.Predict(r)), only(learning.Predict(r)), only(fixed.AskNetwork(r)), only(learning.AskNetwork(r)), linear(r), mean}
+		predictions := []float64{
+			only(fixed.Predict(r)), only(learning.Predict(r)), only(fixed.AskNetwork(r)), only(learning.AskNetwork(r)),
+			only(linear.predict(r)), mean,
+		}
 		for i, predicted := range predictions {
 			scores[i].Add(predicted, r.Seconds)
 		}
@@ -70,18 +71,4 @@ func Fit(runs []Run, values solve.Parameters, random *rand.Rand) *Predictor {
 		p.Observe(r)
 	}
 	return p
-}
-
-// fitLine returns the least-squares fit of the seconds to the work and all attributes.
-func fitLine(runs []Run, seconds []float64) func(Run) float64 {
-	row := func(r Run) []float64 { return appendInputs([]float64{1}, r) }
-	x := mat.NewDense(len(runs), len(row(runs[0])), nil)
-	for i, r := range runs {
-		x.SetRow(i, row(r))
-	}
-	var svd mat.SVD
-	var coefficients mat.VecDense
-	svd.Factorize(x, mat.SVDThin)
-	svd.SolveVecTo(&coefficients, mat.NewVecDense(len(runs), seconds), svd.Rank(1e-13))
-	return func(r Run) float64 { return floats.Dot(coefficients.RawVector().Data, row(r)) }
 }

@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/optimize"
-	"gonum.org/v1/gonum/stat"
 )
 
 const (
@@ -17,47 +16,10 @@ const (
 	decay = 1e-3
 )
 
-// scale turns a number into its logarithm, in standard deviations from the mean. Errors on that scale are relative ones.
-type scale struct{ shift, mean, deviation float64 }
-
-func newScale(values []float64, shiftShare float64) scale {
-	s := scale{shift: shiftShare*stat.Mean(values, nil) + math.SmallestNonzeroFloat64}
-	logs := make([]float64, len(values))
-	for i, x := range values {
-		logs[i] = math.Log(x + s.shift)
-	}
-	if s.mean, s.deviation = stat.PopMeanStdDev(logs, nil); !(s.deviation > 1e-9) {
-		s.deviation = math.Inf(1) // what has never varied tells nothing
-	}
-	return s
-}
-
-func (s scale) apply(x float64) float64 { return (math.Log(x+s.shift) - s.mean) / s.deviation }
-
-func (s scale) invert(y float64) float64 {
-	if math.IsInf(s.deviation, 1) {
-		return math.Exp(s.mean)
-	}
-	return math.Exp(y*s.deviation + s.mean)
-}
-
-func inputScales(samples []sample) []scale {
-	const shiftShare = 0.01 // so that an input may be 0
-	scales, column := make([]scale, len(samples[0].inputs)), make([]float64, len(samples))
-	for k := range scales {
-		for i, s := range samples {
-			column[i] = s.inputs[k]
-		}
-		scales[k] = newScale(column, shiftShare)
-	}
-	return scales
-}
-
 // network has one hidden layer of tanh units and a linear output. Its weights are those into the hidden
 // units, each with its bias last, then those into the output, and then the output's bias.
 type network struct {
-	inputs  []scale
-	output  scale
+	scaling
 	hidden  int
 	weights []float64
 	row     []float64
@@ -66,13 +28,6 @@ type network struct {
 func (n *network) layers(weights []float64) (first *mat.Dense, second *mat.VecDense, bias *float64) {
 	split := n.hidden * (len(n.inputs) + 1)
 	return mat.NewDense(n.hidden, len(n.inputs)+1, weights[:split]), mat.NewVecDense(n.hidden, weights[split:split+n.hidden]), &weights[split+n.hidden]
-}
-
-func (n *network) appendScaled(row, inputs []float64) []float64 {
-	for k, x := range inputs {
-		row = append(row, n.inputs[k].apply(x))
-	}
-	return append(row, 1)
 }
 
 func (n *network) predict(inputs []float64) float64 {
@@ -95,21 +50,14 @@ type lesson struct {
 }
 
 func newLesson(samples []sample, hidden int, random *rand.Rand) *lesson {
-	n, seconds := &network{inputs: inputScales(samples), hidden: hidden}, make([]float64, len(samples))
-	var rows []float64
-	for i, s := range samples {
-		rows, seconds[i] = n.appendScaled(rows, s.inputs), s.seconds
-	}
-	n.output = newScale(seconds, 0)
-	for i, s := range seconds {
-		seconds[i] = n.output.apply(s)
-	}
+	scaling, x, y := scaled(samples)
+	n := &network{scaling: scaling, hidden: hidden}
 	n.weights = make([]float64, hidden*(len(n.inputs)+2)+1)
 	for i := range n.weights {
 		n.weights[i] = 0.3 * random.NormFloat64()
 	}
 	return &lesson{
-		network: n, x: mat.NewDense(len(samples), len(n.inputs)+1, rows), y: mat.NewVecDense(len(samples), seconds),
+		network: n, x: x, y: y,
 		errors: mat.NewVecDense(len(samples), nil), activity: mat.NewDense(len(samples), hidden, nil), blames: mat.NewDense(len(samples), hidden, nil),
 	}
 }

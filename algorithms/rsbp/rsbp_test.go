@@ -1,6 +1,7 @@
 package rsbp
 
 import (
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -70,15 +71,45 @@ func TestSourcesAreTriedInOrder(t *testing.T) {
 	check(on(12, 250), 40, Network)
 }
 
-func TestRSBPBeatsALineAndAMeanOnHeldOutRuns(t *testing.T) {
+func TestAllMethodsAreFarAheadOfTheMean(t *testing.T) {
 	scores, err := Evaluate(noisyRuns(300, 150), 60, nil, seeded)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, ours := range scores[:4] {
-		if ours.Runs != 60 || ours.Mean < 0.03 || 3*ours.Mean > min(scores[4].Mean, scores[5].Mean) {
-			t.Errorf("%+v against %+v", ours, scores[4:])
+	testkit.Check(t, err)
+	for _, s := range scores[:5] {
+		if s.Runs != 60 || s.Mean < 0.03 || 5*s.Mean > scores[5].Mean {
+			t.Errorf("%+v against %+v", s, scores[5])
 		}
+	}
+}
+
+func TestTheBestMethodDependsOnTheRuns(t *testing.T) {
+	random := seeded()
+	var described, bare []Run // with and without the speed of their nodes
+	for range 200 {
+		node, work := random.IntN(10), 1+100*random.Float64()
+		speed := float64(1 + node)
+		seconds := work / speed * (1 + 0.05*random.NormFloat64())
+		described, bare = append(described, Run{node, []float64{speed}, nil, work, seconds}), append(bare, Run{node, nil, nil, work, seconds})
+	}
+	if _, source := fitBest(described, nil, seeded)(described[0]); source != Line && source != Network {
+		t.Errorf("with speeds, the source is %v", source)
+	}
+	if _, source := fitBest(bare, nil, seeded)(bare[0]); source != History {
+		t.Errorf("without speeds, the source is %v", source)
+	}
+}
+
+func TestWithoutTheSupplementTheTrainingSetStillFills(t *testing.T) {
+	values, err := Values(map[string]string{"supplement": "0", "samples": "100"})
+	testkit.Check(t, err)
+	p, networks := New(values, seeded()), map[*network]int{}
+	for i, r := range noisyRuns(200, 100) {
+		p.Observe(r)
+		if n := p.trainer.current(); n != nil && networks[n] == 0 {
+			networks[n] = i + 1
+		}
+	}
+	if got, want := slices.Sorted(maps.Values(networks)), []int{8, 16, 32, 64, 100}; !slices.Equal(got, want) {
+		t.Errorf("it is trained after %v runs, want %v", got, want)
 	}
 }
 

@@ -23,7 +23,7 @@ type sample struct {
 }
 
 func (t *trainer) add(inputs []float64, seconds float64) {
-	if t.network != nil && t.batch == 0 {
+	if t.batch == 0 && len(t.samples) >= t.capacity && t.network != nil {
 		return
 	}
 	if t.samples, t.supplement = append(t.samples, sample{inputs, seconds}), t.supplement+1; len(t.samples) >= 2*t.capacity {
@@ -33,11 +33,23 @@ func (t *trainer) add(inputs []float64, seconds float64) {
 
 // current returns the network, or nil while there are too few samples.
 func (t *trainer) current() *network {
-	if t.network == nil && len(t.samples) >= leastSamples || t.network != nil && t.batch > 0 && t.supplement >= t.batch {
+	if t.due() {
 		t.samples, t.supplement = thin(t.samples, t.capacity), 0
 		t.network = train(t.samples, t.hidden, t.random)
 	}
 	return t.network
+}
+
+// due reports whether to train. Without a supplement the training set is the first runs, up to the capacity;
+// while they come in, the network is trained whenever they have doubled.
+func (t *trainer) due() bool {
+	switch {
+	case t.network == nil:
+		return len(t.samples) >= leastSamples
+	case t.batch > 0:
+		return t.supplement >= t.batch
+	}
+	return t.supplement > 0 && (2*t.supplement >= len(t.samples) || len(t.samples) >= t.capacity)
 }
 
 // thin drops the oldest samples of the densest regions until so many are left. A region is a cell of half a

@@ -81,6 +81,9 @@ func (d definition) revision(values solve.Parameters) (sum int) {
 	if values.Choice("migration") == "npfr" {
 		sum++ // for migrating VMs
 	}
+	if values.Choice("times") == "rsbp" && values.Int("supplement") == 0 {
+		sum++ // for a training set of more than the first runs
+	}
 	return sum
 }
 

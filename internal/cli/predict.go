@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -16,9 +17,9 @@ import (
 
 func (p *Program) predictCommand() *cli.Command {
 	return &cli.Command{
-		Name: "predict", Usage: "predict the run times of tasks from past runs, with RSBP", ArgsUsage: "[FLAGS] RUNS.csv [QUERIES.csv]",
+		Name: "predict", Usage: "predict the run times of tasks from past runs", ArgsUsage: "[FLAGS] RUNS.csv [QUERIES.csv]",
 		Description: `With queries, it learns from all runs and writes a prediction for each query. Without, it learns
-from all but the last runs, and writes its relative errors on those beside a linear fit's and a mean's.
+from all but the last runs, and writes the relative errors on those of RSBP, its network, a linear fit and a mean.
 
 Parameters, for -set:
 ` + describeParameters(rsbp.Parameters) + `
@@ -31,7 +32,8 @@ Examples:
 			&cli.StringFlag{Name: "work", DefaultText: "work or length, if there is one", Usage: "the `COLUMN` to which run times on one node are about proportional"},
 			&cli.StringSliceFlag{Name: "node-attrs", Usage: "the `COLUMNS` of numbers that describe a node"},
 			&cli.StringSliceFlag{Name: "task-attrs", Usage: "the `COLUMNS` of other numbers that describe a task"},
-			switchFlag("network", "answer queries from the network alone, without the histories"),
+			&cli.StringFlag{Name: "method", Value: rsbp.Best, Usage: "answer queries by `NAME`: " + strings.Join(rsbp.Methods(), ", ")},
+			switchFlag("network", "short for -method network"),
 			countFlag("hold-out", "a fifth", "without queries, test on the last `N` runs"),
 			decimalFlag(), seedFlag(), setFlag(), outputFlag(),
 		},
@@ -54,6 +56,10 @@ func (p *Program) predict(c *cli.Context) error {
 	values, err := rsbp.Values(settings)
 	if err != nil {
 		return usageError{err}
+	}
+	method, err := predictMethod(c)
+	if err != nil {
+		return err
 	}
 	if c.NArg() == 2 && c.IsSet("hold-out") {
 		return usagef("-hold-out tests on past runs; leave out the queries")
@@ -80,11 +86,7 @@ func (p *Program) predict(c *cli.Context) error {
 	}
 	runs, random := tables[0].runs, func() *rand.Rand { return rand.New(rand.NewPCG(uint64(c.Int("seed")), 0)) }
 	if c.NArg() == 2 {
-		predictor := rsbp.Fit(runs, values, random())
-		predict := predictor.Predict
-		if c.Bool("network") {
-			predict = predictor.AskNetwork
-		}
+		predict := method(runs, values, random)
 		return write(func(w io.Writer) error { return writePredictions(w, predict, tables[1], log.Nodes) })
 	}
 	scores, err := rsbp.Evaluate(runs, cmp.Or(c.Int("hold-out"), len(runs)/5), values, random)
@@ -94,7 +96,22 @@ func (p *Program) predict(c *cli.Context) error {
 	return write(func(w io.Writer) error { return writeScores(w, scores) })
 }
 
-func writePredictions(w io.Writer, predict func(rsbp.Run) (float64, rsbp.Source), queries pastRuns, nodes []string) error {
+func predictMethod(c *cli.Context) (rsbp.Method, error) {
+	name := c.String("method")
+	if c.Bool("network") {
+		if c.IsSet("method") {
+			return nil, usagef("-network is short for -method network; give one of the two")
+		}
+		name = "network"
+	}
+	method, err := rsbp.MethodNamed(name)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return method, nil
+}
+
+func writePredictions(w io.Writer, predict rsbp.Answer, queries pastRuns, nodes []string) error {
 	out := bufio.NewWriter(w)
 	fmt.Fprintln(out, "row,node,seconds,source")
 	for i, query := range queries.runs {
