@@ -1,6 +1,7 @@
 package htes
 
 import (
+	"github.com/vmpack/vmpack/algorithms/internal/pricing"
 	"github.com/vmpack/vmpack/instance/topology"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/placement"
@@ -101,11 +102,18 @@ func (d *dispatcher) plan(at *site, s *placement.State) {
 	for _, r := range at.queue {
 		vms = append(vms, r.vms...)
 	}
-	chooser := newRegion(s, at.tree, vms, parameters.Float("alpha")).chooser(d.job.Stopped)
+	chooser := newRegion(s, at.tree, vms, parameters.Float("alpha"), d.rule(s)).chooser(d.job.Stopped)
 	defer s.Undo(s.Mark())
 	for _, r := range at.queue {
 		r.plan(s, chooser)
 	}
+}
+
+func (d *dispatcher) rule(s *placement.State) pricing.Rule {
+	if d.job.Parameters.Choice("open") == "smallest" {
+		return smallestRule(s)
+	}
+	return matchRule(s)
 }
 
 // carryOut places a request as planned or, if another site's VMs now rule that out, not at all.
@@ -139,5 +147,5 @@ func (d *dispatcher) placeRest() {
 	for _, at := range d.sites {
 		fleet.Nodes = append(fleet.Nodes, at.nodes...)
 	}
-	d.state.Fill(vms, newRegion(d.state, &fleet, vms, 1).chooser(d.job.Stopped))
+	d.state.Fill(vms, newRegion(d.state, &fleet, vms, 1, d.rule(d.state)).chooser(d.job.Stopped))
 }

@@ -157,6 +157,41 @@ func TestWorkersDoNotShapeTheResult(t *testing.T) {
 
 func TestFloorMissesNoHost(t *testing.T) {
 	pricingtest.AgreesWithAScan(t, func(s *placement.State) *pricing.Rule { return new(matchRule(s)) })
+	pricingtest.AgreesWithAScan(t, func(s *placement.State) *pricing.Rule { return new(smallestRule(s)) })
+}
+
+func TestWhichEmptyHostOpens(t *testing.T) {
+	in := testkit.Parse(t, `{"vms": [{"id": "v", "demand": {"cpu": 2, "mem": 1}}],
+		"hosts": [{"id": "large", "capacity": {"cpu": 8, "mem": 8}}, {"id": "small", "capacity": {"cpu": 4, "mem": 4}}]}`)
+	for open, want := range map[string]string{"match": "large", "smallest": "small"} {
+		if got := place(t, in, 1, map[string]string{"open": open})[0]; got != want {
+			t.Errorf("open=%s takes %s, want %s", open, got, want)
+		}
+	}
+}
+
+// BenchmarkAllocation times what the paper does: 100 VMs on trees that are already built.
+func BenchmarkAllocation(b *testing.B) {
+	in := testkit.Generated(b, "htes", 100, 101, nil)
+	for _, setting := range []string{"split=10", "split=15", "split=16", "split=20", "merge=0", "merge=2", "merge=5"} {
+		b.Run(setting, func(b *testing.B) {
+			timed := Algorithm
+			timed.Solve = func(job *solve.Job) {
+				built := newDispatcher(job)
+				built.round()
+				for b.Loop() {
+					d := newDispatcher(job)
+					for i := range d.sites {
+						d.sites[i].tree = built.sites[i].tree
+					}
+					for d.round() {
+					}
+				}
+			}
+			name, value, _ := strings.Cut(setting, "=")
+			testkit.Solve(b, in, timed, solve.Options{Workers: 1, Settings: map[string]string{name: value}})
+		})
+	}
 }
 
 func BenchmarkHundredThousandHosts(b *testing.B) {

@@ -21,10 +21,10 @@ func hMatch(load []int64, full []float64) float64 {
 	return max(0, highest-lowest)
 }
 
-// newMatcher indexes the hosts among the nodes of a subtree by their HMatch.
-func newMatcher(s *placement.State, nodes []int32) *pricing.Index {
+// newMatcher indexes the hosts among the nodes of a subtree under a rule.
+func newMatcher(s *placement.State, nodes []int32, rule pricing.Rule) *pricing.Index {
 	hosts := slices.DeleteFunc(slices.Clone(nodes), func(node int32) bool { return !takesVMs(s.Problem, node) })
-	return pricing.NewIndex(s, hosts, matchRule(s))
+	return pricing.NewIndex(s, hosts, rule)
 }
 
 func matchRule(s *placement.State) pricing.Rule {
@@ -37,6 +37,30 @@ func matchRule(s *placement.State) pricing.Rule {
 			return spread
 		},
 	}
+}
+
+// smallestRule is matchRule for the hosts in use. Of the empty ones, the smallest is best.
+func smallestRule(s *placement.State) pricing.Rule {
+	match, rule := matchRule(s), matchRule(s)
+	rule.Price = func(v, h int32, load []int64) float64 {
+		if !s.IsActive(h) {
+			return 0
+		}
+		return match.Price(v, h, load)
+	}
+	rule.Floor = func(v int32, box *pricing.Box) float64 {
+		if !box.Active {
+			return 0
+		}
+		return match.Floor(v, box)
+	}
+	rule.Tie = func(h int32) float64 {
+		if s.IsActive(h) {
+			return 0
+		}
+		return s.FreeRoom(h)
+	}
+	return rule
 }
 
 // takesVMs reports whether a node of the tree is a host that is open to arrivals.

@@ -13,13 +13,14 @@ import (
 // region is the subtree that serves a queue, with the way up from it.
 type region struct {
 	state    *placement.State
+	rule     pricing.Rule
 	path     []*topology.Part // the subtree, its parent, and so on to the site
 	matchers []*pricing.Index // for as much of the path as a VM has had to climb
 }
 
 // newRegion finds the smallest subtree in which alpha hosts for each queued VM have room for the smallest
 // of them. If there is none, it is the whole tree.
-func newRegion(s *placement.State, tree *topology.Part, queue []int32, alpha float64) *region {
+func newRegion(s *placement.State, tree *topology.Part, queue []int32, alpha float64, rule pricing.Rule) *region {
 	p := s.Problem
 	smallest := p.Demand(slices.MinFunc(queue, func(a, b int32) int { return cmp.Compare(p.Size(a), p.Size(b)) }))
 	// The margin keeps a product such as 1.1 × 10 from rounding up past a whole number.
@@ -35,7 +36,7 @@ func newRegion(s *placement.State, tree *topology.Part, queue []int32, alpha flo
 		}
 		return false
 	}
-	return &region{state: s, path: descend(tree, enough)}
+	return &region{state: s, rule: rule, path: descend(tree, enough)}
 }
 
 // descend returns the path up to root from the smallest part below it that is enough, or root alone.
@@ -63,7 +64,7 @@ func (r *region) chooser(stopped func() bool) placement.Chooser {
 func (r *region) pick(v int32) int32 {
 	for level, part := range r.path {
 		if level == len(r.matchers) {
-			r.matchers = append(r.matchers, newMatcher(r.state, part.Nodes))
+			r.matchers = append(r.matchers, newMatcher(r.state, part.Nodes, r.rule))
 		}
 		if h := r.matchers[level].ActiveFirst(v); h != placement.None {
 			return h
