@@ -2,6 +2,7 @@ package sweep
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -20,6 +21,16 @@ func revisionIn(parameters string) int {
 	_, number, _ := strings.Cut(" "+parameters, " "+revisionKey)
 	revision, _ := strconv.Atoi(number)
 	return revision
+}
+
+// statesPartOf reports whether a row's parameters are all among today's. It may lack those that came after it,
+// since their defaults give the same results unless the revision has risen.
+func statesPartOf(stated, today string) bool {
+	if stated == today {
+		return true
+	}
+	all := strings.Fields(today)
+	return !slices.ContainsFunc(strings.Fields(stated), func(pair string) bool { return !slices.Contains(all, pair) })
 }
 
 // checkRevisions refuses the rows that another revision of one of the plan's algorithms wrote, with whatever parameters.

@@ -71,3 +71,12 @@ func TestAPolicyHasTheRevisionOfItsPlacer(t *testing.T) {
 		t.Errorf("the parameters are %q and %q", first, second)
 	}
 }
+
+func TestARowMayLackANewParameter(t *testing.T) {
+	plan, files := planOf(t, small), filesIn(t.TempDir(), "runs")
+	complete(t, plan, files, Shard{0, 2})
+	plan.variants[1].parameters = "added=1 " + plan.variants[1].parameters
+	if rest := complete(t, plan, files, Shard{}); rest != 6 {
+		t.Errorf("%d runs were done, want 6", rest)
+	}
+}

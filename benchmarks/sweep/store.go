@@ -119,7 +119,7 @@ func (p *Plan) admit(rows []row) error {
 		for i, c := range p.common {
 			expect(c.name, common[i])
 		}
-		if v := variants[r.id().algorithm]; v != nil {
+		if v := variants[r.id().algorithm]; v != nil && !statesPartOf(p.cell(r, "parameters"), v.parameters) {
 			expect("parameters", v.parameters)
 		}
 		if s := sources[r.id().instance]; s != nil {
