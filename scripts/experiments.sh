@@ -12,11 +12,11 @@ mkdir -p -- "$folder"
 # metrics prints the columns that a suite's paper makes claims about.
 metrics() {
   case $1 in
-    htes) echo power hosts balance waste remote seconds ;;
-    htes-parameters) echo power balance waste ;;
+    htes) echo power hosts evenness waste remote seconds ;;
+    htes-parameters) echo mean_utilization waste seconds ;;
     ecrwm) echo power hosts wastage mean_utilization ;;
     bat) echo hosts mean_utilization ;;
-    ruv) echo power balance ;;
+    ruv) echo power evenness ;;
     ruv-migration) echo energy_kwh migrations overload pdm slav ;;
     deadline) echo on_time energy_kwh ;;
     mqlb) echo mean_response cost ;;

@@ -22,7 +22,7 @@ while read -r name model instances policies metrics; do
     echo
   done
 done <<'SWEEPS'
-cloudsim cloudsim all dvfs,thr-mmt,iqr-mmt,mad-mmt,lr-mmt energy_kwh migrations slatah pdm
+cloudsim cloudsim all dvfs,thr-mmt,iqr-mmt,mad-mmt,lr-mmt,lr-mc,auto energy_kwh migrations overload slatah pdm
 cpu-only default cpu thr-mmt,lr-mmt,ruv,auto energy_kwh lower_bound migrations overload
 all-resources default all lr-mmt,auto energy_kwh lower_bound migrations overload
 SWEEPS
