@@ -15,10 +15,14 @@ func autoPolicy() simulate.Policy {
 		Name:    "auto",
 		Summary: "forecasts each VM's load and its spread, repacks with the solver where that pays, and else makes few moves",
 		Parameters: commonParameters(auto.Algorithm, common.UsualOverhead,
-			solve.Parameter{Name: "margin", Usage: "standard deviations of its load that a host keeps free when it takes a VM", Default: 1.7, Max: 10},
-			solve.Parameter{Name: "slack", Usage: "by how many of them a host may fall short of the margin before it is relieved", Default: 0.45, Max: 10},
-			solve.Parameter{Name: "price", Usage: "share of a host's idle draw that each migration must save", Default: 0.01, Max: 100},
-			solve.Parameter{Name: "payoff", Usage: "share of the idle draw per VM that it must save too", Default: 0.15, Max: 100}),
+			solve.Parameter{Name: "margin", Usage: "standard deviations of its load that a host keeps free when it takes a VM",
+				Default: 1.7, Max: 10},
+			solve.Parameter{Name: "slack", Usage: "by how many of them a host may fall short of the margin before it is relieved",
+				Default: 0.45, Max: 10},
+			solve.Parameter{Name: "price", Usage: "share of a host's idle draw that each migration must save",
+				Default: 0.01, Max: 100},
+			solve.Parameter{Name: "payoff", Usage: "share of the idle draw per VM that it must save too",
+				Default: 0.15, Max: 100}),
 		Prepare: func(values solve.Parameters, _ simulate.Model) simulate.Behavior {
 			s := &steward{margin: values.Float("margin"), leastPrice: values.Float("price"), payoff: values.Float("payoff")}
 			s.alarm = s.margin - values.Float("slack")

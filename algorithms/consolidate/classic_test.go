@@ -102,7 +102,8 @@ func TestSelectors(t *testing.T) {
 		{"id": "d", "demand": {"cpu": 100}, "trace": [21, 32, 59, 41, 12, 20, 52, 86, 0]}]}`)
 	for name, wanted := range map[string][]int32{"mmt": {0}, "mu": {1}, "mc": {2, 3}, "rs": {0, 1, 2, 3}} {
 		var evicted []int32
-		probe(t, in, simulate.Model{}, detectors[0], selectors[slices.IndexFunc(selectors, func(s selector) bool { return s.name == name })], func(c *classic) {
+		chosen := selectors[slices.IndexFunc(selectors, func(s selector) bool { return s.name == name })]
+		probe(t, in, simulate.Model{}, detectors[0], chosen, func(c *classic) {
 			if c.overloaded(0, none) {
 				evicted = c.evict(evicted, 0)
 			}

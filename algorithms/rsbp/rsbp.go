@@ -44,7 +44,8 @@ var Parameters = []solve.Parameter{
 	{Name: "smoothing", Usage: "RSBP: weight of the latest run in a node's exponential average", Default: 0.3, Min: 0.001, Max: 1},
 	{Name: "similarity", Usage: "RSBP: how alike two nodes must be for one to stand in for the other", Default: 0.95, Max: 1},
 	{Name: "hidden", Usage: "RSBP: hidden units of the network", Default: 8, Min: 1, Max: 256, Integer: true},
-	{Name: "supplement", Usage: "RSBP: new runs after which the network is trained again; 0 for no supplement", Default: 16, Max: 1e6, Integer: true},
+	{Name: "supplement", Usage: "RSBP: new runs after which the network is trained again; 0 for no supplement",
+		Default: 16, Max: 1e6, Integer: true},
 	{Name: "samples", Usage: "RSBP: size to which the training set is thinned", Default: 500, Min: leastSamples, Max: 1e5, Integer: true},
 }
 

@@ -88,7 +88,8 @@ func TestTheBestMethodDependsOnTheRuns(t *testing.T) {
 		node, work := random.IntN(10), 1+100*random.Float64()
 		speed := float64(1 + node)
 		seconds := work / speed * (1 + 0.05*random.NormFloat64())
-		described, bare = append(described, Run{node, []float64{speed}, nil, work, seconds}), append(bare, Run{node, nil, nil, work, seconds})
+		described = append(described, Run{node, []float64{speed}, nil, work, seconds})
+		bare = append(bare, Run{node, nil, nil, work, seconds})
 	}
 	if _, source := fitBest(described, nil, seeded)(described[0]); source != Line && source != Network {
 		t.Errorf("with speeds, the source is %v", source)

@@ -16,7 +16,8 @@ func newScale(values []float64, shiftShare float64) scale {
 	for i, x := range values {
 		logs[i] = math.Log(x + s.shift)
 	}
-	if s.mean, s.deviation = stat.PopMeanStdDev(logs, nil); !(s.deviation > 1e-9) {
+	s.mean, s.deviation = stat.PopMeanStdDev(logs, nil)
+	if !(s.deviation > 1e-9) {
 		s.deviation = math.Inf(1) // what has never varied tells nothing
 	}
 	return s

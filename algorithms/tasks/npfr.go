@@ -9,8 +9,10 @@ import (
 )
 
 var npfrParameters = []solve.Parameter{
-	{Name: "low", Usage: "NPFR: utilization below which a host is emptied, and efficiency below which it is abnormal", Default: 0.2, Max: 1},
-	{Name: "high", Usage: "NPFR: utilization above which a host sheds VMs, and efficiency below which it is slow", Default: 0.8, Max: 1},
+	{Name: "low", Usage: "NPFR: utilization below which a host is emptied, and efficiency below which it is abnormal",
+		Default: 0.2, Max: 1},
+	{Name: "high", Usage: "NPFR: utilization above which a host sheds VMs, and efficiency below which it is slow",
+		Default: 0.8, Max: 1},
 	{Name: "risk", Usage: "NPFR: chance of a fault before the next check above which an idle node is passed over", Default: 0.05, Max: 1},
 }
 

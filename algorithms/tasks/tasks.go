@@ -61,7 +61,8 @@ func (d definition) policy() simulate.Policy {
 		Name: d.name, Summary: d.summary, Citation: d.citation, Tasks: true,
 		Parameters: slices.Concat(d.parameters, common.Parameters(d.placer, common.UsualOverhead), []solve.Parameter{
 			{Name: "times", Usage: "what the policy knows of run times", Choices: []string{"true", "nominal", "rsbp"}},
-			{Name: "migration", Usage: "what is done at every check", Choices: migrations, Default: float64(slices.Index(migrations, d.migration))},
+			{Name: "migration", Usage: "what is done at every check", Choices: migrations,
+				Default: float64(slices.Index(migrations, d.migration))},
 			{Name: "check", Usage: "seconds between two checks for migration", Default: 10, Min: 0.1, Max: 1e6},
 		}, npfrParameters, rsbp.Parameters),
 		Prepare: func(values solve.Parameters, _ simulate.Model) simulate.Behavior {

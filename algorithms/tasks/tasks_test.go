@@ -126,7 +126,8 @@ func TestFaultsStepByStep(t *testing.T) {
 	expect(t, inTurn(t, gone, "restart", nil), [3]float64{1, 10, 15})
 	expect(t, inTurn(t, gone, "reallocate", nil), [3]float64{0, 12, 32})
 
-	if r = inTurn(t, pair(t, task+`"faults": [{"host": "h", "at": 4}]`), "restart", nil); r.Tasks.Unfinished != 1 || r.Status != "partial" || len(r.Notes) != 1 {
+	r = inTurn(t, pair(t, task+`"faults": [{"host": "h", "at": 4}]`), "restart", nil)
+	if r.Tasks.Unfinished != 1 || r.Status != "partial" || len(r.Notes) != 1 {
 		t.Errorf("%s with %d unfinished tasks and the notes %q", r.Status, r.Tasks.Unfinished, r.Notes)
 	}
 	// The first host is still taken for slow when the second fails.
@@ -152,7 +153,8 @@ func TestNPFRKeepsHostsBetweenItsThresholds(t *testing.T) {
 
 func TestNPFRSavesEnergyWithoutFaults(t *testing.T) {
 	in := testkit.Generated(t, "npfr", 80, 1, map[string]string{"uptime": "0"})
-	ours, still, packed := run(t, in, "npfr", nil), run(t, in, "random", nil), run(t, in, "random", map[string]string{"migration": "repack"})
+	ours, still := run(t, in, "npfr", nil), run(t, in, "random", nil)
+	packed := run(t, in, "random", map[string]string{"migration": "repack"})
 	if ours.Energy > 0.8*min(still.Energy, packed.Energy) || still.Withheld != 0 || packed.Migrations <= ours.Migrations {
 		t.Errorf("%g kWh, %g without migration and %g with repacking", ours.Energy, still.Energy, packed.Energy)
 	}

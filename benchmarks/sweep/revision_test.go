@@ -67,7 +67,8 @@ func TestRefusesRowsOfAnotherRevision(t *testing.T) {
 
 func TestAPolicyHasTheRevisionOfItsPlacer(t *testing.T) {
 	plan := planOf(t, Suite{Policies: []string{"dvfs:alg=ff/auto"}, Families: []string{"traces"}})
-	if first, second := plan.variants[0].parameters, plan.variants[1].parameters; revisionIn(first) != 0 || revisionIn(second) == 0 {
+	first, second := plan.variants[0].parameters, plan.variants[1].parameters
+	if revisionIn(first) != 0 || revisionIn(second) == 0 {
 		t.Errorf("the parameters are %q and %q", first, second)
 	}
 }
