@@ -43,7 +43,7 @@ func eachMillion(b *testing.B, step func(*testing.B, *solve.Result)) {
 func BenchmarkCheck(b *testing.B) {
 	eachMillion(b, func(b *testing.B, r *solve.Result) {
 		for b.Loop() {
-			check(b, r.Instance, r.Assignment...)
+			verdictOf(b, r.Instance, r.Assignment...)
 		}
 	})
 }

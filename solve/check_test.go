@@ -11,6 +11,7 @@ import (
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/testkit"
 	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/check"
 )
 
 func TestCheckFindsFaults(t *testing.T) {
@@ -58,7 +59,7 @@ func TestCheckFindsFaults(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			in := testkit.Parse(t, "{"+hosts+","+test.rest+"}")
-			wantError(t, check(t, in, test.assignment...).Faults.Err(), test.want)
+			wantError(t, verdictOf(t, in, test.assignment...).Faults.Err(), test.want)
 		})
 	}
 }
@@ -91,10 +92,10 @@ const priced = `{
 var pricedAssignment = []int32{0, 1, none}
 
 func TestFiguresWorkedOutByHand(t *testing.T) {
-	got := check(t, testkit.Parse(t, priced), pricedAssignment...).Evaluation
+	got := verdictOf(t, testkit.Parse(t, priced), pricedAssignment...).Evaluation
 	const cpuVariance = (8*0.125*0.125 + 8*0.625*0.625 + 16*0.375*0.375) / 32
 	want := solve.Evaluation{
-		Objective: solve.Objective{
+		Objective: check.Objective{
 			Total:   450 + 3 + 2,
 			Weights: instance.Terms{instance.Power: 1, instance.Traffic: 0.5, instance.Migrations: 2},
 			Terms: instance.Terms{
@@ -104,12 +105,12 @@ func TestFiguresWorkedOutByHand(t *testing.T) {
 				instance.Traffic:   3 * 2, instance.Remote: 1, instance.Migrations: 1,
 			},
 		},
-		Hosts: []solve.HostUse{
+		Hosts: []check.HostUse{
 			{Host: 0, VMs: 1, Utilization: []float64{0.5, 0.25}, Watts: 150},
 			{Host: 1, VMs: 1, Utilization: []float64{1, 1}, Watts: 200},
 			{Host: 2, Utilization: []float64{0, 0}, Watts: 100},
 		},
-		Metrics: solve.Metrics{
+		Metrics: check.Metrics{
 			Balance: (0.75 + 1 + 1) / 3, Evenness: (0.5 + 1 + 0) / 3,
 			Waste: (0.625 + 0 + 1) / 3, MeanUtilization: (0.375 + 1 + 0) / 3,
 			Utilization: []float64{0.5, 0.625}, HostsByType: []int{1, 1, 1, 0},
@@ -130,7 +131,7 @@ func TestCheckAgreesWithTheState(t *testing.T) {
 			v, h := random.Int32N(int32(len(p.VMs))), random.Int32N(int32(len(p.Hosts)))
 			fits, assignment := s.Fits(v, h), s.Assignment(nil)
 			assignment[v] = h
-			verdict := check(t, p.Instance, assignment...)
+			verdict := verdictOf(t, p.Instance, assignment...)
 			if fits != (verdict.Faults.Count == 0) {
 				t.Fatalf("seed %d: VM %d fits host %d: %v, but Check finds %q", seed, v, h, fits, verdict.Faults.First)
 			}

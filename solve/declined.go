@@ -9,14 +9,8 @@ import (
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/bound"
 	"github.com/vmpack/vmpack/solve/placement"
+	"github.com/vmpack/vmpack/solve/result"
 )
-
-// Declined tells of a placement that costs less to run than the result, but not by the default price of its migrations.
-type Declined struct {
-	Saving     float64 // share of the result's running cost
-	Migrations int
-	Weight     float64 // of migrations, at which it beats the result
-}
 
 const (
 	notableSaving = 0.01
@@ -40,7 +34,7 @@ func probeReserve(p *placement.Problem, limit time.Duration) time.Duration {
 }
 
 // probe searches again, briefly and with moves that are next to free. It returns nil unless that saves much.
-func (j *Job) probe(ctx context.Context, alg Algorithm, opts Options) *Declined {
+func (j *Job) probe(ctx context.Context, alg Algorithm, opts Options) *result.Declined {
 	const cheap = 1e-3
 	p, best, b := j.Problem, j.incumbent.outcome(), j.budget
 	price := p.Weights[instance.Migrations]
@@ -71,7 +65,8 @@ func (j *Job) probe(ctx context.Context, alg Algorithm, opts Options) *Declined 
 	weight := saved / float64(more-moves) / 2
 	exponent := int(math.Floor(math.Log10(weight)))
 	digit := math.Floor(weight / math.Pow10(exponent))
-	return &Declined{saved / running, more, digit * math.Pow10(max(0, exponent)) / math.Pow10(max(0, -exponent))}
+	weight = digit * math.Pow10(max(0, exponent)) / math.Pow10(max(0, -exponent))
+	return &result.Declined{Saving: saved / running, Migrations: more, Weight: weight}
 }
 
 func migrations(p *placement.Problem, assignment []int32) (moved int) {

@@ -35,7 +35,7 @@ func run(tb testing.TB, in *instance.Instance, opts solve.Options, search func(*
 	return result
 }
 
-func check(tb testing.TB, in *instance.Instance, assignment ...int32) *solve.Verdict {
+func verdictOf(tb testing.TB, in *instance.Instance, assignment ...int32) *solve.Verdict {
 	tb.Helper()
 	verdict, err := solve.Check(in, assignment, nil)
 	if err != nil {

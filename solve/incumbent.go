@@ -13,14 +13,6 @@ import (
 // It is under the millionth of the result format, to leave room for recomputing the total.
 const proofTolerance = 0.9e-6
 
-// Standing is where a run stands.
-type Standing struct {
-	placement.Score               // of the best placement so far
-	Bound           float64       // no placement of all VMs has a lower total
-	At              time.Duration // when the score or the bound last changed
-	FoundAfter      time.Duration // when the score was first reached
-}
-
 // incumbent is the best placement that has a plan, and the best bound, that any worker has found.
 type incumbent struct {
 	movesPerHost int

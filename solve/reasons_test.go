@@ -42,7 +42,7 @@ func TestReasons(t *testing.T) {
 		"plain":    "no place was found beside the other VMs: of 4 hosts, 3 are free to take it, 1 is draining",
 	}
 	got := map[string]string{}
-	for _, u := range check(t, in, nowhere(in)...).Unplaced {
+	for _, u := range verdictOf(t, in, nowhere(in)...).Unplaced {
 		got[in.VMs[u.VM].ID] = u.Reason
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -65,7 +65,7 @@ func TestReasonsCountTheHostsAsTheyAreFilled(t *testing.T) {
 		{"pinned", cluster(vm("x", 6, "a", `"pinned": true`)+","+vm("y", 6, "a"), ""), []int32{none, a}, "the host that it is pinned to is too full in cpu"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			if got := check(t, testkit.Parse(t, test.instance), test.assignment...).Unplaced[0].Reason; got != beside+test.want {
+			if got := verdictOf(t, testkit.Parse(t, test.instance), test.assignment...).Unplaced[0].Reason; got != beside+test.want {
 				t.Errorf("got %q, want %q", got, beside+test.want)
 			}
 		})
@@ -74,7 +74,7 @@ func TestReasonsCountTheHostsAsTheyAreFilled(t *testing.T) {
 
 func TestCountingHostsIsCapped(t *testing.T) {
 	in := testkit.Generated(t, "cloud", 5000, 1, map[string]string{"sizes": "measured"})
-	unplaced := check(t, in, nowhere(in)...).Unplaced
+	unplaced := verdictOf(t, in, nowhere(in)...).Unplaced
 	if first, last := unplaced[0].Reason, unplaced[len(unplaced)-1].Reason; !strings.Contains(first, "free to take it") || last != "no place was found beside the other VMs" {
 		t.Errorf("want a count for the first VM and none for the last, got %q and %q", first, last)
 	}
@@ -83,7 +83,7 @@ func TestCountingHostsIsCapped(t *testing.T) {
 func TestCannotFitMeansThatNoHostAllowsTheVM(t *testing.T) {
 	for seed := range 300 {
 		p := testkit.Problem(t, seed, testkit.Shape{VMs: 20, Hosts: 1 + seed%5})
-		for _, u := range check(t, p.Instance, nowhere(p.Instance)...).Unplaced {
+		for _, u := range verdictOf(t, p.Instance, nowhere(p.Instance)...).Unplaced {
 			allowed := slices.ContainsFunc(p.AllHosts(), func(h int32) bool { return p.Allows(u.VM, h) })
 			if u.CannotFit == allowed || u.CannotFit != strings.HasPrefix(u.Reason, "cannot fit") {
 				t.Fatalf("seed %d: some host allows the VM: %v, but got %+v", seed, allowed, u)

@@ -8,7 +8,10 @@ import (
 	"time"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/check"
+	"github.com/vmpack/vmpack/solve/explain"
 	"github.com/vmpack/vmpack/solve/placement"
+	"github.com/vmpack/vmpack/solve/result"
 )
 
 const progressInterval = 100 * time.Millisecond
@@ -23,11 +26,11 @@ func Run(ctx context.Context, in *instance.Instance, alg Algorithm, opts Options
 	if err != nil {
 		return nil, err
 	}
-	problem, err := price(in, opts.Weights)
+	problem, err := check.Price(in, opts.Weights)
 	if err != nil {
 		return nil, err
 	}
-	if limit := hardLimit(problem); limit != "" && !alg.HonorsLimits {
+	if limit := explain.HardLimit(problem); limit != "" && !alg.HonorsLimits {
 		return nil, fmt.Errorf("algorithm %s cannot honor the instance's %s; auto can", alg.Name, limit)
 	}
 	job, probes := newJob(problem, parameters, opts), mayDecline(problem, alg, opts)
@@ -35,16 +38,16 @@ func Run(ctx context.Context, in *instance.Instance, alg Algorithm, opts Options
 		job.budget.keepForProbe(probeReserve(problem, opts.Time))
 	}
 	job.search(ctx, alg, opts.Progress)
-	var declined *Declined
+	var declined *result.Declined
 	if probes && ctx.Err() == nil {
 		declined = job.probe(ctx, alg, opts)
 	}
-	result, err := job.result(ctx.Err() != nil)
+	r, err := job.result(ctx.Err() != nil)
 	if err != nil {
 		return nil, fmt.Errorf("algorithm %s is at fault: %w", alg.Name, err)
 	}
-	result.Algorithm, result.Declined = alg.Name, declined
-	return result, nil
+	r.Algorithm, r.Declined = alg.Name, declined
+	return r, nil
 }
 
 func newJob(p *placement.Problem, parameters Parameters, opts Options) *Job {
@@ -52,27 +55,6 @@ func newJob(p *placement.Problem, parameters Parameters, opts Options) *Job {
 		Problem: p, Parameters: parameters, Workers: opts.Workers,
 		seed: opts.Seed, budget: newBudget(p.Instance, opts), incumbent: newIncumbent(p.Start(), opts.MovesPerHost),
 	}
-}
-
-// hardLimit names what the instance asks for that an algorithm has to search within, if anything.
-func hardLimit(p *placement.Problem) string {
-	switch {
-	case p.Failover:
-		return "failover"
-	case p.Running() && p.MaxMigrations != instance.Unlimited:
-		return "max_migrations"
-	}
-	return ""
-}
-
-// price returns the problem of an instance with some of its weights replaced.
-func price(in *instance.Instance, weights map[instance.Term]float64) (*placement.Problem, error) {
-	for term, weight := range weights {
-		if err := in.CheckWeight(term, weight); err != nil {
-			return nil, err
-		}
-	}
-	return placement.NewProblem(in, weights)
 }
 
 // search runs the algorithm until it returns, and leaves no timer or goroutine behind.
@@ -104,30 +86,34 @@ func (j *Job) report(ctx context.Context, progress func(time.Duration, Standing)
 // result verifies the best placement of a finished search.
 func (j *Job) result(interrupted bool) (*Result, error) {
 	best := j.incumbent.standing()
-	verdict := check(j.Problem, j.incumbent.best.Assignment, j.incumbent.best.Plan, interrupted)
+	verdict := result.Evaluate(j.Problem, j.incumbent.best.Assignment, j.incumbent.best.Plan, interrupted)
 	if err := verdict.Faults.Err(); err != nil {
 		return nil, err
 	}
 	total := verdict.Objective.Total
-	slack := tolerance*total + drift(j.Problem)
+	slack := result.Tolerance*total + drift(j.Problem)
 	if !(math.Abs(total-best.Total) <= slack) {
 		return nil, fmt.Errorf("it priced its placement at %g, but the total is %g", best.Total, total)
 	}
-	result := &Result{
+	r := &Result{
 		Evaluation: verdict.Evaluation, Status: Feasible,
 		Parameters: j.Parameters, Seed: j.seed, Workers: j.Workers, Interrupted: interrupted, Trace: j.incumbent.trace,
 		Iterations: int(j.budget.iteration.Load()), FoundAfter: best.FoundAfter, Elapsed: j.budget.elapsed(),
 	}
-	result.explainSetbacks(j.incumbent.best, j.incumbent.withheld)
-	switch {
-	case len(result.Unplaced) > 0:
-		result.Status = Partial
-	case total == 0:
-		result.bound(0, j.incumbent.resolution)
-	case best.Bound > 0 && best.Bound <= total+slack: // a bound that the placement itself refutes proves nothing
-		result.bound(min(best.Bound, total), j.incumbent.resolution)
+	withheld := j.incumbent.withheld
+	explain.Setbacks(r.Unplaced, j.incumbent.best, withheld)
+	if reason := explain.Withheld(withheld); reason != "" && withheld.Score.Better(j.incumbent.best.Score) {
+		r.Withheld = &result.Withheld{Score: withheld.Score, Reason: reason}
 	}
-	return result, nil
+	switch {
+	case len(r.Unplaced) > 0:
+		r.Status = Partial
+	case total == 0:
+		r.SetBound(0, j.incumbent.resolution)
+	case best.Bound > 0 && best.Bound <= total+slack: // a bound that the placement itself refutes proves nothing
+		r.SetBound(min(best.Bound, total), j.incumbent.resolution)
+	}
+	return r, nil
 }
 
 // drift returns how far a total that is kept up move by move may stray through rounding. That

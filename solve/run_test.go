@@ -11,6 +11,7 @@ import (
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/testkit"
 	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/explain"
 )
 
 func TestStatusAndBound(t *testing.T) {
@@ -98,7 +99,7 @@ func TestInterruptKeepsTheBestSoFar(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := []solve.Unplaced{{VM: 1, Reason: "no place was found before the run was interrupted"}}
+	want := []explain.Unplaced{{VM: 1, Reason: "no place was found before the run was interrupted"}}
 	if diff := cmp.Diff(want, r.Unplaced); diff != "" || !r.Interrupted {
 		t.Errorf("interrupted: %v; unplaced (-want +got):\n%s", r.Interrupted, diff)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/vmpack/vmpack/algorithms/greedy"
 	"github.com/vmpack/vmpack/internal/testkit"
 	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/check"
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
@@ -76,7 +77,7 @@ func TestConvergenceLeavesOutTotalsOfFewerVMs(t *testing.T) {
 		{At: 10 * time.Millisecond, Score: placement.Score{Total: 200}},
 		{At: 100 * time.Millisecond, Score: placement.Score{Total: 150}, Bound: 100},
 	}}
-	r.Objective = solve.Objective{Total: 150, Bounded: true}
+	r.Objective = check.Objective{Total: 150, Bounded: true}
 	got := convergence(r)
 	if got.Main != "M2.38 8.3H50.00V50.0H100.00" || got.Reference != "M50.00 91.7H100.00" || got.X[0].Label != "10 ms" {
 		t.Errorf("got %+v", got)

@@ -8,6 +8,7 @@ import (
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/check"
 )
 
 // Instance describes a valid instance: its size, what it has beyond hosts and VMs, how full it is,
@@ -39,7 +40,7 @@ func (p page) withoutCPU(in *instance.Instance) {
 	}
 }
 
-func (p page) broken(faults solve.Faults, most int) {
+func (p page) broken(faults check.Faults, most int) {
 	if faults.Count == 0 {
 		p.line("The current placement breaks no rule.")
 		return

@@ -6,6 +6,7 @@ import (
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/check"
 )
 
 // The summary and the HTML page share these phrases.
@@ -65,14 +66,14 @@ func describePlan(e *solve.Evaluation) string {
 	return text
 }
 
-func termValue(o solve.Objective, term instance.Term) string {
+func termValue(o check.Objective, term instance.Term) string {
 	if term == instance.Power {
 		return prose.Number(o.Terms[term]) + " W"
 	}
 	return prose.Number(o.Terms[term])
 }
 
-func termWeight(o solve.Objective, term instance.Term) string {
+func termWeight(o check.Objective, term instance.Term) string {
 	if o.Weights[term] == 0 {
 		return "-"
 	}

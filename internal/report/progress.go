@@ -8,6 +8,7 @@ import (
 
 	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/result"
 )
 
 // ProgressLine shows where a search stands on one line of a terminal. It uses no escape
@@ -30,7 +31,7 @@ func (l *ProgressLine) Update(elapsed time.Duration, now solve.Standing) {
 	case now.Unplaced > 0:
 		text += "  " + prose.Plural(now.Unplaced, "VM") + " unplaced"
 	case now.Bound > 0:
-		text += fmt.Sprintf("  best %s  bound %s  gap %s", prose.Number(now.Total), prose.Number(now.Bound), gapPercent(solve.Gap(now.Total, now.Bound)))
+		text += fmt.Sprintf("  best %s  bound %s  gap %s", prose.Number(now.Total), prose.Number(now.Bound), gapPercent(result.Gap(now.Total, now.Bound)))
 	default:
 		text += "  best " + prose.Number(now.Total)
 	}

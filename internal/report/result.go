@@ -10,6 +10,7 @@ import (
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/check"
 )
 
 // Result writes the summary of a run. Like all that is meant for standard error, it has nowhere to report a failure.
@@ -42,7 +43,7 @@ func Verdict(w io.Writer, v *solve.Verdict) {
 }
 
 // faults lists so many faults at most.
-func (p page) faults(faults solve.Faults, most int) {
+func (p page) faults(faults check.Faults, most int) {
 	listed := upTo(faults.First, most)
 	for _, fault := range listed {
 		p.row(fault)

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/vmpack/vmpack/internal/prose"
-	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/result"
 	"github.com/vmpack/vmpack/solve/simulate"
 )
 
@@ -52,7 +52,7 @@ func simulatedTime(seconds float64) string {
 type figure struct{ Label, Value, Note string }
 
 func simulationFigures(r *simulate.Result) []figure {
-	energy := figure{"energy", fourDigits(r.Energy) + " kWh", fmt.Sprintf("lower bound %s, gap %s", fourDigits(r.LowerBound), gapPercent(solve.Gap(r.Energy, r.LowerBound)))}
+	energy := figure{"energy", fourDigits(r.Energy) + " kWh", fmt.Sprintf("lower bound %s, gap %s", fourDigits(r.LowerBound), gapPercent(result.Gap(r.Energy, r.LowerBound)))}
 	if r.Energy < r.LowerBound*(1-1e-6) {
 		energy.Note = fmt.Sprintf("serving all load takes at least %s", fourDigits(r.LowerBound))
 	} else if r.LowerBound == 0 {

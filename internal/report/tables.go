@@ -8,6 +8,8 @@ import (
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/explain"
+	"github.com/vmpack/vmpack/solve/result"
 )
 
 // The summary and the HTML page share these tables, and differ in how many rows they have room for.
@@ -35,7 +37,7 @@ func comparisons(e *solve.Evaluation) []comparison {
 	if e.Instance.CanPrice(instance.Power) {
 		list = append(list,
 			compare("watts", func(t instance.Terms) float64 { return t[instance.Power] }),
-			compare("kWh a year", func(t instance.Terms) float64 { return solve.KWhPerYear(t[instance.Power]) }))
+			compare("kWh a year", func(t instance.Terms) float64 { return result.KWhPerYear(t[instance.Power]) }))
 	}
 	return list
 }
@@ -100,11 +102,11 @@ func reasonRows[T any](items []T, most int, describe func(T) reason) (list excer
 }
 
 func unplacedReasons(e *solve.Evaluation, most int) excerpt[reason] {
-	return reasonRows(e.Unplaced, most, func(u solve.Unplaced) reason { return reason{e.Instance.VMs[u.VM].ID, u.Reason} })
+	return reasonRows(e.Unplaced, most, func(u explain.Unplaced) reason { return reason{e.Instance.VMs[u.VM].ID, u.Reason} })
 }
 
 func keptOnReasons(e *solve.Evaluation, most int) excerpt[reason] {
-	list := reasonRows(e.KeptOn, most, func(k solve.KeptOn) reason { return reason{e.Instance.Hosts[k.Host].ID, k.Reason} })
+	list := reasonRows(e.KeptOn, most, func(k explain.KeptOn) reason { return reason{e.Instance.Hosts[k.Host].ID, k.Reason} })
 	list.More -= len(e.KeptOn) // which may leave some out
 	for _, use := range e.Hosts {
 		if use.NearlyEmpty() {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/check"
 )
 
 // The table of hosts is left out for a fleet with more, and has columns for so many resources.
@@ -14,7 +15,7 @@ const maxTableHosts, maxTableResources = 64, 4
 // A path has a step for each tenth of a percent at most, so its size does not grow with the fleet.
 func profiles(e *solve.Evaluation) (charts []chart) {
 	for r, resource := range first(e.Instance.Resources) {
-		levels := func(hosts []solve.HostUse) (list []float64) {
+		levels := func(hosts []check.HostUse) (list []float64) {
 			for _, use := range hosts {
 				if e.Instance.TypeOf(use.Host).Full[r] > 0 {
 					list = append(list, use.Utilization[r])
@@ -31,7 +32,7 @@ func profiles(e *solve.Evaluation) (charts []chart) {
 	return charts
 }
 
-func hostsBefore(e *solve.Evaluation) []solve.HostUse {
+func hostsBefore(e *solve.Evaluation) []check.HostUse {
 	if e.Change == nil {
 		return nil
 	}
@@ -100,9 +101,9 @@ func hostTable(e *solve.Evaluation) *hostsView {
 	for _, resource := range upTo(in.Resources, maxTableResources) {
 		view.Resources = append(view.Resources, resource.Name)
 	}
-	state := func(h int32, active []solve.HostUse, before bool) hostState {
+	state := func(h int32, active []check.HostUse, before bool) hostState {
 		s := hostState{Before: before, Shares: make([]string, len(view.Resources))}
-		if i := slices.IndexFunc(active, func(use solve.HostUse) bool { return use.Host == h }); i >= 0 {
+		if i := slices.IndexFunc(active, func(use check.HostUse) bool { return use.Host == h }); i >= 0 {
 			s.Active, s.VMs = true, active[i].VMs
 			for r := range s.Shares {
 				if in.TypeOf(h).Full[r] > 0 {

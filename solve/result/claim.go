@@ -1,10 +1,11 @@
-package solve
+package result
 
 import (
 	"maps"
 	"math"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/check"
 	"github.com/vmpack/vmpack/solve/placement"
 	"github.com/vmpack/vmpack/solve/plan"
 )
@@ -39,7 +40,7 @@ type hostClaim struct {
 	utilization []float64
 }
 
-// Verify is Check on the claim's assignment, with a further fault for each statement that is untrue.
+// Verify is Evaluate on the claim's assignment, with a further fault for each statement that is untrue.
 // Of a lower bound it can only tell that it is not above the total.
 func (c *Claim) Verify(weights map[instance.Term]float64) (*Verdict, error) {
 	p, err := c.problem(weights)
@@ -52,24 +53,24 @@ func (c *Claim) Verify(weights map[instance.Term]float64) (*Verdict, error) {
 // problem prices the instance. Beside terms other than running costs, the default price of a move is each solver's own choice,
 // so the stated one counts.
 func (c *Claim) problem(weights map[instance.Term]float64) (*placement.Problem, error) {
-	if err := checkIndices(c.Instance, c.Assignment); err != nil {
+	if err := check.Indices(c.Instance, c.Assignment); err != nil {
 		return nil, err
 	}
-	p, err := price(c.Instance, weights)
+	p, err := check.Price(c.Instance, weights)
 	if err != nil || !p.DefaultMovePrice || p.OnlyRunningCosts() || c.weights == nil {
 		return p, err
 	}
 	stated := map[instance.Term]float64{instance.Migrations: c.weights[instance.Migrations]}
 	maps.Copy(stated, weights)
-	return price(c.Instance, stated)
+	return check.Price(c.Instance, stated)
 }
 
 func (c *Claim) verify(p *placement.Problem) *Verdict {
-	v := check(p, c.Assignment, c.plan, false)
+	v := Evaluate(p, c.Assignment, c.plan, false)
 	c.verifyWeights(v)
 	for _, f := range c.figures {
 		if actual := f.actual(&v.Evaluation); differ(actual, f.stated) {
-			v.Faults.addf("%s is %.10g, not the stated %.10g", f.path, actual, f.stated)
+			v.Faults.Addf("%s is %.10g, not the stated %.10g", f.path, actual, f.stated)
 		}
 	}
 	c.verifyProof(v)
@@ -86,21 +87,21 @@ func (c *Claim) verify(p *placement.Problem) *Verdict {
 func (c *Claim) verifyLimits(v *Verdict) {
 	in := c.Instance
 	if moved := int(v.Objective.Terms[instance.Migrations]); c.plan.Waves == nil && moved > in.MaxMigrations {
-		v.Faults.addf("%d VMs migrate, but max_migrations is %d", moved, in.MaxMigrations)
+		v.Faults.Addf("%d VMs migrate, but max_migrations is %d", moved, in.MaxMigrations)
 	}
 	if in.Failover && c.plan.Restarts == nil {
-		v.Faults.addf(`the instance asks for failover, but the result has no "failover" that proves it`)
+		v.Faults.Addf(`the instance asks for failover, but the result has no "failover" that proves it`)
 	}
 	for vm, failed := range c.failsWith {
 		if failed != instance.None && failed != c.Assignment[vm] {
-			v.Faults.addf("failover of %q lists VM %q, which is not placed there", in.Hosts[failed].ID, in.VMs[vm].ID)
+			v.Faults.Addf("failover of %q lists VM %q, which is not placed there", in.Hosts[failed].ID, in.VMs[vm].ID)
 		}
 	}
 }
 
 // differ is false for a NaN, which stands for a figure that was left out.
 func differ(actual, stated float64) bool {
-	return math.Abs(actual-stated) > tolerance*max(1, math.Abs(actual))
+	return math.Abs(actual-stated) > Tolerance*max(1, math.Abs(actual))
 }
 
 func (c *Claim) verifyWeights(v *Verdict) {
@@ -109,7 +110,7 @@ func (c *Claim) verifyWeights(v *Verdict) {
 	}
 	for term, stated := range c.weights {
 		if actual := v.Objective.Weights[term]; differ(actual, stated) {
-			v.Faults.addf("the weight of %v is %.10g, not the stated %.10g; was it solved with other -weight or -fresh flags?",
+			v.Faults.Addf("the weight of %v is %.10g, not the stated %.10g; was it solved with other -weight or -fresh flags?",
 				instance.Term(term), actual, stated)
 		}
 	}
@@ -121,33 +122,33 @@ func (c *Claim) verifyProof(v *Verdict) {
 		bound = *c.bound
 	}
 	if bound > total && differ(total, bound) {
-		v.Faults.addf("the lower bound %.10g is above the total %.10g", bound, total)
+		v.Faults.Addf("the lower bound %.10g is above the total %.10g", bound, total)
 	}
 	if c.bound != nil && c.gap != nil && differ(Gap(total, bound), *c.gap) {
-		v.Faults.addf("the total and the lower bound give a gap of %.6g, not the stated %.6g", Gap(total, bound), *c.gap)
+		v.Faults.Addf("the total and the lower bound give a gap of %.6g, not the stated %.6g", Gap(total, bound), *c.gap)
 	}
 	if c.status == Optimal && bound < total && differ(total, bound) {
-		v.Faults.addf("the status is optimal, but no lower bound meets the total %.10g", total)
+		v.Faults.Addf("the status is optimal, but no lower bound meets the total %.10g", total)
 	}
 }
 
 func (c *Claim) verifyUnplaced(v *Verdict) {
 	if c.status != "" && (c.status == Partial) != (len(v.Unplaced) > 0) {
-		v.Faults.addf("the status is %s, but the number of unplaced VMs is %d", c.status, len(v.Unplaced))
+		v.Faults.Addf("the status is %s, but the number of unplaced VMs is %d", c.status, len(v.Unplaced))
 	}
 	for vm, listed := range c.unplaced {
 		switch placed := c.Assignment[vm] != instance.None; {
 		case placed && listed:
-			v.Faults.addf("VM %q is both assigned and listed as unplaced", c.Instance.VMs[vm].ID)
+			v.Faults.Addf("VM %q is both assigned and listed as unplaced", c.Instance.VMs[vm].ID)
 		case !placed && !listed:
-			v.Faults.addf("VM %q is neither assigned nor listed as unplaced", c.Instance.VMs[vm].ID)
+			v.Faults.Addf("VM %q is neither assigned nor listed as unplaced", c.Instance.VMs[vm].ID)
 		}
 	}
 }
 
 func (c *Claim) verifyHosts(v *Verdict) {
 	in := c.Instance
-	uses := make([]HostUse, len(in.Hosts))
+	uses := make([]check.HostUse, len(in.Hosts))
 	idle := make([]float64, len(in.Resources))
 	for _, use := range v.Hosts {
 		uses[use.Host] = use
@@ -155,7 +156,7 @@ func (c *Claim) verifyHosts(v *Verdict) {
 	for _, stated := range c.hosts {
 		compare := func(what string, actual, value float64) {
 			if differ(actual, value) {
-				v.Faults.addf("host %q: %s is %.10g, not the stated %.10g", in.Hosts[stated.host].ID, what, actual, value)
+				v.Faults.Addf("host %q: %s is %.10g, not the stated %.10g", in.Hosts[stated.host].ID, what, actual, value)
 			}
 		}
 		use := uses[stated.host]

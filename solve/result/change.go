@@ -1,18 +1,18 @@
-package solve
+package result
 
 import (
 	"iter"
 
-	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/check"
 	"github.com/vmpack/vmpack/solve/placement"
 	"github.com/vmpack/vmpack/solve/plan"
 )
 
 // Change is what an assignment does to a running cluster. Its lists hold indices into Instance.Hosts, in order.
 type Change struct {
-	Before      Objective // of the current placement, which leaves out the VMs that are not running
-	HostsBefore []HostUse
-	Broken      Faults // the rules that the current placement breaks
+	Before      check.Objective // of the current placement, which leaves out the VMs that are not running
+	HostsBefore []check.HostUse
+	Broken      check.Faults // the rules that the current placement breaks
 
 	SwitchOff []int32 // active before, and not after
 	SwitchOn  []int32 // active after, and not before
@@ -34,7 +34,7 @@ func (e *Evaluation) Steps() iter.Seq[Step] {
 	return func(yield func(Step) bool) {
 		for i, wave := range e.Plan.Waves {
 			for _, move := range wave {
-				if !yield(Step{move, i + 1, move.To != runsOn(e.Instance, e.Assignment, move.VM)}) {
+				if !yield(Step{move, i + 1, move.To != check.RunsOn(e.Instance, e.Assignment, move.VM)}) {
 					return
 				}
 			}
@@ -63,9 +63,9 @@ func (e *Evaluation) Standby() (hosts []int32) {
 }
 
 func compareWithCurrent(p *placement.Problem, after *Evaluation) *Change {
-	current := auditCurrent(p.Instance)
-	c := &Change{HostsBefore: current.activeHosts(), Broken: current.faults}
-	c.Before = current.objective(c.HostsBefore, p.Weights)
+	current := check.Current(p.Instance)
+	c := &Change{HostsBefore: current.ActiveHosts(), Broken: current.Faults}
+	c.Before = current.Objective(c.HostsBefore, p.Weights)
 
 	roles := make([]struct{ before, after, parking bool }, len(p.Hosts))
 	for _, use := range c.HostsBefore {
@@ -90,13 +90,4 @@ func compareWithCurrent(p *placement.Problem, after *Evaluation) *Change {
 		}
 	}
 	return c
-}
-
-// auditCurrent examines the placement in which every running VM stays where it is.
-func auditCurrent(in *instance.Instance) *audit {
-	current := make([]int32, len(in.VMs))
-	for v, vm := range in.VMs {
-		current[v] = vm.Current
-	}
-	return newAudit(in, current)
 }

@@ -1,10 +1,12 @@
-package solve
+package result
 
 import (
 	"slices"
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/jsonstream"
+	"github.com/vmpack/vmpack/solve/check"
+	"github.com/vmpack/vmpack/solve/explain"
 )
 
 // advice writes what an operator acts on, each part only where it applies.
@@ -34,7 +36,7 @@ func (w resultWriter) change() {
 	jsonstream.WriteList(w.Key("first_faults_before"), jsonstream.Lines, slices.Values(c.Broken.First), w.String)
 }
 
-func (w resultWriter) footprint(key string, o Objective) {
+func (w resultWriter) footprint(key string, o check.Objective) {
 	w.Key(key).Object(jsonstream.Inline, func() {
 		w.Key("hosts").Int(int(o.Terms[instance.Hosts]))
 		if w.Instance.CanPrice(instance.Power) {
@@ -58,7 +60,7 @@ func (w resultWriter) hostIDs(key string, hosts []int32) {
 	jsonstream.WriteList(w.Key(key), jsonstream.Lines, slices.Values(hosts), func(h int32) { w.String(w.Instance.Hosts[h].ID) })
 }
 
-func (w resultWriter) keptOn(k KeptOn) {
+func (w resultWriter) keptOn(k explain.KeptOn) {
 	w.Object(jsonstream.Inline, func() {
 		w.Key("host").String(w.Instance.Hosts[k.Host].ID)
 		w.Key("reason").String(k.Reason)

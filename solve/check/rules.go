@@ -1,8 +1,8 @@
-package solve
+package check
 
 import "github.com/vmpack/vmpack/instance"
 
-func (a *audit) checkRules() {
+func (a *Audit) checkRules() {
 	if len(a.Rules) == 0 {
 		return
 	}
@@ -21,25 +21,25 @@ func (a *audit) checkRules() {
 	}
 }
 
-// domain returns the value of a rule's label on host h; None without a host or without the label.
-func (a *audit) domain(rule instance.Rule, h int32) int32 {
+// Domain returns the value of a rule's label on host h; None without a host or without the label.
+func Domain(in *instance.Instance, rule instance.Rule, h int32) int32 {
 	if h == instance.None {
 		return instance.None
 	}
-	return a.Labels[rule.Label].Domain[h]
+	return in.Labels[rule.Label].Domain[h]
 }
 
-func (a *audit) domainName(rule instance.Rule, domain int32) string {
+func (a *Audit) domainName(rule instance.Rule, domain int32) string {
 	if rule.Label == instance.HostLabel {
 		return a.Hosts[domain].ID
 	}
 	return a.Labels[rule.Label].Values[domain]
 }
 
-func (a *audit) checkLabeled(i int, rule instance.Rule) {
+func (a *Audit) checkLabeled(i int, rule instance.Rule) {
 	for _, v := range rule.VMs {
-		if h := a.assignment[v]; h != instance.None && a.domain(rule, h) == instance.None {
-			a.faults.addf("rules[%d] (%v) is broken: VM %q is on host %q, which has no label %q",
+		if h := a.Assignment[v]; h != instance.None && Domain(a.Instance, rule, h) == instance.None {
+			a.Faults.Addf("rules[%d] (%v) is broken: VM %q is on host %q, which has no label %q",
 				i, rule.Kind, a.VMs[v].ID, a.Hosts[h].ID, a.Labels[rule.Label].Key)
 		}
 	}
@@ -47,33 +47,33 @@ func (a *audit) checkLabeled(i int, rule instance.Rule) {
 
 // checkApart holds placed VMs to the rule, and arrivals to it beside stranded VMs too.
 // It takes byDomain zeroed and leaves it so.
-func (a *audit) checkApart(i int, rule instance.Rule, byDomain []guests) {
+func (a *Audit) checkApart(i int, rule instance.Rule, byDomain []guests) {
 	for _, v := range rule.VMs {
-		if domain := a.domain(rule, a.runsOn(v)); domain != instance.None {
+		if domain := Domain(a.Instance, rule, a.RunsOn(v)); domain != instance.None {
 			a.admit(&byDomain[domain], v)
 		}
 	}
 	for _, v := range rule.VMs {
-		domain := a.domain(rule, a.runsOn(v))
+		domain := Domain(a.Instance, rule, a.RunsOn(v))
 		if domain == instance.None {
 			continue
 		}
 		if g := byDomain[domain]; g.placed > rule.Max || (g.arrivals > 0 && g.all() > rule.Max) {
-			a.faults.addf("rules[%d] (apart) is broken: %d of its VMs, such as %q, run on %s %q, where %d may",
+			a.Faults.Addf("rules[%d] (apart) is broken: %d of its VMs, such as %q, run on %s %q, where %d may",
 				i, g.all(), a.VMs[v].ID, a.Labels[rule.Label].Key, a.domainName(rule, domain), rule.Max)
 		}
 		byDomain[domain] = guests{}
 	}
 }
 
-func (a *audit) checkTogether(i int, rule instance.Rule) {
+func (a *Audit) checkTogether(i int, rule instance.Rule) {
 	first, home := int32(instance.None), int32(instance.None)
 	for _, v := range rule.VMs {
-		switch domain := a.domain(rule, a.assignment[v]); {
+		switch domain := Domain(a.Instance, rule, a.Assignment[v]); {
 		case home == instance.None:
 			first, home = v, domain
 		case domain != instance.None && domain != home:
-			a.faults.addf("rules[%d] (together) is broken: VM %q is on %s %q, but VM %q on %q", i,
+			a.Faults.Addf("rules[%d] (together) is broken: VM %q is on %s %q, but VM %q on %q", i,
 				a.VMs[first].ID, a.Labels[rule.Label].Key, a.domainName(rule, home), a.VMs[v].ID, a.domainName(rule, domain))
 			return
 		}

@@ -1,4 +1,4 @@
-package solve
+package check
 
 import (
 	"errors"
@@ -29,7 +29,8 @@ func (f Faults) Err() error {
 	return errors.New(text)
 }
 
-func (f *Faults) addf(format string, args ...any) {
+// Addf notes a fault.
+func (f *Faults) Addf(format string, args ...any) {
 	if f.Count++; f.Count <= maxListedFaults {
 		f.First = append(f.First, fmt.Sprintf(format, args...))
 	}

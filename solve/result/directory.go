@@ -1,4 +1,4 @@
-package solve
+package result
 
 import (
 	"github.com/vmpack/vmpack/instance"

@@ -1,4 +1,4 @@
-package solve
+package result
 
 import (
 	"fmt"
@@ -19,10 +19,10 @@ var (
 	withheldShape = openShape(2, "total", "reason", "unplaced")
 )
 
-// ReadResult is ReadClaim and Verify for a result that is to be shown, so a fault is an error.
+// Read is ReadClaim and Verify for a result that is to be shown, so a fault is an error.
 // The evaluation is recomputed. What only the run can know is taken from the file, where it is
 // stated: its settings but for the parameters, its times, its bound and why it left VMs unplaced.
-func ReadResult(r io.Reader, name string, in *instance.Instance, weights map[instance.Term]float64) (*Result, error) {
+func Read(r io.Reader, name string, in *instance.Instance, weights map[instance.Term]float64) (*Result, error) {
 	run := &runClaim{reasons: map[int32]string{}}
 	claim, err := readClaim(r, name, in, run)
 	if err != nil {
@@ -46,7 +46,7 @@ func ReadResult(r io.Reader, name string, in *instance.Instance, weights map[ins
 	if len(result.Unplaced) > 0 {
 		result.Status = Partial
 	} else if claim.bound != nil {
-		result.bound(max(0, min(*claim.bound, result.Objective.Total)), problem.Resolution())
+		result.SetBound(max(0, min(*claim.bound, result.Objective.Total)), problem.Resolution())
 	}
 	return result, nil
 }

@@ -1,8 +1,7 @@
-package solve
+package check
 
 import (
 	"cmp"
-	"iter"
 
 	"github.com/vmpack/vmpack/instance"
 )
@@ -18,7 +17,8 @@ type Metrics struct {
 	HostsByType     []int     // active hosts, for each of Instance.HostTypes
 }
 
-func measure(in *instance.Instance, active []HostUse) Metrics {
+// Measure returns the metrics of the active hosts.
+func Measure(in *instance.Instance, active []HostUse) Metrics {
 	var balance, evenness, waste, used mean
 	byResource := make([]mean, len(in.Resources))
 	byType := make([]int, len(in.HostTypes))
@@ -26,7 +26,7 @@ func measure(in *instance.Instance, active []HostUse) Metrics {
 		byType[in.Hosts[use.Host].Type]++
 		var own mean
 		var lowest, highest float64
-		for r, u := range use.ownUtilization(in) {
+		for r, u := range use.OwnUtilization(in) {
 			if own.count == 0 || u < lowest {
 				lowest = u
 			}
@@ -49,17 +49,6 @@ func measure(in *instance.Instance, active []HostUse) Metrics {
 		m.Utilization = append(m.Utilization, utilization.value())
 	}
 	return m
-}
-
-// ownUtilization yields each resource that the host has, with its utilization.
-func (use HostUse) ownUtilization(in *instance.Instance) iter.Seq2[int, float64] {
-	return func(yield func(int, float64) bool) {
-		for r, full := range in.TypeOf(use.Host).Full {
-			if full > 0 && !yield(r, use.Utilization[r]) {
-				return
-			}
-		}
-	}
 }
 
 type mean struct{ sum, count float64 }

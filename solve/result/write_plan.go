@@ -1,10 +1,11 @@
-package solve
+package result
 
 import (
 	"slices"
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/jsonstream"
+	"github.com/vmpack/vmpack/solve/check"
 	"github.com/vmpack/vmpack/solve/plan"
 )
 
@@ -29,7 +30,7 @@ func (w resultWriter) move(m plan.Move) {
 
 func (w resultWriter) restarts() {
 	in := w.Instance
-	for h, vms := range byHost(w.Assignment, len(in.Hosts)) {
+	for h, vms := range check.ByHost(w.Assignment, len(in.Hosts)) {
 		if len(vms) == 0 {
 			continue
 		}

@@ -1,18 +1,19 @@
-package solve
+package check
 
 import "github.com/vmpack/vmpack/instance"
 
-func (a *audit) utilization(h int32, r int) float64 {
+func (a *Audit) utilization(h int32, r int) float64 {
 	if full := a.TypeOf(h).Full[r]; full > 0 {
-		return float64(a.loadOf(h)[r]) / full
+		return float64(a.LoadOf(h)[r]) / full
 	}
 	return 0
 }
 
-func (a *audit) activeHosts() []HostUse {
+// ActiveHosts returns the hosts that hold VMs, are always on or are on standby.
+func (a *Audit) ActiveHosts() []HostUse {
 	var hosts []HostUse
 	for h, host := range a.Hosts {
-		if vms := a.guests[h].all(); vms > 0 || host.AlwaysOn || a.standby[h] {
+		if vms := a.guests[h].all(); vms > 0 || host.AlwaysOn || a.Standby[h] {
 			hosts = append(hosts, HostUse{Host: int32(h), VMs: int(vms)})
 		}
 	}
@@ -35,13 +36,14 @@ func (a *audit) activeHosts() []HostUse {
 	return hosts
 }
 
-func (a *audit) objective(active []HostUse, weights instance.Terms) Objective {
+// Objective prices the assignment, whose ActiveHosts are given.
+func (a *Audit) Objective(active []HostUse, weights instance.Terms) Objective {
 	terms := a.terms(active)
 	return Objective{Total: terms.Dot(weights), Terms: terms, Weights: weights}
 }
 
 // terms returns the value of every term that the instance can price.
-func (a *audit) terms(active []HostUse) instance.Terms {
+func (a *Audit) terms(active []HostUse) instance.Terms {
 	terms := instance.Terms{instance.Hosts: float64(len(active)), instance.Imbalance: a.imbalance()}
 	for _, use := range active {
 		terms[instance.Power] += use.Watts
@@ -49,12 +51,12 @@ func (a *audit) terms(active []HostUse) instance.Terms {
 		terms[instance.Wastage] += a.wastage(use)
 	}
 	for _, flow := range a.Traffic {
-		if from, to := a.runsOn(flow.A), a.runsOn(flow.B); from != instance.None && to != instance.None {
+		if from, to := a.RunsOn(flow.A), a.RunsOn(flow.B); from != instance.None && to != instance.None {
 			terms[instance.Traffic] += flow.Rate * float64(a.Hops(from, to))
 		}
 	}
 	for v, vm := range a.VMs {
-		h := a.runsOn(int32(v))
+		h := a.RunsOn(int32(v))
 		if h != instance.None && vm.Site != instance.None && vm.Site != a.Hosts[h].Site {
 			terms[instance.Remote]++
 		}
@@ -72,8 +74,8 @@ func (a *audit) terms(active []HostUse) instance.Terms {
 
 // wastage returns the W of the ECRWM paper: the room that the fullest resource strands in the
 // others, times the mean utilization. The paper weighs that mean on hosts with no other resources than its three.
-func (a *audit) wastage(use HostUse) float64 {
-	own := use.ownUtilization(a.Instance)
+func (a *Audit) wastage(use HostUse) float64 {
+	own := use.OwnUtilization(a.Instance)
 	highest, weighted := 0.0, true
 	for r, u := range own {
 		highest, weighted = max(highest, u), weighted && paperWeight(a.Resources[r].Name) > 0
@@ -105,7 +107,7 @@ func paperWeight(resource string) float64 {
 }
 
 // imbalance returns the mean, over the resources, of the variance of utilization on the hosts that are not draining.
-func (a *audit) imbalance() float64 {
+func (a *Audit) imbalance() float64 {
 	const roundoff = 1e-24 // what equal utilizations can leave of a variance
 	var sum, offered float64
 	for r := range a.Resources {

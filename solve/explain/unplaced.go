@@ -1,4 +1,5 @@
-package solve
+// Package explain says, for people, why a VM is unplaced and why a nearly empty host stays on.
+package explain
 
 import (
 	"fmt"
@@ -6,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/check"
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
@@ -14,9 +16,9 @@ const (
 	notFound  = "no place was found"
 )
 
-// explain lists the unplaced VMs, each with its reason.
-func (a *audit) explain(p *placement.Problem, interrupted bool) []Unplaced {
-	assignment, count := a.assignment, 0
+// UnplacedVMs lists the unplaced VMs, each with its reason.
+func UnplacedVMs(p *placement.Problem, a *check.Audit, interrupted bool) []Unplaced {
+	assignment, count := a.Assignment, 0
 	for _, h := range assignment {
 		if h == instance.None {
 			count++
@@ -25,7 +27,7 @@ func (a *audit) explain(p *placement.Problem, interrupted bool) []Unplaced {
 	if count == 0 {
 		return nil
 	}
-	e := newExplainer(p, a.newOccupancy(p), interrupted)
+	e := newExplainer(p, newOccupancy(p, a), interrupted)
 	list := make([]Unplaced, 0, count)
 	for v := range int32(len(assignment)) {
 		if assignment[v] != instance.None {
@@ -61,7 +63,8 @@ func alike(p *placement.Problem, v, w int32) bool {
 }
 
 type explainer struct {
-	*placement.Problem
+	*instance.Instance
+	problem     *placement.Problem
 	interrupted bool
 	capacity    []float64 // per resource: the most that any host has
 	largest     []int64   // and the most that any host gives to one VM
@@ -74,7 +77,7 @@ type explainer struct {
 
 func newExplainer(p *placement.Problem, filled *occupancy, interrupted bool) *explainer {
 	e := &explainer{
-		Problem: p, interrupted: interrupted, census: newCensus(p), filled: filled,
+		Instance: p.Instance, problem: p, interrupted: interrupted, census: newCensus(p), filled: filled,
 		capacity: make([]float64, len(p.Resources)), largest: make([]int64, len(p.Resources)),
 	}
 	for _, t := range p.HostTypes {
@@ -91,16 +94,16 @@ func (e *explainer) whyNoHost(v int32) string {
 	if len(e.Hosts) == 0 {
 		return cannotFit + "there are no hosts"
 	}
-	if found := sizeObstacle(e.Demand(v), e.largest); found.kind != noObstacle {
-		return e.tooLarge(v, int(found.index))
+	if found := check.SizeObstacle(e.Demand(v), e.largest); found.Kind != check.NoObstacle {
+		return e.tooLarge(v, int(found.Index))
 	}
 	if vm.Current != instance.None {
-		found := obstacleAlone(e.Problem, v, vm.Current)
-		if found.kind == noObstacle {
+		found := check.ObstacleAlone(e.problem, v, vm.Current)
+		if found.Kind == check.NoObstacle {
 			return ""
 		}
 		if vm.Pinned {
-			return fmt.Sprintf("%spinned to host %q, which is %s", cannotFit, e.Hosts[vm.Current].ID, found.describe(e.Instance))
+			return fmt.Sprintf("%spinned to host %q, which is %s", cannotFit, e.Hosts[vm.Current].ID, found.Describe(e.Instance))
 		}
 	}
 	hosts := e.census.exclusions(v)
@@ -128,22 +131,40 @@ func formatAmount(amount float64) string { return strconv.FormatFloat(amount, 'g
 // whyNotFound is the reason of a VM that another assignment might place.
 func (e *explainer) whyNotFound(v int32) string {
 	const beside = notFound + " beside the other VMs"
-	vm, rules := e.VMs[v], e.RulesOf(v)
+	vm, rules := e.VMs[v], e.problem.RulesOf(v)
 	switch {
 	case e.interrupted:
 		return notFound + " before the run was interrupted"
 	case e.filled.exhausted():
 		return beside
 	case vm.Pinned:
-		return beside + ": the host that it is pinned to is " + e.filled.obstacle(v, vm.Current, rules).describe(e.Instance)
+		return beside + ": the host that it is pinned to is " + e.filled.obstacle(v, vm.Current, rules).Describe(e.Instance)
 	}
 	var hosts tally
 	for h := range int32(len(e.Hosts)) {
 		hosts.add(e.filled.obstacle(v, h, rules), 1)
 	}
 	reason := beside + ": " + hosts.describe(e.Instance, "host")
-	if limit := hardLimit(e.Problem); limit != "" && slices.ContainsFunc(hosts, func(x excluded) bool { return x.by.kind == noObstacle }) {
+	if limit := HardLimit(e.problem); limit != "" && slices.ContainsFunc(hosts, func(x excluded) bool { return x.by.Kind == check.NoObstacle }) {
 		reason += "; " + limit + " may stand in the way"
 	}
 	return reason
+}
+
+// HardLimit names what the instance asks for that an algorithm has to search within, if anything.
+func HardLimit(p *placement.Problem) string {
+	switch {
+	case p.Failover:
+		return "failover"
+	case p.Running() && p.MaxMigrations != instance.Unlimited:
+		return "max_migrations"
+	}
+	return ""
+}
+
+// Unplaced is a VM without a place. If it is running, it stays where it is.
+type Unplaced struct {
+	VM        int32 // index into Instance.VMs
+	CannotFit bool  // no host would take it even alone, so no search can place it
+	Reason    string
 }

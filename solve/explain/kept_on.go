@@ -1,4 +1,4 @@
-package solve
+package explain
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/check"
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
@@ -17,28 +18,19 @@ type KeptOn struct {
 	Reason string
 }
 
-// NearlyEmpty reports whether no resource of the host is used by more than a quarter.
-func (use HostUse) NearlyEmpty() bool { return use.peak() <= 0.25 }
-
-func (use HostUse) peak() (peak float64) {
-	for _, u := range use.Utilization {
-		peak = max(peak, u)
-	}
-	return peak
-}
-
-// keptOn explains the emptiest of the nearly empty hosts, if the objective gains from switching hosts off.
-func (a *audit) keptOn(p *placement.Problem, e *Evaluation) []KeptOn {
+// KeptOnHosts explains the emptiest of the nearly empty hosts, if the objective gains from switching hosts off.
+// It takes the active hosts, and the number of migrations that are spent.
+func KeptOnHosts(p *placement.Problem, a *check.Audit, active []check.HostUse, moves int) []KeptOn {
 	if p.Weights[instance.Power]+p.Weights[instance.Hosts]+p.Weights[instance.Cost] == 0 {
 		return nil
 	}
-	sparse := emptiest(e.Hosts)
+	sparse := emptiest(active)
 	if len(sparse) == 0 {
 		return nil
 	}
-	k := keeper{a.newOccupancy(p), e.Hosts, a.MaxMigrations - max(e.Plan.Moves(), int(e.Objective.Terms[instance.Migrations]))}
+	k := keeper{p.Instance, newOccupancy(p, a), active, p.MaxMigrations - moves}
 	var list []KeptOn
-	for i, vms := range a.vmsOn(sparse) {
+	for i, vms := range vmsOn(a, sparse) {
 		if reason := k.why(sparse[i].Host, vms); reason != "" {
 			list = append(list, KeptOn{sparse[i].Host, reason})
 		}
@@ -46,24 +38,26 @@ func (a *audit) keptOn(p *placement.Problem, e *Evaluation) []KeptOn {
 	return list
 }
 
-func emptiest(active []HostUse) (sparse []HostUse) {
+func emptiest(active []check.HostUse) (sparse []check.HostUse) {
 	for _, use := range active {
 		if use.NearlyEmpty() {
 			sparse = append(sparse, use)
 		}
 	}
-	slices.SortFunc(sparse, func(a, b HostUse) int { return cmp.Or(cmp.Compare(a.peak(), b.peak()), cmp.Compare(a.Host, b.Host)) })
+	slices.SortFunc(sparse, func(a, b check.HostUse) int {
+		return cmp.Or(cmp.Compare(a.Peak(), b.Peak()), cmp.Compare(a.Host, b.Host))
+	})
 	return sparse[:min(len(sparse), maxKeptOn)]
 }
 
 // vmsOn lists the VMs that run on each of a few hosts.
-func (a *audit) vmsOn(hosts []HostUse) [][]int32 {
+func vmsOn(a *check.Audit, hosts []check.HostUse) [][]int32 {
 	vms, rank := make([][]int32, len(hosts)), make([]int32, len(a.Hosts))
 	for i, use := range hosts {
 		rank[use.Host] = int32(i + 1)
 	}
 	for v := range int32(len(a.VMs)) {
-		if h := a.runsOn(v); h != instance.None && rank[h] > 0 {
+		if h := a.RunsOn(v); h != instance.None && rank[h] > 0 {
 			vms[rank[h]-1] = append(vms[rank[h]-1], v)
 		}
 	}
@@ -72,8 +66,9 @@ func (a *audit) vmsOn(hosts []HostUse) [][]int32 {
 
 // keeper finds what keeps a host active.
 type keeper struct {
-	*occupancy
-	active    []HostUse
+	*instance.Instance
+	filled    *occupancy
+	active    []check.HostUse
 	movesLeft int
 }
 
@@ -89,7 +84,7 @@ func (k keeper) why(h int32, vms []int32) string {
 		switch {
 		case k.VMs[v].Pinned:
 			return fmt.Sprintf("VM %q is pinned to it", k.VMs[v].ID)
-		case k.assignment[v] == instance.None:
+		case k.filled.audit.Assignment[v] == instance.None:
 			return fmt.Sprintf("VM %q is unplaced, and keeps running on it", k.VMs[v].ID)
 		}
 	}
@@ -97,7 +92,7 @@ func (k keeper) why(h int32, vms []int32) string {
 		return "no other host is active"
 	}
 	for _, v := range vms {
-		if k.exhausted() {
+		if k.filled.exhausted() {
 			return ""
 		}
 		if others := k.refusals(v, h); others != nil {
@@ -105,7 +100,7 @@ func (k keeper) why(h int32, vms []int32) string {
 		}
 	}
 	switch {
-	case k.standby[h]:
+	case k.filled.audit.Standby[h]:
 		return "VMs restart on it if their host fails"
 	case len(vms) > k.movesLeft:
 		return "max_migrations leaves too few moves to empty it"
@@ -116,15 +111,15 @@ func (k keeper) why(h int32, vms []int32) string {
 // refusals accounts for every active host but h, if none would take VM v; else it returns nil.
 func (k keeper) refusals(v, h int32) (others tally) {
 	// VMs that must share a host can leave it together.
-	rules := slices.DeleteFunc(slices.Clone(k.problem.RulesOf(v)), func(i int32) bool {
+	rules := slices.DeleteFunc(slices.Clone(k.filled.problem.RulesOf(v)), func(i int32) bool {
 		return k.Rules[i].Kind == instance.Together && k.Rules[i].Label == instance.HostLabel
 	})
 	for _, use := range k.active {
 		if use.Host == h {
 			continue
 		}
-		found := k.obstacle(v, use.Host, rules)
-		if found.kind == noObstacle {
+		found := k.filled.obstacle(v, use.Host, rules)
+		if found.Kind == check.NoObstacle {
 			return nil
 		}
 		others.add(found, 1)

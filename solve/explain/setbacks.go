@@ -1,15 +1,8 @@
-package solve
+package explain
 
 import (
-	"github.com/vmpack/vmpack/solve/placement"
 	"github.com/vmpack/vmpack/solve/plan"
 )
-
-// Withheld tells of a placement that scores better than the result, but cannot be acted on safely.
-type Withheld struct {
-	placement.Score
-	Reason string
-}
 
 // What a setback means for one unplaced VM, and for a whole placement.
 var (
@@ -25,19 +18,21 @@ var (
 	}
 )
 
-// explainSetbacks says where the result is worse than a placement that was found, and why.
-func (r *Result) explainSetbacks(best, withheld plan.Outcome) {
-	for i, u := range r.Unplaced {
+// Setbacks rewrites the reasons of the VMs that are unplaced for want of a safe plan.
+func Setbacks(unplaced []Unplaced, best, withheld plan.Outcome) {
+	for i, u := range unplaced {
 		if setback := max(best.Setbacks[u.VM], withheld.Setbacks[u.VM]); setback != 0 && !u.CannotFit {
-			r.Unplaced[i].Reason = unplacedBy[setback]
+			unplaced[i].Reason = unplacedBy[setback]
 		}
 	}
+}
+
+// Withheld says why a placement had to be cut back, or nothing if it had not.
+func Withheld(outcome plan.Outcome) string {
 	// Later setbacks of a retreat follow from the first, and those are always Blocked.
 	var cause plan.Setback
-	for _, setback := range withheld.Setbacks {
+	for _, setback := range outcome.Setbacks {
 		cause = max(cause, setback)
 	}
-	if cause != 0 && withheld.Score.Better(best.Score) {
-		r.Withheld = &Withheld{withheld.Score, withheldBy[cause]}
-	}
+	return withheldBy[cause]
 }

@@ -1,4 +1,4 @@
-package solve
+package result
 
 import (
 	"slices"

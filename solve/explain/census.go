@@ -1,9 +1,10 @@
-package solve
+package explain
 
 import (
 	"encoding/binary"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/check"
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
@@ -16,7 +17,8 @@ const (
 
 // census counts the hosts that each obstacle takes from a VM, without visiting VMs × hosts.
 type census struct {
-	*placement.Problem
+	*instance.Instance
+	problem *placement.Problem
 	groups  map[string][]hostGroup // by the filter of a VM and the labels of its rules
 	witness int32                  // a host that would take an earlier VM, and is likely to take the next
 	steps   int                    // that are left
@@ -32,23 +34,25 @@ type hostGroup struct {
 }
 
 func newCensus(p *placement.Problem) *census {
-	return &census{Problem: p, groups: map[string][]hostGroup{}, steps: censusSteps + censusStepsPerVM*len(p.VMs)}
+	return &census{
+		Instance: p.Instance, problem: p, groups: map[string][]hostGroup{}, steps: censusSteps + censusStepsPerVM*len(p.VMs),
+	}
 }
 
 // exclusions accounts for every host, if none would take VM v as a newcomer; else it returns nothing.
 // The list lasts until the next call.
 func (c *census) exclusions(v int32) tally {
-	if c.steps < 0 || c.Allows(v, c.witness) {
+	if c.steps < 0 || c.problem.Allows(v, c.witness) {
 		return nil
 	}
 	c.tally = c.tally[:0]
 	for _, group := range c.groupsFor(v) {
 		c.steps--
 		by := group.by
-		if by.kind == noObstacle {
-			by = sizeObstacle(c.Demand(v), c.TypeOf(group.first).Largest)
+		if by.Kind == check.NoObstacle {
+			by = check.SizeObstacle(c.Demand(v), c.TypeOf(group.first).Largest)
 		}
-		if by.kind == noObstacle {
+		if by.Kind == check.NoObstacle {
 			c.witness = group.first
 			return nil
 		}
@@ -59,7 +63,7 @@ func (c *census) exclusions(v int32) tally {
 
 func (c *census) groupsFor(v int32) []hostGroup {
 	c.key = binary.AppendVarint(c.key[:0], int64(c.VMs[v].Filter))
-	for _, rule := range c.RulesOf(v) {
+	for _, rule := range c.problem.RulesOf(v) {
 		c.key = binary.AppendVarint(c.key, int64(c.Rules[rule].Label))
 	}
 	groups, known := c.groups[string(c.key)]
@@ -72,18 +76,18 @@ func (c *census) groupsFor(v int32) []hostGroup {
 
 func (c *census) group(v int32) []hostGroup {
 	type kind struct {
-		by       obstacle
+		by       check.Obstacle
 		hostType int32
 	}
 	var groups []hostGroup
 	index := map[kind]int{}
 	newcomer := instance.VM{Current: instance.None, Filter: c.VMs[v].Filter}
 	for h := range int32(len(c.Hosts)) {
-		k := kind{by: policyObstacle(c.Instance, newcomer, h)}
-		if k.by.kind == noObstacle {
-			k.by = labelObstacle(c.Problem, v, h)
+		k := kind{by: check.PolicyObstacle(c.Instance, newcomer, h)}
+		if k.by.Kind == check.NoObstacle {
+			k.by = check.LabelObstacle(c.problem, v, h)
 		}
-		if k.by.kind == noObstacle {
+		if k.by.Kind == check.NoObstacle {
 			k.hostType = c.Hosts[h].Type
 		}
 		i, known := index[k]
@@ -93,16 +97,6 @@ func (c *census) group(v int32) []hostGroup {
 		}
 		groups[i].hosts++
 	}
-	c.steps -= len(c.Hosts) * (2 + len(c.RulesOf(v))) // a host takes longer than a group
+	c.steps -= len(c.Hosts) * (2 + len(c.problem.RulesOf(v))) // a host takes longer than a group
 	return groups
-}
-
-// labelObstacle returns the first label that a rule of VM v goes by and host h lacks.
-func labelObstacle(p *placement.Problem, v, h int32) obstacle {
-	for _, rule := range p.RulesOf(v) {
-		if p.DomainOf(rule, h) == instance.None {
-			return obstacle{unlabeled, p.Rules[rule].Label}
-		}
-	}
-	return obstacle{}
 }

@@ -1,4 +1,4 @@
-package solve
+package result
 
 import (
 	"io"
@@ -9,6 +9,8 @@ import (
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/jsonstream"
+	"github.com/vmpack/vmpack/solve/check"
+	"github.com/vmpack/vmpack/solve/explain"
 )
 
 // formatVersion is the version of the result format.
@@ -126,19 +128,19 @@ func (w resultWriter) assignment() {
 	}
 }
 
-func (w resultWriter) unplaced(u Unplaced) {
+func (w resultWriter) unplaced(u explain.Unplaced) {
 	w.Object(jsonstream.Inline, func() {
 		w.Key("vm").String(w.Instance.VMs[u.VM].ID)
 		w.Key("reason").String(u.Reason)
 	})
 }
 
-func (w resultWriter) host(use HostUse) {
+func (w resultWriter) host(use check.HostUse) {
 	w.Object(jsonstream.Inline, func() {
 		w.Key("id").String(w.Instance.Hosts[use.Host].ID)
 		w.Key("vms").Int(use.VMs)
 		w.Key("utilization").Object(jsonstream.Inline, func() {
-			for r, u := range use.ownUtilization(w.Instance) {
+			for r, u := range use.OwnUtilization(w.Instance) {
 				w.Key(w.Instance.Resources[r].Name).Float(rounded(u))
 			}
 		})

@@ -1,4 +1,4 @@
-package solve
+package check
 
 import (
 	"github.com/vmpack/vmpack/instance"
@@ -6,9 +6,25 @@ import (
 	"github.com/vmpack/vmpack/solve/plan"
 )
 
+// CheckPlan verifies the waves and the restarts of a plan, each unless it is nil.
+// Hosts that restarts name are on standby, and count as active from then on.
+func (a *Audit) CheckPlan(p *placement.Problem, planned plan.Plan) {
+	if planned.Waves != nil {
+		a.checkWaves(p, planned.Waves)
+	}
+	if planned.Restarts != nil {
+		a.checkRestarts(p, planned.Restarts)
+	}
+	for _, h := range planned.Restarts {
+		if h != instance.None {
+			a.Standby[h] = true
+		}
+	}
+}
+
 // replay is the running VMs while a plan is checked, or while a failure is.
 type replay struct {
-	*audit
+	*instance.Instance
 	problem *placement.Problem
 	at      []int32
 	load    []int64            // hosts × resources
@@ -16,8 +32,8 @@ type replay struct {
 }
 
 // newReplay puts each VM on the host that where returns for it.
-func (a *audit) newReplay(p *placement.Problem, where func(v int32) int32) *replay {
-	r := &replay{audit: a, problem: p, at: make([]int32, len(a.VMs)), load: make([]int64, len(a.load)), crowd: map[[2]int32]int32{}}
+func (a *Audit) newReplay(p *placement.Problem, where func(v int32) int32) *replay {
+	r := &replay{Instance: a.Instance, problem: p, at: make([]int32, len(a.VMs)), load: make([]int64, len(a.load)), crowd: map[[2]int32]int32{}}
 	for v := range int32(len(a.VMs)) {
 		if r.at[v] = where(v); r.at[v] != instance.None {
 			r.add(v, r.at[v], instance.None, 1)
@@ -32,8 +48,8 @@ func (r *replay) add(v, h, other, sign int32) {
 		r.load[int(h)*len(r.Resources)+k] += int64(sign) * amount
 	}
 	for _, i := range r.problem.RulesOf(v) {
-		if rule := r.Rules[i]; rule.Kind == instance.Apart && r.domain(rule, h) != r.domain(rule, other) {
-			r.crowd[[2]int32{i, r.domain(rule, h)}] += sign
+		if rule := r.Rules[i]; rule.Kind == instance.Apart && Domain(r.Instance, rule, h) != Domain(r.Instance, rule, other) {
+			r.crowd[[2]int32{i, Domain(r.Instance, rule, h)}] += sign
 		}
 	}
 }
@@ -41,8 +57,8 @@ func (r *replay) add(v, h, other, sign int32) {
 // arrive adds VM v to host h beside its own, and returns what is wrong with that, or nothing.
 // It takes the VM off again if so, since loads that grow unchecked would overflow.
 func (r *replay) arrive(v, h int32, binds func(instance.Rule) bool) (fault string) {
-	if found := obstacleTo(r.Instance, v, h); found.kind != noObstacle {
-		return "that host is " + found.describe(r.Instance)
+	if found := obstacleTo(r.Instance, v, h); found.Kind != NoObstacle {
+		return "that host is " + found.Describe(r.Instance)
 	}
 	r.add(v, h, r.at[v], 1)
 	for k, limit := range r.TypeOf(h).Limit {
@@ -52,7 +68,7 @@ func (r *replay) arrive(v, h int32, binds func(instance.Rule) bool) (fault strin
 	}
 	for _, i := range r.problem.RulesOf(v) {
 		rule := r.Rules[i]
-		if domain := r.domain(rule, h); binds(rule) && domain != r.domain(rule, r.at[v]) && r.crowd[[2]int32{i, domain}] > rule.Max {
+		if domain := Domain(r.Instance, rule, h); binds(rule) && domain != Domain(r.Instance, rule, r.at[v]) && r.crowd[[2]int32{i, domain}] > rule.Max {
 			fault = "it would join VMs that it must stay apart from"
 		}
 	}
@@ -63,9 +79,9 @@ func (r *replay) arrive(v, h int32, binds func(instance.Rule) bool) (fault strin
 }
 
 // checkWaves plays the migrations from the current placement, up to the first wave with a fault.
-func (a *audit) checkWaves(p *placement.Problem, waves [][]plan.Move) {
+func (a *Audit) checkWaves(p *placement.Problem, waves [][]plan.Move) {
 	r := a.newReplay(p, func(v int32) int32 { return a.VMs[v].Current })
-	lastWave, before := make([]int32, len(a.VMs)), a.faults.Count
+	lastWave, before := make([]int32, len(a.VMs)), a.Faults.Count
 	for i, wave := range waves {
 		for _, move := range wave {
 			var fault string
@@ -80,10 +96,10 @@ func (a *audit) checkWaves(p *placement.Problem, waves [][]plan.Move) {
 				fault = r.arrive(move.VM, move.To, func(instance.Rule) bool { return true })
 			}
 			if lastWave[move.VM] = int32(i + 1); fault != "" {
-				a.faults.addf("plan[%d]: VM %q cannot go from %q to %q: %s", i, a.VMs[move.VM].ID, a.Hosts[move.From].ID, a.Hosts[move.To].ID, fault)
+				a.Faults.Addf("plan[%d]: VM %q cannot go from %q to %q: %s", i, a.VMs[move.VM].ID, a.Hosts[move.From].ID, a.Hosts[move.To].ID, fault)
 			}
 		}
-		if a.faults.Count > before {
+		if a.Faults.Count > before {
 			return
 		}
 		for _, move := range wave {
@@ -92,30 +108,30 @@ func (a *audit) checkWaves(p *placement.Problem, waves [][]plan.Move) {
 		}
 	}
 	for v, h := range r.at {
-		if want := a.runsOn(int32(v)); h != instance.None && h != want {
-			a.faults.addf("the plan leaves VM %q on %q, not on %q", a.VMs[v].ID, a.Hosts[h].ID, a.Hosts[want].ID)
+		if want := a.RunsOn(int32(v)); h != instance.None && h != want {
+			a.Faults.Addf("the plan leaves VM %q on %q, not on %q", a.VMs[v].ID, a.Hosts[h].ID, a.Hosts[want].ID)
 		}
 	}
 	if moves := (plan.Plan{Waves: waves}).Moves(); moves > a.MaxMigrations {
-		a.faults.addf("the plan has %d moves, but max_migrations is %d", moves, a.MaxMigrations)
+		a.Faults.Addf("the plan has %d moves, but max_migrations is %d", moves, a.MaxMigrations)
 	}
 }
 
 // checkRestarts fails each host in turn, and restarts its placed VMs as stated. Stranded VMs keep their room.
-func (a *audit) checkRestarts(p *placement.Problem, restarts []int32) {
-	r := a.newReplay(p, a.runsOn)
-	for failed, vms := range byHost(a.assignment, len(a.Hosts)) {
+func (a *Audit) checkRestarts(p *placement.Problem, restarts []int32) {
+	r := a.newReplay(p, a.RunsOn)
+	for failed, vms := range ByHost(a.Assignment, len(a.Hosts)) {
 		var restarted []int32
 		for _, v := range vms {
 			switch to := restarts[v]; {
 			case a.VMs[v].Pinned && to == instance.None:
 			case to == instance.None || to == int32(failed):
-				a.faults.addf("failover of %q: VM %q has no other host to restart on", a.Hosts[failed].ID, a.VMs[v].ID)
+				a.Faults.Addf("failover of %q: VM %q has no other host to restart on", a.Hosts[failed].ID, a.VMs[v].ID)
 			default:
 				if fault := r.arrive(v, to, func(rule instance.Rule) bool { return rule.Label == instance.HostLabel }); fault == "" {
 					restarted = append(restarted, v)
 				} else {
-					a.faults.addf("failover of %q: VM %q cannot restart on %q: %s", a.Hosts[failed].ID, a.VMs[v].ID, a.Hosts[to].ID, fault)
+					a.Faults.Addf("failover of %q: VM %q cannot restart on %q: %s", a.Hosts[failed].ID, a.VMs[v].ID, a.Hosts[to].ID, fault)
 				}
 			}
 		}
@@ -125,8 +141,8 @@ func (a *audit) checkRestarts(p *placement.Problem, restarts []int32) {
 	}
 }
 
-// byHost lists the placed VMs of each host.
-func byHost(assignment []int32, hosts int) [][]int32 {
+// ByHost lists the placed VMs of each host.
+func ByHost(assignment []int32, hosts int) [][]int32 {
 	vms := make([][]int32, hosts)
 	for v, h := range assignment {
 		if h != instance.None {
@@ -134,13 +150,4 @@ func byHost(assignment []int32, hosts int) [][]int32 {
 		}
 	}
 	return vms
-}
-
-// markStandby notes the hosts that restarts name, which count as active.
-func (a *audit) markStandby(restarts []int32) {
-	for _, h := range restarts {
-		if h != instance.None {
-			a.standby[h] = true
-		}
-	}
 }

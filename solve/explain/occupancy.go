@@ -1,7 +1,8 @@
-package solve
+package explain
 
 import (
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/check"
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
@@ -13,45 +14,49 @@ const (
 
 // occupancy tells what keeps a VM off the hosts as an audited assignment fills them.
 type occupancy struct {
-	*audit
+	*instance.Instance
+	audit   *check.Audit
 	problem *placement.Problem
 	members map[int32]map[int32]int32 // per rule that was asked about: its VMs in each domain
 	steps   int                       // that are left
 }
 
-func (a *audit) newOccupancy(p *placement.Problem) *occupancy {
-	return &occupancy{audit: a, problem: p, members: map[int32]map[int32]int32{}, steps: occupancySteps + occupancyStepsPerVM*len(p.VMs)}
+func newOccupancy(p *placement.Problem, a *check.Audit) *occupancy {
+	return &occupancy{
+		Instance: p.Instance, audit: a, problem: p, members: map[int32]map[int32]int32{},
+		steps: occupancySteps + occupancyStepsPerVM*len(p.VMs),
+	}
 }
 
 func (o *occupancy) exhausted() bool { return o.steps < 0 }
 
 // obstacle returns the first thing that keeps VM v off host h, of the given rules of that VM and all else.
-func (o *occupancy) obstacle(v, h int32, rules []int32) obstacle {
+func (o *occupancy) obstacle(v, h int32, rules []int32) check.Obstacle {
 	o.steps -= 1 + len(rules)
-	if found := obstacleAlone(o.problem, v, h); found.kind != noObstacle {
+	if found := check.ObstacleAlone(o.problem, v, h); found.Kind != check.NoObstacle {
 		return found
 	}
-	here, load, limit := o.runsOn(v) == h, o.loadOf(h), o.TypeOf(h).Limit
+	here, load, limit := o.audit.RunsOn(v) == h, o.audit.LoadOf(h), o.TypeOf(h).Limit
 	for r, amount := range o.Demand(v) {
 		if here {
 			amount = 0 // the load has it already
 		}
 		if load[r] > limit[r]-amount {
-			return obstacle{tooFull, int32(r)}
+			return check.Obstacle{Kind: check.TooFull, Index: int32(r)}
 		}
 	}
 	for _, rule := range rules {
 		if o.breaks(rule, v, h) {
-			return obstacle{againstRule, rule}
+			return check.Obstacle{Kind: check.AgainstRule, Index: rule}
 		}
 	}
-	return obstacle{}
+	return check.Obstacle{}
 }
 
 // breaks reports whether VM v on host h would break rule i, with the rule's other VMs where they are.
 func (o *occupancy) breaks(i, v, h int32) bool {
 	rule, members := o.Rules[i], o.membersOf(i)
-	own, target := o.seat(rule, v), o.domain(rule, h)
+	own, target := o.countedIn(rule, v), check.Domain(o.Instance, rule, h)
 	if rule.Kind == instance.Apart {
 		if own == target {
 			return members[target] > rule.Max
@@ -67,7 +72,7 @@ func (o *occupancy) membersOf(i int32) map[int32]int32 {
 	if !known {
 		members = map[int32]int32{}
 		for _, v := range o.Rules[i].VMs {
-			if domain := o.seat(o.Rules[i], v); domain != instance.None {
+			if domain := o.countedIn(o.Rules[i], v); domain != instance.None {
 				members[domain]++
 			}
 		}
@@ -77,10 +82,10 @@ func (o *occupancy) membersOf(i int32) map[int32]int32 {
 	return members
 }
 
-// seat returns the domain in which a rule counts VM v. Stranded VMs keep others at a distance, but tie none to them.
-func (o *occupancy) seat(rule instance.Rule, v int32) int32 {
+// countedIn returns the domain in which a rule counts VM v. Stranded VMs keep others at a distance, but tie none to them.
+func (o *occupancy) countedIn(rule instance.Rule, v int32) int32 {
 	if rule.Kind == instance.Apart {
-		return o.domain(rule, o.runsOn(v))
+		return check.Domain(o.Instance, rule, o.audit.RunsOn(v))
 	}
-	return o.domain(rule, o.assignment[v])
+	return check.Domain(o.Instance, rule, o.audit.Assignment[v])
 }
