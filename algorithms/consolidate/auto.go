@@ -5,16 +5,16 @@ import (
 	"slices"
 
 	"github.com/vmpack/vmpack/algorithms/auto"
-	"github.com/vmpack/vmpack/algorithms/internal/common"
+	"github.com/vmpack/vmpack/algorithms/internal/placers"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
 )
 
-func autoPolicy() simulate.Policy {
+func autoPolicy(algs placers.List) simulate.Policy {
 	return simulate.Policy{
 		Name:    "auto",
 		Summary: "forecasts each VM's load and its spread, repacks with the solver where that pays, and else makes few moves",
-		Parameters: commonParameters(auto.Algorithm, common.UsualOverhead,
+		Parameters: algs.Parameters(auto.Algorithm, placers.UsualOverhead,
 			solve.Parameter{Name: "margin", Usage: "standard deviations of its load that a host keeps free when it takes a VM",
 				Default: 1.7, Max: 10},
 			solve.Parameter{Name: "slack", Usage: "by how many of them a host may fall short of the margin before it is relieved",
@@ -26,7 +26,7 @@ func autoPolicy() simulate.Policy {
 		Prepare: func(values solve.Parameters, _ simulate.Model) simulate.Behavior {
 			s := &steward{margin: values.Float("margin"), leastPrice: values.Float("price"), payoff: values.Float("payoff")}
 			s.alarm = s.margin - values.Float("slack")
-			b := behavior(values, s.consolidate)
+			b := algs.Behavior(values, s.consolidate)
 			b.Revision = 1 + auto.Algorithm.Revision // it repacks with the solver, whatever places the arrivals
 			return b
 		},

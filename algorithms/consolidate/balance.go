@@ -4,20 +4,20 @@ import (
 	"slices"
 
 	"github.com/vmpack/vmpack/algorithms/greedy"
-	"github.com/vmpack/vmpack/algorithms/internal/common"
+	"github.com/vmpack/vmpack/algorithms/internal/placers"
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
 )
 
-func balancePolicy() simulate.Policy {
+func balancePolicy(algs placers.List) simulate.Policy {
 	return simulate.Policy{
 		Name: "balance", Summary: "moves VMs from hosts above the mean utilization to the least used ones",
-		Parameters: commonParameters(greedy.GRD, common.UsualOverhead,
+		Parameters: algs.Parameters(greedy.GRD, placers.UsualOverhead,
 			solve.Parameter{Name: "band", Usage: "utilization above the mean from which a host sheds VMs", Default: 0.1, Max: 1}),
 		Prepare: func(values solve.Parameters, _ simulate.Model) simulate.Behavior {
 			b := &balancer{band: values.Float("band")}
-			return behavior(values, b.balance)
+			return algs.Behavior(values, b.balance)
 		},
 	}
 }

@@ -6,20 +6,20 @@ import (
 	"slices"
 
 	"github.com/vmpack/vmpack/algorithms/greedy"
-	"github.com/vmpack/vmpack/algorithms/internal/common"
+	"github.com/vmpack/vmpack/algorithms/internal/placers"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
 )
 
-func classicPolicy(d detector, s selector) simulate.Policy {
+func classicPolicy(algs placers.List, d detector, s selector) simulate.Policy {
 	return simulate.Policy{
 		Name:       d.name + "-" + s.name,
 		Summary:    fmt.Sprintf("finds overload by %s, moves %s, and empties what hosts it can", d.summary, s.summary),
 		Citation:   beloglazov,
-		Parameters: commonParameters(greedy.MBFD, common.UsualOverhead, d.parameter),
+		Parameters: algs.Parameters(greedy.MBFD, placers.UsualOverhead, d.parameter),
 		Prepare: func(values solve.Parameters, model simulate.Model) simulate.Behavior {
 			c := &classic{detector: d, selector: s, setting: values.Float(d.parameter.Name)}
-			b := behavior(values, c.consolidate)
+			b := algs.Behavior(values, c.consolidate)
 			if model.StalePower && b.Placer.Name == greedy.MBFD.Name {
 				b.Placer = staleMBFD(model)
 			}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/vmpack/vmpack/algorithms"
 	"github.com/vmpack/vmpack/algorithms/consolidate"
 	"github.com/vmpack/vmpack/algorithms/policies"
 	"github.com/vmpack/vmpack/instance"
@@ -51,7 +52,7 @@ func TestNoPolicySeesTheFuture(t *testing.T) {
 			life.Samples[step] = 10_000 - life.Samples[step]
 		}
 	}
-	for _, policy := range consolidate.Policies() {
+	for _, policy := range consolidate.Policies(algorithms.All()) {
 		var first, second [][]int32
 		r := testkit.Simulate(t, in, watched(policy, &first), simulate.Options{Iterations: 2})
 		testkit.Simulate(t, other, watched(policy, &second), simulate.Options{Iterations: 2})
@@ -83,7 +84,7 @@ func withTime(spec *instance.Spec, random *rand.Rand) *instance.Spec {
 }
 
 func TestEveryRuleHoldsAndNoVMVanishes(t *testing.T) {
-	all, migrations := consolidate.Policies(), 0
+	all, migrations := consolidate.Policies(algorithms.All()), 0
 	for seed := range 400 {
 		random, policy := rand.New(rand.NewPCG(uint64(seed), 0)), all[seed%len(all)]
 		if seed >= 300 {

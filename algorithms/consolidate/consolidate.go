@@ -3,7 +3,7 @@ package consolidate
 
 import (
 	"github.com/vmpack/vmpack/algorithms/greedy"
-	"github.com/vmpack/vmpack/algorithms/internal/common"
+	"github.com/vmpack/vmpack/algorithms/internal/placers"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
 )
@@ -15,37 +15,28 @@ const (
 )
 
 // Policies returns all policies, in the order in which users see them.
-func Policies() []simulate.Policy {
+// Their parameter "alg" chooses among algs.
+func Policies(algs []solve.Algorithm) []simulate.Policy {
 	policies := []simulate.Policy{
-		autoPolicy(),
-		static("npa", "not power-aware: every host is on and at its peak, and nothing migrates", true),
-		static("dvfs", "hosts draw what their load takes, empty ones are off, and nothing migrates", false),
+		autoPolicy(algs),
+		static(algs, "npa", "not power-aware: every host is on and at its peak, and nothing migrates", true),
+		static(algs, "dvfs", "hosts draw what their load takes, empty ones are off, and nothing migrates", false),
 	}
 	for _, d := range detectors {
 		for _, s := range selectors {
-			policies = append(policies, classicPolicy(d, s))
+			policies = append(policies, classicPolicy(algs, d, s))
 		}
 	}
-	return append(policies, ruvPolicy(), balancePolicy())
+	return append(policies, ruvPolicy(algs), balancePolicy(algs))
 }
 
-func static(name, summary string, alwaysPeak bool) simulate.Policy {
+func static(algs placers.List, name, summary string, alwaysPeak bool) simulate.Policy {
 	return simulate.Policy{
-		Name: name, Summary: summary, Citation: beloglazov, Parameters: commonParameters(greedy.FirstFit, common.UsualOverhead),
+		Name: name, Summary: summary, Citation: beloglazov, Parameters: algs.Parameters(greedy.FirstFit, placers.UsualOverhead),
 		Prepare: func(values solve.Parameters, _ simulate.Model) simulate.Behavior {
-			b := behavior(values, nil)
+			b := algs.Behavior(values, nil)
 			b.AlwaysPeak = alwaysPeak
 			return b
 		},
 	}
-}
-
-func commonParameters(alg solve.Algorithm, overhead float64, own ...solve.Parameter) []solve.Parameter {
-	return append(own, common.Parameters(alg, overhead)...)
-}
-
-func behavior(values solve.Parameters, consolidate func(*simulate.View)) simulate.Behavior {
-	b := common.Behavior(values)
-	b.Consolidate = consolidate
-	return b
 }

@@ -5,22 +5,23 @@ import (
 	"slices"
 
 	"github.com/vmpack/vmpack/algorithms/greedy"
+	"github.com/vmpack/vmpack/algorithms/internal/placers"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
 )
 
-func ruvPolicy() simulate.Policy {
+func ruvPolicy(algs placers.List) simulate.Policy {
 	const overhead = 0.15
 	return simulate.Policy{
 		Name: "ruv", Citation: greedy.RUV.Citation,
 		Summary: "relieves overloaded hosts, and empties those below 65 % of their CPU onto normally loaded ones",
-		Parameters: commonParameters(greedy.RUV, overhead,
+		Parameters: algs.Parameters(greedy.RUV, overhead,
 			solve.Parameter{Name: "low", Usage: "utilization below which a host is emptied", Default: 0.65, Max: 1},
 			solve.Parameter{Name: "relieve", Usage: "whether a host that is asked for more than it has sheds VMs",
 				Choices: []string{"yes", "no"}}),
 		Prepare: func(values solve.Parameters, _ simulate.Model) simulate.Behavior {
 			d := &drainer{low: values.Float("low"), relieves: values.Choice("relieve") == "yes"}
-			b := behavior(values, d.consolidate)
+			b := algs.Behavior(values, d.consolidate)
 			b.Revision = 1
 			return b
 		},

@@ -2,6 +2,7 @@
 package policies
 
 import (
+	"github.com/vmpack/vmpack/algorithms"
 	"github.com/vmpack/vmpack/algorithms/consolidate"
 	"github.com/vmpack/vmpack/algorithms/tasks"
 	"github.com/vmpack/vmpack/instance"
@@ -10,7 +11,9 @@ import (
 )
 
 // All returns every policy, in the order in which users see them.
-func All() []simulate.Policy { return append(consolidate.Policies(), tasks.Policies()...) }
+func All() []simulate.Policy {
+	return append(consolidate.Policies(algorithms.All()), tasks.Policies(algorithms.All())...)
+}
 
 // Default returns the name of the policy to use on an instance when the user names none.
 func Default(in *instance.Instance) string {

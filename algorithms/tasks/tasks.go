@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/vmpack/vmpack/algorithms/greedy"
-	"github.com/vmpack/vmpack/algorithms/internal/common"
+	"github.com/vmpack/vmpack/algorithms/internal/placers"
 	"github.com/vmpack/vmpack/algorithms/rsbp"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
@@ -38,7 +38,8 @@ type definition struct {
 }
 
 // Policies returns all policies, in the order in which users see them.
-func Policies() []simulate.Policy {
+// Their parameter "alg" chooses among algs.
+func Policies(algs []solve.Algorithm) []simulate.Policy {
 	var policies []simulate.Policy
 	for _, d := range []definition{
 		{"mqlb", "each task takes the VM with the best mix of finish time, price and load", guo, newMQLB, mqlbParameters, greedy.FirstFit, "none"},
@@ -51,22 +52,22 @@ func Policies() []simulate.Policy {
 		{"reallocate", "random, and all VMs are placed anew at every check", guo,
 			newLottery, nil, greedy.FirstFit, "reallocate"},
 	} {
-		policies = append(policies, d.policy())
+		policies = append(policies, d.policy(algs))
 	}
 	return policies
 }
 
-func (d definition) policy() simulate.Policy {
+func (d definition) policy(algs placers.List) simulate.Policy {
 	return simulate.Policy{
 		Name: d.name, Summary: d.summary, Citation: d.citation, Tasks: true,
-		Parameters: slices.Concat(d.parameters, common.Parameters(d.placer, common.UsualOverhead), []solve.Parameter{
+		Parameters: slices.Concat(d.parameters, algs.Parameters(d.placer, placers.UsualOverhead), []solve.Parameter{
 			{Name: "times", Usage: "what the policy knows of run times", Choices: []string{"true", "nominal", "rsbp"}},
 			{Name: "migration", Usage: "what is done at every check", Choices: migrations,
 				Default: float64(slices.Index(migrations, d.migration))},
 			{Name: "check", Usage: "seconds between two checks for migration", Default: 10, Min: 0.1, Max: 1e6},
 		}, npfrParameters, rsbp.Parameters),
 		Prepare: func(values solve.Parameters, _ simulate.Model) simulate.Behavior {
-			b := common.Behavior(values)
+			b := algs.Behavior(values, nil)
 			b.NewScheduler = func(c *simulate.Cluster) simulate.Scheduler { return d.scheduler(c, values, b.Placer) }
 			b.Revision = d.revision(values)
 			return b

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/vmpack/vmpack/algorithms"
 	"github.com/vmpack/vmpack/algorithms/policies"
 	"github.com/vmpack/vmpack/algorithms/tasks"
 	"github.com/vmpack/vmpack/instance"
@@ -252,7 +253,7 @@ func troubled(t *testing.T, seed int) *instance.Instance {
 }
 
 func TestEveryTaskEndsOnceWhateverFails(t *testing.T) {
-	all, restarts, unfinished := tasks.Policies(), 0, 0
+	all, restarts, unfinished := tasks.Policies(algorithms.All()), 0, 0
 	migrations := []string{"none", "npfr", "restart", "reallocate", "repack"}
 	for seed := range 400 {
 		in := troubled(t, seed)

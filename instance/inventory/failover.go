@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/placement"
+	"github.com/vmpack/vmpack/solve/plan"
 )
 
 // decideFailover keeps failover for every cluster that survives the failure of any host today.
@@ -15,21 +17,22 @@ func (inv *inventory) decideFailover(in *instance.Instance) error {
 	if len(running) == 0 {
 		return nil
 	}
-	indexes, err := inv.Exposed(in)
+	problem, err := placement.NewProblem(in, nil)
 	if err != nil {
 		return err
 	}
-	exposed := groupBy(collect(indexes, func(h int32) *host { return inv.hosts[h] }), func(h *host) *cluster { return h.cluster })
-	inv.Failover = len(exposed) < len(running)
+	exposed := groupBy(collect(plan.Exposed(problem), func(h int32) *host { return inv.hosts[h] }), func(h *host) *cluster { return h.cluster })
+	on := len(exposed) < len(running)
+	inv.Failover = &on
 	for _, hosts := range exposed {
 		c, outcome := hosts[0].cluster, "failover is off; -failover 1 asks for it all the same"
-		if inv.Failover {
+		if on {
 			c.hold()
 			outcome = "this cluster is pinned as it is, on hosts that are always_on; to consolidate it, import it alone with -cluster"
 		}
 		inv.notef("%sfound no way, within the limits above, to restart all VMs after a failure of %s, so %s", c.prefix(), list(hostIDs(hosts)), outcome)
 	}
-	if inv.Failover {
+	if on {
 		where := ""
 		if len(exposed) > 0 {
 			where = " in the other clusters"

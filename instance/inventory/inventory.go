@@ -18,7 +18,7 @@ type File struct {
 	Name string
 }
 
-// Options are what all importers take. The zero value gives the defaults, without failover.
+// Options are what all importers take. The zero value gives the defaults of the command.
 type Options struct {
 	Decimal       rune      // '.' or ','; 0 leaves it to the numbers of each table
 	Clusters      []string  // the only ones to import; nil for all
@@ -36,11 +36,9 @@ type Options struct {
 	Watts  []float64        // the points of the curve for all other hosts
 
 	MaxMigrations *int
-	// Failover asks for failover however the cluster fares today.
-	Failover bool
-	// Exposed, if set, decides instead. It returns the hosts whose failure the current placement
-	// does not survive, and failover is kept for the clusters that have none of them.
-	Exposed func(*instance.Instance) ([]int32, error)
+	// Failover asks for failover or gives it up. Without it, failover is kept for the clusters
+	// whose current placement survives the failure of any host.
+	Failover *bool
 }
 
 // Import is a valid instance, with what a person should know about its making.
@@ -109,7 +107,7 @@ func (inv *inventory) finish() (*Import, error) {
 		}
 	}
 	in, err := inv.spec().Build()
-	if err == nil && inv.Exposed != nil {
+	if err == nil && inv.Failover == nil {
 		err = inv.decideFailover(in)
 	}
 	if err != nil {

@@ -46,7 +46,6 @@ const (
 
 func TestRVTools(t *testing.T) {
 	type options = inventory.Options
-	exposeFirst := func(*instance.Instance) ([]int32, error) { return []int32{0}, nil }
 	for _, test := range []struct {
 		name, hosts, vms string
 		opts             options
@@ -74,9 +73,11 @@ func TestRVTools(t *testing.T) {
 		{"two domains", twoHosts, "x,poweredOn,1,1,a.east\ny,poweredOn,1,1,a.west\n", options{}, []string{"error: the table of hosts lacks 2 hosts"}},
 		{"addresses have no domain", "10.0.0.1,C,4,100\n", "x,poweredOn,1,1,10\n", options{}, []string{"error: the table of hosts lacks 1 host"}},
 		{"skipping", twoHosts, "x,poweredOn,1,1,a\ny,poweredOn,,,\n", options{SkipUnmatched: true}, []string{"left out 1 VM running on unknown hosts: y"}},
-		{"an exposed cluster", "solo,,4,100,1000,5\n" + twoHosts, "x,poweredOn,1,1,solo\ny,poweredOn,1,1,a\n", options{Exposed: exposeFirst},
+		{"an exposed cluster", "solo,,4,100,1000,5\n" + twoHosts, "x,poweredOn,1,1,solo\ny,poweredOn,1,1,a\n", options{},
 			[]string{`"host": "solo", "pinned": true`, `"host": "a", "requires": {"cluster": ["C"]}`, `"failover": 1`}},
-		{"only an exposed cluster", twoHosts, "x,poweredOn,1,1,a\n", options{Exposed: exposeFirst}, []string{`"host": "a"}`, "so failover is off"}},
+		{"only an exposed cluster", "a,C,4,100,1000,50\n", "x,poweredOn,1,1,a\n", options{}, []string{`"host": "a"}`, "so failover is off"}},
+		{"failover by default", twoHosts, "x,poweredOn,1,1,a\n", options{}, []string{`"failover": 1`, "failover is on"}},
+		{"failover given up", twoHosts, "x,poweredOn,1,1,a\n", options{Failover: new(false)}, []string{"\"host\": \"a\"}\n  ]\n}"}},
 		{"a missing curve", twoHosts, "x,poweredOn,1,1,a\n", options{Curves: []instance.Curve{{Name: "A", Points: []float64{1, 2}}}},
 			[]string{`error: -power has no curve for "b"`}},
 	} {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/vmpack/vmpack/algorithms"
 	"github.com/vmpack/vmpack/algorithms/policies"
-	"github.com/vmpack/vmpack/internal/report"
+	"github.com/vmpack/vmpack/internal/cli/report"
 	"github.com/vmpack/vmpack/solve"
 )
 

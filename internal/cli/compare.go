@@ -14,8 +14,8 @@ import (
 
 	"github.com/vmpack/vmpack/benchmarks/compare"
 	"github.com/vmpack/vmpack/benchmarks/figures"
+	"github.com/vmpack/vmpack/internal/cli/report"
 	"github.com/vmpack/vmpack/internal/outfile"
-	"github.com/vmpack/vmpack/internal/report"
 	"github.com/vmpack/vmpack/internal/suggest"
 )
 

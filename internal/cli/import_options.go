@@ -11,8 +11,6 @@ import (
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/instance/inventory"
-	"github.com/vmpack/vmpack/solve/placement"
-	"github.com/vmpack/vmpack/solve/plan"
 )
 
 func inventoryFlags() []cli.Flag {
@@ -35,16 +33,16 @@ func inventoryFlags() []cli.Flag {
 func inventoryOptions(c *cli.Context) (inventory.Options, error) {
 	opts := inventory.Options{
 		Clusters: c.StringSlice("cluster"), Pins: c.StringSlice("pin"),
-		SkipUnmatched: c.Bool("skip-unmatched"), Failover: c.Int("failover") == 1,
+		SkipUnmatched: c.Bool("skip-unmatched"),
 	}
 	switch {
-	case c.Int("failover") != 0 && !opts.Failover:
+	case c.Int("failover") != 0 && c.Int("failover") != 1:
 		return opts, usagef("-failover takes 0 or 1, not %d", c.Int("failover"))
 	case c.Int("max-migrations") < 0:
 		return opts, usagef("-max-migrations must be at least 0, not %d", c.Int("max-migrations"))
 	}
-	if !c.IsSet("failover") {
-		opts.Exposed = exposedHosts
+	if c.IsSet("failover") {
+		opts.Failover = new(c.Int("failover") == 1)
 	}
 	if c.IsSet("max-migrations") {
 		opts.MaxMigrations = new(c.Int("max-migrations"))
@@ -64,14 +62,6 @@ func inventoryOptions(c *cli.Context) (inventory.Options, error) {
 	opts.Watts, errs[3] = watts(c)
 	opts.Decimal, errs[4] = decimalMark(c)
 	return opts, cmp.Or(errs[:]...)
-}
-
-func exposedHosts(in *instance.Instance) ([]int32, error) {
-	problem, err := placement.NewProblem(in, nil)
-	if err != nil {
-		return nil, err
-	}
-	return plan.Exposed(problem), nil
 }
 
 func resourceNumbers(c *cli.Context, flag, wanted string, parse func(string) (float64, bool)) (map[string]float64, error) {

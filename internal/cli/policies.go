@@ -4,7 +4,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/vmpack/vmpack/algorithms/policies"
-	"github.com/vmpack/vmpack/internal/report"
+	"github.com/vmpack/vmpack/internal/cli/report"
 )
 
 func (p *Program) policiesCommand() *cli.Command {

@@ -11,8 +11,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/vmpack/vmpack/algorithms/rsbp"
+	"github.com/vmpack/vmpack/internal/cli/report"
 	"github.com/vmpack/vmpack/internal/csvtext"
-	"github.com/vmpack/vmpack/internal/report"
 )
 
 func (p *Program) predictCommand() *cli.Command {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/vmpack/vmpack/internal/report"
+	"github.com/vmpack/vmpack/internal/cli/report"
 )
 
 // Exit statuses.

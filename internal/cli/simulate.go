@@ -8,7 +8,7 @@ import (
 
 	"github.com/vmpack/vmpack/algorithms/policies"
 	"github.com/vmpack/vmpack/instance"
-	"github.com/vmpack/vmpack/internal/report"
+	"github.com/vmpack/vmpack/internal/cli/report"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
 )

@@ -6,7 +6,7 @@ import (
 
 	"github.com/vmpack/vmpack/algorithms"
 	"github.com/vmpack/vmpack/instance"
-	"github.com/vmpack/vmpack/internal/report"
+	"github.com/vmpack/vmpack/internal/cli/report"
 	"github.com/vmpack/vmpack/solve"
 )
 

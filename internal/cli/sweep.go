@@ -16,7 +16,7 @@ import (
 
 	"github.com/vmpack/vmpack/benchmarks/sweep"
 	"github.com/vmpack/vmpack/instance"
-	"github.com/vmpack/vmpack/internal/report"
+	"github.com/vmpack/vmpack/internal/cli/report"
 )
 
 func (p *Program) sweepCommand() *cli.Command {

@@ -22,7 +22,7 @@ import (
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/instance/inventory"
 	"github.com/vmpack/vmpack/instance/workload"
-	"github.com/vmpack/vmpack/internal/report"
+	"github.com/vmpack/vmpack/internal/cli/report"
 	"github.com/vmpack/vmpack/internal/testkit"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/mps"
