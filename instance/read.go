@@ -3,6 +3,7 @@ package instance
 import (
 	"io"
 	"iter"
+	"net/netip"
 	"slices"
 
 	"github.com/vmpack/vmpack/internal/jsonstream"
@@ -17,34 +18,26 @@ var (
 		"graph", "traffic", "objective", "max_migrations", "failover", "timeline",
 		"tasks", "faults", "execution", "meta", "$schema",
 	}}
-	hostShape = &jsonstream.Shape{Required: 2, Fields: []string{
-		"id", "capacity", "count", "power", "cost", "labels", "overcommit", "state", "always_on", "dormant", "meta",
-		"cores", "boot_seconds",
-	}}
 	vmShape = &jsonstream.Shape{Required: 2, Fields: []string{
 		"id", "demand", "count", "host", "pinned", "ip", "requires", "avoids", "meta",
 		"trace", "start", "lifetime", "migration_seconds", "price",
 	}}
-	timelineShape = &jsonstream.Shape{Required: 2, Fields: []string{"interval", "steps"}}
 
-	curveShape = &jsonstream.Shape{Fields: []string{"watts", "idle", "max", "exponent"}}
 	ruleShape  = &jsonstream.Shape{Required: 2, Fields: []string{"kind", "vms", "by", "max"}}
-	siteShape  = &jsonstream.Shape{Required: 2, Fields: []string{"id", "networks"}}
 	graphShape = &jsonstream.Shape{Required: 1, Fields: []string{"links", "switches"}}
-	linkShape  = &jsonstream.Shape{Required: 2, Fields: []string{"a", "b", "bandwidth"}}
 	flowShape  = &jsonstream.Shape{Required: 3, Fields: []string{"a", "b", "rate"}}
 )
 
 // Read reads an instance in vmpack's JSON format from UTF-8 text, which errors call name.
 // Package formats also reads compressed files, other encodings and other formats.
 func Read(r io.Reader, name string) (*Instance, error) {
-	doc := document{Decoder: jsonstream.NewDecoder(r, name)}
-	return doc.build(name)
+	return newDocument(r, name).build(name)
 }
 
 // ReadSpec is Read for a caller who will change the instance. It keeps every entry in memory.
 func ReadSpec(r io.Reader, name string) (*Spec, error) {
-	doc := document{Decoder: jsonstream.NewDecoder(r, name), keeps: true}
+	doc := newDocument(r, name)
+	doc.keeps = true
 	if _, err := doc.build(name); err != nil {
 		return nil, err
 	}
@@ -67,8 +60,18 @@ type document struct {
 	builder Builder
 	keeps   bool // whether to keep the entries in spec too
 	spec    Spec
-	scratch Amounts   // the capacity or demand of the entry at hand
+	scratch Amounts   // the amounts of the entry at hand
 	samples []float64 // and its trace
+}
+
+func newDocument(r io.Reader, name string) *document {
+	d := &document{Decoder: jsonstream.NewDecoder(r, name)}
+	jsonstream.ReadAs(d.Decoder, d.amounts)
+	jsonstream.ReadAs(d.Decoder, func() map[string]string { return jsonstream.Map(d.Decoder, d.ID) })
+	jsonstream.ReadAs(d.Decoder, func() HostState { return readEnum[HostState](d, stateNames, "state") })
+	jsonstream.ReadAs(d.Decoder, func() netip.Prefix { return parseString(d, netip.ParsePrefix, "a network, such as 10.1.0.0/16") })
+	jsonstream.ReadAs(d.Decoder, d.randomFaults)
+	return d
 }
 
 func (d *document) instance() {
@@ -76,23 +79,21 @@ func (d *document) instance() {
 	for o := d.Object(instanceShape); o.Next(); {
 		switch o.Field {
 		case "version":
-			if v := d.Float(); v != version {
-				d.Failf("this vmpack reads version %d, not %g", version, v)
-			}
+			d.Version(version)
 		case "name":
 			b.Name = d.ID()
 		case "power_curves":
 			b.Curves = d.curves()
 		case "overcommit":
-			b.Overcommit = d.amounts(nil)
+			b.Overcommit = slices.Clone(d.amounts())
 		case "hosts":
-			d.spec.Hosts = addEach(d, d.host, b.AddHost)
+			d.spec.Hosts = addEach(d, jsonstream.Reader[HostSpec](d.Decoder), b.AddHost)
 		case "vms":
 			d.spec.VMs = addEach(d, d.vm, b.AddVM)
 		case "rules":
 			d.spec.Rules = addEach(d, d.rule, b.AddRule)
 		case "sites":
-			b.Sites = jsonstream.List(d.Decoder, d.site)
+			d.Into(&b.Sites)
 		case "graph":
 			d.graph()
 		case "traffic":
@@ -101,13 +102,13 @@ func (d *document) instance() {
 		case "objective":
 			b.Objective = d.objective()
 		case "timeline":
-			b.Timeline = d.timeline()
+			d.Into(&b.Timeline)
 		case "tasks":
 			d.tasks()
 		case "faults":
-			addEach(d, d.fault, d.addFault)
+			addEach(d, jsonstream.Reader[FaultSpec](d.Decoder), d.addFault)
 		case "execution":
-			b.Execution = d.execution()
+			d.Into(&b.Execution)
 		case "max_migrations":
 			b.MaxMigrations = new(d.Int())
 		case "failover":
@@ -124,6 +125,7 @@ func (d *document) instance() {
 func addEach[T any](d *document, read func() T, add func(T) error) iter.Seq[T] {
 	var kept []T
 	for range d.Items() {
+		d.scratch = d.scratch[:0]
 		entry := read()
 		if d.Err() == nil {
 			d.Check(add(entry))
@@ -139,7 +141,7 @@ func (d *document) graph() {
 	d.builder.network.present, d.spec.Graph = true, &GraphSpec{}
 	for o := d.Object(graphShape); o.Next(); {
 		if o.Field == "links" {
-			d.spec.Graph.Links = addEach(d, d.link, d.builder.AddLink)
+			d.spec.Graph.Links = addEach(d, jsonstream.Reader[LinkSpec](d.Decoder), d.builder.AddLink)
 		} else {
 			d.spec.Graph.Switches = slices.Collect(addEach(d, d.ID, d.builder.AddSwitch))
 		}
@@ -169,4 +171,17 @@ func (d *document) objective() map[Term]float64 {
 		weights[term] = d.Float()
 	}
 	return weights
+}
+
+// tasks lets a spec share the builder's list, since there can be millions.
+func (d *document) tasks() {
+	keeps := d.keeps
+	d.keeps = false
+	addEach(d, jsonstream.Reader[TaskSpec](d.Decoder), d.builder.AddTask)
+	d.keeps, d.spec.Tasks = keeps, d.builder.tasks.specs
+}
+
+func (d *document) addFault(fault FaultSpec) error {
+	d.builder.Faults = append(d.builder.Faults, fault)
+	return at("faults", checkLimit(len(d.builder.Faults), maxFaults, "faults"))
 }

@@ -2,44 +2,10 @@ package instance
 
 import (
 	"net/netip"
+	"slices"
 
 	"github.com/vmpack/vmpack/internal/jsonstream"
 )
-
-func (d *document) host() (host HostSpec) {
-	for o := d.Object(hostShape); o.Next(); {
-		switch o.Field {
-		case "id":
-			host.ID = d.ID()
-		case "capacity":
-			d.scratch = d.amounts(d.scratch[:0])
-			host.Capacity = d.scratch
-		case "count":
-			host.Count = new(d.Int())
-		case "power":
-			host.Power = d.ID()
-		case "cost":
-			host.Cost = new(d.Float())
-		case "labels":
-			host.Labels = jsonstream.Map(d.Decoder, d.ID)
-		case "overcommit":
-			host.Overcommit = d.amounts(nil)
-		case "state":
-			host.State = readEnum[HostState](d, stateNames, "state")
-		case "always_on":
-			host.AlwaysOn = d.Bool()
-		case "cores":
-			host.Cores = int(d.positive(float64(d.Int())))
-		case "boot_seconds":
-			host.BootSeconds = d.Float()
-		case "dormant":
-			host.Dormant = d.ids()
-		default:
-			d.Skip()
-		}
-	}
-	return host
-}
 
 func (d *document) vm() (vm VMSpec) {
 	for o := d.Object(vmShape); o.Next(); {
@@ -47,8 +13,7 @@ func (d *document) vm() (vm VMSpec) {
 		case "id":
 			vm.ID = d.ID()
 		case "demand":
-			d.scratch = d.amounts(d.scratch[:0])
-			vm.Demand = d.scratch
+			vm.Demand = d.amounts()
 		case "count":
 			vm.Count = new(d.Int())
 		case "host":
@@ -68,9 +33,9 @@ func (d *document) vm() (vm VMSpec) {
 		case "start":
 			vm.Start = d.Int()
 		case "lifetime":
-			vm.Lifetime = int(d.positive(float64(d.Int())))
+			vm.Lifetime = int(d.Positive(float64(d.Int())))
 		case "migration_seconds":
-			vm.MigrationSeconds = d.positive(d.Float())
+			vm.MigrationSeconds = d.Positive(d.Float())
 		default:
 			d.Skip()
 		}
@@ -91,39 +56,31 @@ func (d *document) trace() []float64 {
 	return d.samples
 }
 
-func (d *document) timeline() *TimelineSpec {
-	var timeline TimelineSpec
-	for o := d.Object(timelineShape); o.Next(); {
-		if o.Field == "interval" {
-			timeline.Interval = d.Float()
-		} else {
-			timeline.Steps = d.Int()
-		}
-	}
-	return &timeline
+// curveEntry is a Curve as a file gives it.
+type curveEntry struct {
+	Watts    []float64 `key:"watts,omitempty"`
+	Idle     *float64  `key:"idle,omitempty"`
+	Max      *float64  `key:"max,omitempty"`
+	Exponent float64   `key:"exponent,positive,omitempty"`
 }
 
-func (d *document) curve() (curve Curve) {
-	var idle, peak *float64
-	for o := d.Object(curveShape); o.Next(); {
-		switch o.Field {
-		case "watts":
-			curve.Points = jsonstream.List(d.Decoder, d.Float)
-		case "idle":
-			idle = new(d.Float())
-		case "max":
-			peak = new(d.Float())
-		case "exponent":
-			curve.Exponent = d.positive(d.Float())
-		}
-	}
+func (d *document) curve() Curve {
+	var c curveEntry
+	d.Into(&c)
 	switch {
-	case curve.Points == nil && idle != nil && peak != nil:
-		curve.Points = []float64{*idle, *peak}
-	case curve.Points == nil || idle != nil || peak != nil || curve.Exponent != 0:
+	case c.Watts == nil && c.Idle != nil && c.Max != nil:
+		c.Watts = []float64{*c.Idle, *c.Max}
+	case c.Watts == nil || c.Idle != nil || c.Max != nil || c.Exponent != 0:
 		d.Failf(`a curve has either "watts", or "idle" and "max" with an optional "exponent"`)
 	}
-	return curve
+	return Curve{Points: c.Watts, Exponent: c.Exponent}
+}
+
+func (d *document) randomFaults() *RandomFaults {
+	const slowSpeed = 0.5 // what a slowdown leaves of a host's speed by default
+	f := &RandomFaults{Speed: slowSpeed}
+	d.Into(f)
+	return f
 }
 
 func (d *document) rule() (rule RuleSpec) {
@@ -136,39 +93,10 @@ func (d *document) rule() (rule RuleSpec) {
 		case "by":
 			rule.By = d.String()
 		case "max":
-			rule.Max = int(d.positive(float64(d.Int())))
+			rule.Max = int(d.Positive(float64(d.Int())))
 		}
 	}
 	return rule
-}
-
-func (d *document) site() (site SiteSpec) {
-	for o := d.Object(siteShape); o.Next(); {
-		if o.Field == "id" {
-			site.ID = d.ID()
-		} else {
-			site.Networks = jsonstream.List(d.Decoder, d.network)
-		}
-	}
-	return site
-}
-
-func (d *document) network() netip.Prefix {
-	return parseString(d, netip.ParsePrefix, "a network, such as 10.1.0.0/16")
-}
-
-func (d *document) link() (link LinkSpec) {
-	for o := d.Object(linkShape); o.Next(); {
-		switch o.Field {
-		case "a":
-			link.A = d.ID()
-		case "b":
-			link.B = d.ID()
-		case "bandwidth":
-			link.Bandwidth = d.positive(d.Float())
-		}
-	}
-	return link
 }
 
 func (d *document) flow() (flow FlowSpec) {
@@ -185,25 +113,19 @@ func (d *document) flow() (flow FlowSpec) {
 	return flow
 }
 
-func (d *document) amounts(list Amounts) Amounts {
+// amounts returns a list that lasts until the next entry.
+func (d *document) amounts() Amounts {
+	start := len(d.scratch)
 	for resource := range d.Keys() {
-		list = append(list, Amount{resource, d.Float()})
-		if err := checkLimit(len(list), MaxResources, "resources"); err != nil {
+		d.scratch = append(d.scratch, Amount{resource, d.Float()})
+		if err := checkLimit(len(d.scratch)-start, MaxResources, "resources"); err != nil {
 			d.Failf("%w", err) // the Builder would see the list only when it is whole
 		}
 	}
-	return list
+	return slices.Clip(d.scratch[start:])
 }
 
 func (d *document) ids() []string { return jsonstream.List(d.Decoder, d.ID) }
-
-// positive guards the fields whose 0 in a spec stands for "left out".
-func (d *document) positive(x float64) float64 {
-	if x <= 0 {
-		d.Failf("must be above 0, not %g", x)
-	}
-	return x
-}
 
 func readEnum[E ~uint8](d *document, names []string, noun string) E {
 	value, err := parseEnum[E](names, d.String(), noun)

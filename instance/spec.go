@@ -40,8 +40,8 @@ type Header struct {
 
 // TimelineSpec divides the time of a simulation into equal steps.
 type TimelineSpec struct {
-	Interval float64 // the seconds of one step
-	Steps    int
+	Interval float64 `key:"interval,required"` // the seconds of one step
+	Steps    int     `key:"steps,required"`
 }
 
 // Amount is a quantity, or a ratio, of one resource.
@@ -55,19 +55,19 @@ type Amounts []Amount
 
 // HostSpec describes one host or, with a Count, the hosts ID-1 to ID-Count.
 type HostSpec struct {
-	ID         string
-	Count      *int
-	Capacity   Amounts
-	Overcommit Amounts
-	Power      string // the name of a curve, or empty
-	Cost       *float64
-	State      HostState
-	AlwaysOn   bool
-	Labels     map[string]string
-	Dormant    []string // templates and powered-off VMs that sit on it; not with a Count
-
-	Cores       int // 0 if unknown
-	BootSeconds float64
+	ID          string            `key:"id,required"`
+	Count       *int              `key:"count,omitempty"`
+	Capacity    Amounts           `key:"capacity,required"`
+	Overcommit  Amounts           `key:"overcommit,omitempty"`
+	Power       string            `key:"power,omitempty"` // the name of a curve
+	Cost        *float64          `key:"cost,omitempty"`
+	Cores       int               `key:"cores,positive,omitempty"` // 0 if unknown
+	BootSeconds float64           `key:"boot_seconds,omitempty"`
+	State       HostState         `key:"state,omitempty"`
+	AlwaysOn    bool              `key:"always_on,omitempty"`
+	Labels      map[string]string `key:"labels,omitempty"`
+	Dormant     []string          `key:"dormant,omitempty"` // templates and powered-off VMs on it; not with a Count
+	_           struct{}          `key:"meta"`
 }
 
 // VMSpec describes one VM or, with a Count, the VMs ID-1 to ID-Count.
@@ -99,20 +99,21 @@ type RuleSpec struct {
 
 // SiteSpec describes a site by the networks of the users near it.
 type SiteSpec struct {
-	ID       string
-	Networks []netip.Prefix
+	ID       string         `key:"id,required"`
+	Networks []netip.Prefix `key:"networks,required"`
 }
 
 // GraphSpec describes the network.
 type GraphSpec struct {
-	Switches []string
-	Links    iter.Seq[LinkSpec]
+	Switches []string           `key:"switches"`
+	Links    iter.Seq[LinkSpec] `key:"links"`
 }
 
 // LinkSpec joins two hosts or switches. The id of a counted entry stands for all of its hosts.
 type LinkSpec struct {
-	A, B      string
-	Bandwidth float64 // 0 stands for 1
+	A         string  `key:"a,required"`
+	B         string  `key:"b,required"`
+	Bandwidth float64 `key:"bandwidth,positive,omitempty"` // 0 stands for 1
 }
 
 // FlowSpec is undirected traffic between two single VMs.

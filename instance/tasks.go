@@ -25,11 +25,12 @@ func (t *Task) Work(cpu, bandwidth float64) float64 { return t.Length + t.Size/b
 
 // Execution holds what is the same for all tasks.
 type Execution struct {
-	Variation        float64 // the standard deviation of a run time, as a share of its mean
-	TransferPrice    float64 // per unit of size
-	BootSeconds      float64 // that a VM takes to start
-	MigrationSeconds float64 // that a VM takes to move; 0 stands for DefaultMigrationSeconds
-	RandomFaults     *RandomFaults
+	Variation     float64 `key:"variation,omitempty"`      // of run times: deviation ÷ mean
+	TransferPrice float64 `key:"transfer_price,omitempty"` // per unit of size
+	BootSeconds   float64 `key:"boot_seconds,omitempty"`   // that a VM takes to start
+	// MigrationSeconds is what a VM takes to move; 0 stands for DefaultMigrationSeconds.
+	MigrationSeconds float64       `key:"migration_seconds,positive,omitempty"`
+	RandomFaults     *RandomFaults `key:"random_faults,omitempty"`
 }
 
 // Fault is a time in which a host is slow or has failed.
@@ -42,21 +43,27 @@ type Fault struct {
 
 // RandomFaults says that each host works for a time drawn from a Weibull distribution, then has a fault, and so on.
 type RandomFaults struct {
-	Shape, Scale float64
-	Seconds      float64 // that a fault lasts
-	Slowdowns    float64 // the share of faults that are no failure
-	Speed        float64 // that a slowdown leaves
+	Shape     float64 `key:"shape,required"`
+	Scale     float64 `key:"scale,required"`
+	Seconds   float64 `key:"seconds,required"`    // that a fault lasts
+	Slowdowns float64 `key:"slowdowns,omitempty"` // the share of faults that are no failure
+	Speed     float64 `key:"speed"`               // that a slowdown leaves
 }
 
 // TaskSpec describes a task.
 type TaskSpec struct {
-	ID                              string
-	Arrival, Length, Size, Deadline float64
-	From                            string // a switch or a host, or empty
+	ID       string  `key:"id,omitempty"`
+	Arrival  float64 `key:"arrival,required"`
+	Length   float64 `key:"length,required"`
+	Size     float64 `key:"size,omitempty"`
+	Deadline float64 `key:"deadline,positive,omitempty"`
+	From     string  `key:"from,omitempty"` // a switch or a host
 }
 
 // FaultSpec describes a fault. The id of a counted entry stands for all of its hosts.
 type FaultSpec struct {
-	Host               string
-	At, Seconds, Speed float64
+	Host    string  `key:"host,required"`
+	At      float64 `key:"at,required"`
+	Seconds float64 `key:"seconds,positive,omitempty"`
+	Speed   float64 `key:"speed,omitempty"`
 }

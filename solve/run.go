@@ -103,7 +103,7 @@ func (j *Job) result(interrupted bool) (*Result, error) {
 	withheld := j.incumbent.withheld
 	explain.Setbacks(r.Unplaced, j.incumbent.best, withheld)
 	if reason := explain.Withheld(withheld); reason != "" && withheld.Score.Better(j.incumbent.best.Score) {
-		r.Withheld = &result.Withheld{Score: withheld.Score, Reason: reason}
+		r.Withheld = &result.Withheld{Unplaced: withheld.Score.Unplaced, Total: withheld.Score.Total, Reason: reason}
 	}
 	switch {
 	case len(r.Unplaced) > 0:

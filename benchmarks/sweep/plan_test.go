@@ -45,7 +45,7 @@ func TestBadSuites(t *testing.T) {
 		`"version": 1, "algs": ["htes:split=1..2000000000"]`: "points at most",
 		`"version": 1, "gen": ["gao:vms=0"]`:                 "vms must be",
 		runnable + `, "seed": 3`:                             `"seeds"`,
-		runnable + `, "seeds": 0`:                            "at least 1",
+		runnable + `, "seeds": 0`:                            "seeds: must be above 0",
 		runnable + `, "seeds": 20000000`:                     "runs",
 		runnable + `, "workers": 5000`:                       "workers",
 		runnable + `, "time": "10"`:                          "duration",

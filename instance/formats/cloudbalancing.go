@@ -2,7 +2,6 @@ package formats
 
 import (
 	"io"
-	"slices"
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/jsonstream"
@@ -12,27 +11,37 @@ var (
 	cloudResources = []string{"cpu", "mem", "net"}
 
 	cloudShape = &jsonstream.Shape{Open: true, Required: 2, Fields: []string{"computerList", "processList"}}
-	// These two start with the fields of cloudResources.
-	computerShape = &jsonstream.Shape{Open: true, Required: 4, Fields: []string{
-		"cpuPower", "memory", "networkBandwidth", "cost",
-	}}
-	processShape = &jsonstream.Shape{Open: true, Required: 3, Fields: []string{
-		"requiredCpuPower", "requiredMemory", "requiredNetworkBandwidth",
-	}}
 )
+
+type computer struct {
+	CPU     float64 `key:"cpuPower,required"`
+	Memory  float64 `key:"memory,required"`
+	Network float64 `key:"networkBandwidth,required"`
+	Cost    float64 `key:"cost,required"`
+}
+
+type process struct {
+	CPU     float64 `key:"requiredCpuPower,required"`
+	Memory  float64 `key:"requiredMemory,required"`
+	Network float64 `key:"requiredNetworkBandwidth,required"`
+}
 
 // readCloudBalancing reads the JSON of OptaPlanner's cloud balancing example.
 func readCloudBalancing(r io.Reader, name string) (*instance.Instance, error) {
 	var b instance.Builder
 	d := jsonstream.NewDecoder(r, name)
+	d.Open = true
+	computers, processes := jsonstream.Reader[computer](d), jsonstream.Reader[process](d)
 	hostID, vmID := numbered("host"), numbered("vm")
 	for o := d.Object(cloudShape); o.Next(); {
 		for range d.Items() {
 			if o.Field == "computerList" {
-				numbers := readNumbers(d, computerShape)
-				d.Check(b.AddHost(instance.HostSpec{ID: hostID(), Capacity: amounts(cloudResources, numbers), Cost: &numbers[3]}))
+				c := computers()
+				capacity := amounts(cloudResources, []float64{c.CPU, c.Memory, c.Network})
+				d.Check(b.AddHost(instance.HostSpec{ID: hostID(), Capacity: capacity, Cost: &c.Cost}))
 			} else {
-				d.Check(b.AddVM(instance.VMSpec{ID: vmID(), Demand: amounts(cloudResources, readNumbers(d, processShape))}))
+				p := processes()
+				d.Check(b.AddVM(instance.VMSpec{ID: vmID(), Demand: amounts(cloudResources, []float64{p.CPU, p.Memory, p.Network})}))
 			}
 		}
 	}
@@ -40,15 +49,6 @@ func readCloudBalancing(r io.Reader, name string) (*instance.Instance, error) {
 		return nil, err
 	}
 	return build(&b, name)
-}
-
-// readNumbers returns the fields of an object in the order of its shape.
-func readNumbers(d *jsonstream.Decoder, shape *jsonstream.Shape) []float64 {
-	numbers := make([]float64, len(shape.Fields))
-	for o := d.Object(shape); o.Next(); {
-		numbers[slices.Index(shape.Fields, o.Field)] = d.Float()
-	}
-	return numbers
 }
 
 // amounts pairs resources with the first numbers.

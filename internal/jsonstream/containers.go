@@ -26,6 +26,7 @@ type Object struct {
 	d     *Decoder
 	shape *Shape
 	seen  uint64
+	index int // of Field in the shape
 }
 
 // Object starts to read an object of the given shape.
@@ -53,7 +54,7 @@ func (o *Object) Next() bool {
 		}
 		o.seen |= 1 << i
 		if i < o.shape.Required || d.peek() != 'n' {
-			o.Field = o.shape.Fields[i]
+			o.Field, o.index = o.shape.Fields[i], i
 			return true
 		}
 		d.token()

@@ -1,4 +1,5 @@
-// Package jsonstream reads and writes JSON documents of known shape value by value, in bounded memory.
+// Package jsonstream reads and writes JSON documents of known shape in bounded memory:
+// small objects by their struct tags, and long lists value by value.
 //
 // The first error sticks: after it, every read returns a zero value and every loop ends, so a
 // caller describes its document without checking each step and asks End for the outcome.
@@ -11,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"reflect"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -24,6 +26,10 @@ const (
 
 // Decoder reads one JSON document.
 type Decoder struct {
+	// Open has Into skip the fields that a struct lacks, instead of refusing them.
+	Open bool
+
+	readers  map[reflect.Type]reader
 	file     string
 	tokens   *jsontext.Decoder
 	input    *window
@@ -36,7 +42,7 @@ type Decoder struct {
 
 // NewDecoder returns a decoder of the UTF-8 text r, which errors call file.
 func NewDecoder(r io.Reader, file string) *Decoder {
-	d := &Decoder{file: file, input: &window{r: r, line: 1, column: 1}}
+	d := &Decoder{file: file, readers: map[reflect.Type]reader{}, input: &window{r: r, line: 1, column: 1}}
 	// Object finds repeated names far more cheaply than the tokenizer does.
 	d.tokens = jsontext.NewDecoder(d.input, jsontext.AllowDuplicateNames(true))
 	d.input.consumed = d.tokens.InputOffset
@@ -95,6 +101,13 @@ func (d *Decoder) Int() int {
 		return int(number)
 	}
 	return 0
+}
+
+// Version reads the version of a format, and fails on any but the known one.
+func (d *Decoder) Version(known int) {
+	if version := d.Float(); version != float64(known) {
+		d.Failf("this vmpack reads version %d, not %g", known, version)
+	}
 }
 
 // Bool reads true or false.

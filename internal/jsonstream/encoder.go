@@ -5,6 +5,7 @@ import (
 	"io"
 	"iter"
 	"math"
+	"reflect"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -24,9 +25,10 @@ const (
 
 // Encoder writes one JSON document. The first error sticks, ends every list, and is returned by End.
 type Encoder struct {
-	w      io.Writer
-	buffer []byte
-	err    error
+	w       io.Writer
+	buffer  []byte
+	err     error
+	writers map[reflect.Type]writer
 
 	depth    int
 	layout   Layout // of the innermost container
@@ -35,7 +37,7 @@ type Encoder struct {
 }
 
 // NewEncoder returns an encoder that writes to w.
-func NewEncoder(w io.Writer) *Encoder { return &Encoder{w: w} }
+func NewEncoder(w io.Writer) *Encoder { return &Encoder{w: w, writers: map[reflect.Type]writer{}} }
 
 // Key starts a field of an object, and returns e to write the value with.
 func (e *Encoder) Key(name string) *Encoder {

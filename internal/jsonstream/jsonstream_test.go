@@ -140,3 +140,42 @@ func TestEncoderStopsAnEndlessListAtAnError(t *testing.T) {
 		}
 	}
 }
+
+type shade int
+
+type tagged struct {
+	Size  float64  `key:"size,positive,omitempty"`
+	Name  string   `key:"name,required"`
+	Count *int     `key:"count,omitempty"`
+	Shade shade    `key:"shade"`
+	Parts []string `key:"parts,lines,omitempty"`
+	Slot  any      `key:"slot,omitempty"`
+	_     struct{} `key:"meta"`
+}
+
+func TestTags(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"name": 7, "meta": [1], "size": null}`:   `{"name": "7", "shade": ""}`,
+		`{"count": 0, "name": "a", "shade": "xx"}`: `{"name": "a", "count": 0, "shade": "xx"}`,
+		`{"name": "a", "parts": ["b"], "slot": 2}`: "{\"name\": \"a\", \"shade\": \"\", \"parts\": [\n    \"b\"\n  ], \"slot\": 2}",
+		`{"size": 1}`:                    `f:1:11: field "name" is missing`,
+		`{"name": "a", "size": 0}`:       `f:1:23: size: must be above 0, not 0`,
+		`{"name": "a", "parts": [true]}`: `f:1:28: parts[0]: expected a string or a number, found true`,
+		`{"nmae": "a"}`:                  `f:1:2: nmae: unknown field "nmae"; did you mean "name"?`,
+	} {
+		d, value := jsonstream.NewDecoder(strings.NewReader(text), "f"), tagged{Slot: new(0)}
+		jsonstream.ReadAs(d, func() shade { return shade(len(d.String())) })
+		d.Into(&value)
+		var got strings.Builder
+		e := jsonstream.NewEncoder(&got)
+		jsonstream.WriteAs(e, func(s shade) { e.String(strings.Repeat("x", int(s))) })
+		e.Entry(value)
+		if err := errors.Join(d.End(), e.End()); err != nil {
+			got.Reset()
+			got.WriteString(err.Error())
+		}
+		if strings.TrimSpace(got.String()) != want {
+			t.Errorf("%s gives %s, want %s", text, &got, want)
+		}
+	}
+}

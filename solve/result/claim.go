@@ -16,28 +16,13 @@ type Claim struct {
 	Instance   *instance.Instance
 	Assignment []int32 // as in Evaluation; VMs that the file leaves out are unplaced
 
-	status     Status
-	unplaced   []bool // per VM: whether it is listed; nil without a list
-	bound, gap *float64
-	weights    *instance.Terms // nil without a list of terms
-	plan       plan.Plan
-	failsWith  []int32 // per VM: the host under which "failover" lists it
-	figures    []figure
-	hosts      []hostClaim // nil without a list
-}
-
-// figure is a stated number.
-type figure struct {
-	path   string
-	stated float64
-	actual func(*Evaluation) float64
-}
-
-// hostClaim is an entry of "hosts". Numbers that it leaves out are NaN.
-type hostClaim struct {
-	host        int32
-	vms, watts  float64
-	utilization []float64
+	status    Status
+	unplaced  []bool           // per VM: whether it is listed; nil without a list
+	reasons   map[int32]string // per unplaced VM; nil unless the run is read too
+	plan      plan.Plan
+	failsWith []int32 // per VM: the host under which "failover" lists it
+	figures   figures
+	hosts     []hostEntry
 }
 
 // Verify is Evaluate on the claim's assignment, with a further fault for each statement that is untrue.
@@ -56,11 +41,12 @@ func (c *Claim) problem(weights map[instance.Term]float64) (*placement.Problem, 
 	if err := check.Indices(c.Instance, c.Assignment); err != nil {
 		return nil, err
 	}
+	terms := c.figures.Objective.Terms
 	p, err := check.Price(c.Instance, weights)
-	if err != nil || !p.DefaultMovePrice || p.OnlyRunningCosts() || c.weights == nil {
+	if err != nil || !p.DefaultMovePrice || p.OnlyRunningCosts() || terms == nil {
 		return p, err
 	}
-	stated := map[instance.Term]float64{instance.Migrations: c.weights[instance.Migrations]}
+	stated := map[instance.Term]float64{instance.Migrations: terms[instance.Migrations].Weight}
 	maps.Copy(stated, weights)
 	return check.Price(c.Instance, stated)
 }
@@ -68,16 +54,12 @@ func (c *Claim) problem(weights map[instance.Term]float64) (*placement.Problem, 
 func (c *Claim) verify(p *placement.Problem) *Verdict {
 	v := Evaluate(p, c.Assignment, c.plan, false)
 	c.verifyWeights(v)
-	for _, f := range c.figures {
-		if actual := f.actual(&v.Evaluation); differ(actual, f.stated) {
-			v.Faults.Addf("%s is %.10g, not the stated %.10g", f.path, actual, f.stated)
-		}
-	}
+	c.verifyFigures(v)
 	c.verifyProof(v)
 	c.verifyUnplaced(v)
 	c.verifyHosts(v)
 	c.verifyLimits(v)
-	if v.Faults.Count > 0 && v.Change != nil && c.plan.Waves == nil && c.weights != nil {
+	if v.Faults.Count > 0 && v.Change != nil && c.plan.Waves == nil && c.figures.Objective.Terms != nil {
 		v.Faults.Hint = "The result has no plan; if it was solved with -fresh, repeat that flag."
 	}
 	return v
@@ -105,27 +87,47 @@ func differ(actual, stated float64) bool {
 }
 
 func (c *Claim) verifyWeights(v *Verdict) {
-	if c.weights == nil {
-		return
-	}
-	for term, stated := range c.weights {
-		if actual := v.Objective.Weights[term]; differ(actual, stated) {
+	for term, stated := range c.figures.Objective.Terms {
+		if actual := v.Objective.Weights[term]; differ(actual, stated.Weight) {
 			v.Faults.Addf("the weight of %v is %.10g, not the stated %.10g; was it solved with other -weight or -fresh flags?",
-				instance.Term(term), actual, stated)
+				instance.Term(term), actual, stated.Weight)
 		}
 	}
 }
 
+func (c *Claim) verifyFigures(v *Verdict) {
+	compare := func(what string, actual, stated float64) {
+		if differ(actual, stated) {
+			v.Faults.Addf("%s is %.10g, not the stated %.10g", what, actual, stated)
+		}
+	}
+	o, m := c.figures.Objective, c.figures.Metrics
+	compare("the total", v.Objective.Total, o.Total)
+	for term, stated := range o.Terms {
+		compare("the term "+instance.Term(term).String(), v.Objective.Terms[term], stated.Value)
+	}
+	compare("metrics.balance", v.Metrics.Balance, m.Balance)
+	compare("metrics.evenness", v.Metrics.Evenness, m.Evenness)
+	compare("metrics.waste", v.Metrics.Waste, m.Waste)
+	compare("metrics.mean_utilization", v.Metrics.MeanUtilization, m.MeanUtilization)
+	for r, stated := range m.Utilization {
+		compare("metrics.utilization."+c.Instance.Resources[r].Name, v.Metrics.Utilization[r], stated)
+	}
+	for t, stated := range m.HostsByType {
+		compare("metrics.hosts_by_type."+c.Instance.HostTypes[t].Name, float64(v.Metrics.HostsByType[t]), stated)
+	}
+}
+
 func (c *Claim) verifyProof(v *Verdict) {
-	total, bound := v.Objective.Total, 0.0
-	if c.bound != nil {
-		bound = *c.bound
+	total, bound, stated := v.Objective.Total, 0.0, c.figures.Objective
+	if stated.LowerBound != nil {
+		bound = *stated.LowerBound
 	}
 	if bound > total && differ(total, bound) {
 		v.Faults.Addf("the lower bound %.10g is above the total %.10g", bound, total)
 	}
-	if c.bound != nil && c.gap != nil && differ(Gap(total, bound), *c.gap) {
-		v.Faults.Addf("the total and the lower bound give a gap of %.6g, not the stated %.6g", Gap(total, bound), *c.gap)
+	if stated.LowerBound != nil && stated.Gap != nil && differ(Gap(total, bound), *stated.Gap) {
+		v.Faults.Addf("the total and the lower bound give a gap of %.6g, not the stated %.6g", Gap(total, bound), *stated.Gap)
 	}
 	if c.status == Optimal && bound < total && differ(total, bound) {
 		v.Faults.Addf("the status is optimal, but no lower bound meets the total %.10g", total)
@@ -156,16 +158,18 @@ func (c *Claim) verifyHosts(v *Verdict) {
 	for _, stated := range c.hosts {
 		compare := func(what string, actual, value float64) {
 			if differ(actual, value) {
-				v.Faults.Addf("host %q: %s is %.10g, not the stated %.10g", in.Hosts[stated.host].ID, what, actual, value)
+				v.Faults.Addf("host %q: %s is %.10g, not the stated %.10g", in.Hosts[stated.ID].ID, what, actual, value)
 			}
 		}
-		use := uses[stated.host]
+		use := uses[stated.ID]
 		if use.Utilization == nil {
 			use.Utilization = idle
 		}
-		compare("vms", float64(use.VMs), stated.vms)
-		compare("watts", use.Watts, stated.watts)
-		for r, u := range stated.utilization {
+		compare("vms", float64(use.VMs), stated.VMs)
+		if stated.Watts != nil {
+			compare("watts", use.Watts, *stated.Watts)
+		}
+		for r, u := range stated.Utilization {
 			compare("utilization."+in.Resources[r].Name, use.Utilization[r], u)
 		}
 	}

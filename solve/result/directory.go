@@ -1,6 +1,8 @@
 package result
 
 import (
+	"iter"
+
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/jsonstream"
 	"github.com/vmpack/vmpack/internal/suggest"
@@ -17,8 +19,20 @@ type directory struct {
 	index map[string]int32 // so this is built only for one that does not
 }
 
-func newDirectory[T any](d *jsonstream.Decoder, noun string, items []T, name func(T) string) *directory {
-	return &directory{decoder: d, noun: noun, size: len(items), name: func(i int32) string { return name(items[i]) }}
+func newDirectory(d *jsonstream.Decoder, noun string, size int, name func(int32) string) *directory {
+	return &directory{decoder: d, noun: noun, size: size, name: name}
+}
+
+// keys reads an object whose keys are names in the directory, each at most once, and yields their indices.
+func (d *directory) keys() iter.Seq[int32] {
+	return func(yield func(int32) bool) {
+		seen := make([]bool, d.size)
+		for key := range d.decoder.Keys() {
+			if i := d.findOnce(key, seen); i == instance.None || !yield(i) {
+				return
+			}
+		}
+	}
 }
 
 // find returns the index of a name, or None after failing.
@@ -36,16 +50,15 @@ func (d *directory) find(name string) int32 {
 }
 
 // findOnce is find for a name that must not yet be among those seen, and is then.
-func (d *directory) findOnce(name string, seen []bool) (i int32, ok bool) {
-	if i = d.find(name); i == instance.None {
-		return i, false
+func (d *directory) findOnce(name string, seen []bool) int32 {
+	i := d.find(name)
+	if i != instance.None {
+		if seen[i] {
+			d.decoder.Failf("%s %.80q is repeated", d.noun, name)
+		}
+		seen[i] = true
 	}
-	if seen[i] {
-		d.decoder.Failf("%s %.80q is repeated", d.noun, name)
-		return i, false
-	}
-	seen[i] = true
-	return i, true
+	return i
 }
 
 func (d *directory) lookUp(name string) (i int32, known bool) {

@@ -70,13 +70,14 @@ type Standing struct {
 
 // Declined tells of a placement that costs less to run than the result, but not by the default price of its migrations.
 type Declined struct {
-	Saving     float64 // share of the result's running cost
-	Migrations int
-	Weight     float64 // of migrations, at which it beats the result
+	Saving     float64 `key:"saving,required"` // share of the result's running cost
+	Migrations int     `key:"migrations,required"`
+	Weight     float64 `key:"weight,required"` // of migrations, at which it beats the result
 }
 
 // Withheld tells of a placement that scores better than the result, but cannot be acted on safely.
 type Withheld struct {
-	placement.Score
-	Reason string
+	Unplaced int     `key:"unplaced"`
+	Total    float64 `key:"total,required"`
+	Reason   string  `key:"reason,required"`
 }

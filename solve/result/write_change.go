@@ -1,68 +1,52 @@
 package result
 
 import (
-	"slices"
-
 	"github.com/vmpack/vmpack/instance"
-	"github.com/vmpack/vmpack/internal/jsonstream"
 	"github.com/vmpack/vmpack/solve/check"
-	"github.com/vmpack/vmpack/solve/explain"
 )
 
-// advice writes what an operator acts on, each part only where it applies.
-func (w resultWriter) advice() {
-	if w.Change != nil {
-		w.Key("change").Object(jsonstream.Lines, w.change)
-	}
-	if w.Plan.Restarts != nil {
-		w.hostIDs("standby", w.Standby())
-	}
-	if len(w.KeptOn) > 0 {
-		jsonstream.WriteList(w.Key("kept_on"), jsonstream.Lines, slices.Values(w.KeptOn), w.keptOn)
-	}
+// changeEntry is what an operator acts on. No reader needs it, since it follows from the rest.
+type changeEntry struct {
+	Before       footprint `key:"before"`
+	After        footprint `key:"after"`
+	Moves        int       `key:"moves"`
+	ParkingMoves int       `key:"parking_moves"`
+	Waves        int       `key:"waves"`
+	SwitchOff    any       `key:"switch_off"`
+	SwitchOn     any       `key:"switch_on"`
+	Borrowed     any       `key:"switch_on_for_parking"`
+	Faults       int       `key:"faults_before"`
+	FirstFaults  []string  `key:"first_faults_before,lines"`
 }
 
-func (w resultWriter) change() {
+type footprint struct {
+	Hosts      int      `key:"hosts"`
+	Watts      *float64 `key:"watts,omitempty"`
+	KWhPerYear *float64 `key:"kwh_per_year,omitempty"`
+	Total      float64  `key:"total"`
+}
+
+type hostNote struct {
+	Host    hostID   `key:"host"`
+	Reason  string   `key:"reason,omitempty"`
+	Dormant []string `key:"dormant,omitempty"`
+}
+
+func (w writer) change() changeEntry {
 	c := w.Change
-	w.footprint("before", c.Before)
-	w.footprint("after", w.Objective)
-	w.Key("moves").Int(w.Plan.Moves())
-	w.Key("parking_moves").Int(w.ParkingMoves())
-	w.Key("waves").Int(len(w.Plan.Waves))
-	jsonstream.WriteList(w.Key("switch_off"), jsonstream.Lines, slices.Values(c.SwitchOff), w.switchedOff)
-	w.hostIDs("switch_on", c.SwitchOn)
-	w.hostIDs("switch_on_for_parking", c.Borrowed)
-	w.Key("faults_before").Int(c.Broken.Count)
-	jsonstream.WriteList(w.Key("first_faults_before"), jsonstream.Lines, slices.Values(c.Broken.First), w.String)
+	switchedOff := func(h int32) { w.Entry(hostNote{Host: hostID(h), Dormant: w.Instance.Dormant(h)}) }
+	return changeEntry{
+		Before: w.footprint(c.Before), After: w.footprint(w.Objective),
+		Moves: w.Plan.Moves(), ParkingMoves: w.ParkingMoves(), Waves: len(w.Plan.Waves),
+		SwitchOff: lines(w, c.SwitchOff, switchedOff), SwitchOn: lines(w, c.SwitchOn, w.hostID),
+		Borrowed: lines(w, c.Borrowed, w.hostID), Faults: c.Broken.Count, FirstFaults: c.Broken.First,
+	}
 }
 
-func (w resultWriter) footprint(key string, o check.Objective) {
-	w.Key(key).Object(jsonstream.Inline, func() {
-		w.Key("hosts").Int(int(o.Terms[instance.Hosts]))
-		if w.Instance.CanPrice(instance.Power) {
-			w.Key("watts").Float(rounded(o.Terms[instance.Power]))
-			w.Key("kwh_per_year").Float(rounded(KWhPerYear(o.Terms[instance.Power])))
-		}
-		w.Key("total").Float(o.Total)
-	})
-}
-
-func (w resultWriter) switchedOff(h int32) {
-	w.Object(jsonstream.Inline, func() {
-		w.Key("host").String(w.Instance.Hosts[h].ID)
-		if dormant := w.Instance.Dormant(h); len(dormant) > 0 {
-			jsonstream.WriteList(w.Key("dormant"), jsonstream.Inline, slices.Values(dormant), w.String)
-		}
-	})
-}
-
-func (w resultWriter) hostIDs(key string, hosts []int32) {
-	jsonstream.WriteList(w.Key(key), jsonstream.Lines, slices.Values(hosts), func(h int32) { w.String(w.Instance.Hosts[h].ID) })
-}
-
-func (w resultWriter) keptOn(k explain.KeptOn) {
-	w.Object(jsonstream.Inline, func() {
-		w.Key("host").String(w.Instance.Hosts[k.Host].ID)
-		w.Key("reason").String(k.Reason)
-	})
+func (w writer) footprint(o check.Objective) footprint {
+	f := footprint{Hosts: int(o.Terms[instance.Hosts]), Total: o.Total}
+	if watts := o.Terms[instance.Power]; w.Instance.CanPrice(instance.Power) {
+		f.Watts, f.KWhPerYear = new(rounded(watts)), new(rounded(KWhPerYear(watts)))
+	}
+	return f
 }
