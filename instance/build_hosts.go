@@ -13,7 +13,7 @@ import (
 )
 
 type hostEntries struct {
-	roster
+	idTable
 	details    []hostEntry
 	capacity   table
 	ratios     table

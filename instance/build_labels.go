@@ -96,7 +96,7 @@ func (b *Builder) domains(key, value string) (span, error) {
 		return span{domain, domain + 1}, nil
 	}
 	if label.spellings == nil {
-		label.spellings = label.spellingsOn(&b.hosts.roster)
+		label.spellings = label.spellingsOn(&b.hosts.idTable)
 	}
 	if meant := label.spellings.Of(value); len(meant) > 0 {
 		return span{}, fmt.Errorf("no host has the value %.80q of the label %.80q%s", value, key, suggest.Meant(meant[0]))
@@ -105,7 +105,7 @@ func (b *Builder) domains(key, value string) (span, error) {
 }
 
 // spellingsOn leaves out the values that only entries with a count of 0 have.
-func (l *labelEntry) spellingsOn(hosts *roster) suggest.Spellings {
+func (l *labelEntry) spellingsOn(hosts *idTable) suggest.Spellings {
 	spellings, seen := suggest.Spellings{}, make([]bool, len(l.values.names))
 	for _, use := range l.uses {
 		if !seen[use.value] && hosts.span(int(use.entry)).len() > 0 {

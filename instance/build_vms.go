@@ -6,7 +6,7 @@ import (
 )
 
 type vmEntries struct {
-	roster
+	idTable
 	details   []vmEntry
 	demand    table
 	hostNames symbols

@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// Sighting is one VM at one moment of a simulation.
-type Sighting struct {
+// VMState is one VM at one moment of a simulation.
+type VMState struct {
 	VM     int32
 	Host   int32   // or None
 	CPU    float64 // in the user's units; takes the place of its demand
@@ -16,7 +16,7 @@ type Sighting struct {
 // Snapshot returns the placement problem of one moment: all hosts, and the given VMs with the rules
 // and the traffic among them. VM i of the result is vms[i]. It knows nothing of time, max_migrations or failover.
 // The caller may change its Hosts, its HostTypes and its other fields until it is first used.
-func (in *Instance) Snapshot(vms []Sighting) *Instance {
+func (in *Instance) Snapshot(vms []VMState) *Instance {
 	s := &Instance{
 		Name: in.Name, CPU: in.CPU, Resources: slices.Clone(in.Resources), Hosts: slices.Clone(in.Hosts),
 		Labels: in.Labels, Filters: in.Filters, Sites: in.Sites, Graph: in.Graph, Objective: in.Objective, MaxMigrations: Unlimited,

@@ -24,7 +24,7 @@ func autoPolicy(algs placers.List) simulate.Policy {
 			solve.Parameter{Name: "payoff", Usage: "share of the idle draw per VM that it must save too",
 				Default: 0.15, Max: 100}),
 		Prepare: func(values solve.Parameters, _ simulate.Model) simulate.Behavior {
-			s := &steward{margin: values.Float("margin"), leastPrice: values.Float("price"), payoff: values.Float("payoff")}
+			s := &forecastPolicy{margin: values.Float("margin"), leastPrice: values.Float("price"), payoff: values.Float("payoff")}
 			s.alarm = s.margin - values.Float("slack")
 			b := algs.Behavior(values, s.consolidate)
 			b.Revision = 1 + auto.Algorithm.Revision // it repacks with the solver, whatever places the arrivals
@@ -33,9 +33,9 @@ func autoPolicy(algs placers.List) simulate.Policy {
 	}
 }
 
-// steward keeps the chance that a host is overloaded in the next step between two limits. The gap between
+// forecastPolicy keeps the chance that a host is overloaded in the next step between two limits. The gap between
 // them, and the price of a migration, keep VMs from moving for every ripple.
-type steward struct {
+type forecastPolicy struct {
 	*simulate.View
 	margin, alarm float64 // in standard deviations
 	leastPrice    float64
@@ -44,16 +44,16 @@ type steward struct {
 
 	forecaster
 	repacker
-	sleepers
-	hosts  []outlook
+	offHosts
+	hosts  []loadForecast
 	active []int32
 	taken  []bool // per host: whether it has taken a VM in this step
-	rooms  *rooms
+	byRoom *hostsByRoom
 }
 
-func (s *steward) consolidate(w *simulate.View) {
+func (s *forecastPolicy) consolidate(w *simulate.View) {
 	if s.View == nil {
-		s.View, s.hosts, s.taken = w, make([]outlook, len(w.Instance.Hosts)), make([]bool, len(w.Instance.Hosts))
+		s.View, s.hosts, s.taken = w, make([]loadForecast, len(w.Instance.Hosts)), make([]bool, len(w.Instance.Hosts))
 	}
 	s.observe(w)
 	s.survey()
@@ -70,7 +70,7 @@ func (s *steward) consolidate(w *simulate.View) {
 			open = append(open, h)
 		}
 	}
-	s.rooms = newRooms(w, open, s.room)
+	s.byRoom = newHostsByRoom(w, open, s.room)
 	s.asleep = nil
 	for _, h := range hot {
 		s.relieve(h)
@@ -78,12 +78,12 @@ func (s *steward) consolidate(w *simulate.View) {
 	s.emptyHosts(open)
 }
 
-func (s *steward) survey() {
+func (s *forecastPolicy) survey() {
 	s.active = s.active[:0]
 	clear(s.taken)
 	vms := 0
 	for h := range int32(len(s.hosts)) {
-		s.hosts[h] = outlook{}
+		s.hosts[h] = loadForecast{}
 		vms += len(s.VMsOn(h))
 		for _, v := range s.VMsOn(h) {
 			s.hosts[h].add(s.next[v], 1)
@@ -97,15 +97,15 @@ func (s *steward) survey() {
 }
 
 // room returns the CPU that host h has beyond its margin.
-func (s *steward) room(h int32) float64 { return s.Machine(h).Limit - s.hosts[h].peak(s.margin) }
+func (s *forecastPolicy) room(h int32) float64 { return s.Machine(h).Limit - s.hosts[h].peak(s.margin) }
 
-func (s *steward) takes(v, target int32) bool {
+func (s *forecastPolicy) takes(v, target int32) bool {
 	with, m := s.hosts[target], s.Machine(target)
 	with.add(s.next[v], 1)
 	return with.peak(s.margin) <= m.Limit && s.next[v].mean <= m.Core
 }
 
-func (s *steward) moves() moves {
+func (s *forecastPolicy) moves() moves {
 	return moves{
 		size:  func(v int32) float64 { return s.next[v].mean },
 		takes: s.takes,
@@ -115,7 +115,7 @@ func (s *steward) moves() moves {
 }
 
 // relieve moves VMs off host h until it is well clear of the alarm. It wakes a host only while the alarm lasts.
-func (s *steward) relieve(h int32) {
+func (s *forecastPolicy) relieve(h int32) {
 	const leastHelp = 0.25 // the share of the excess that a move must remove
 	limit, goal, m := s.Machine(h).Limit, (s.alarm+s.margin)/2, s.moves()
 	vms := slices.DeleteFunc(slices.Clone(s.VMsOn(h)), func(v int32) bool { return !s.Movable(v) })
@@ -133,7 +133,7 @@ func (s *steward) relieve(h int32) {
 			if s.hosts[h].peak(goal)-peakWithout(v) < leastHelp*excess {
 				continue
 			}
-			if target = s.rooms.tightest(v, m); target != none {
+			if target = s.byRoom.tightest(v, m); target != none {
 				chosen = i
 				break
 			}
@@ -144,7 +144,7 @@ func (s *steward) relieve(h int32) {
 		if target == none {
 			return
 		}
-		s.rooms.move(vms[chosen], target, m)
+		s.byRoom.move(vms[chosen], target, m)
 		s.hosts[h].add(s.next[vms[chosen]], -1)
 		s.taken[target], vms = true, slices.Delete(vms, chosen, chosen+1)
 	}
@@ -157,7 +157,7 @@ func misfit(surplus float64) float64 {
 }
 
 // emptyHosts switches off the hosts that save most per move, while the others have room to spare.
-func (s *steward) emptyHosts(hosts []int32) {
+func (s *forecastPolicy) emptyHosts(hosts []int32) {
 	const mostFailures = 16 // in a row, after which the room that is left is taken to be of no use
 	spare := 0.0
 	for _, h := range s.active {
@@ -173,7 +173,7 @@ func (s *steward) emptyHosts(hosts []int32) {
 	slices.SortFunc(byCost, compareKeys)
 	for i, failures := 0, 0; i < len(byCost) && failures < mostFailures; i++ {
 		if h := byCost[i].item; !s.taken[h] && lost(h) <= spare && !slices.ContainsFunc(s.VMsOn(h), s.tooLarge) {
-			if failures++; s.rooms.empty(h, s.VMsOn(h), s.moves()) {
+			if failures++; s.byRoom.empty(h, s.VMsOn(h), s.moves()) {
 				spare, failures = spare-lost(h), 0
 			}
 		}
@@ -181,7 +181,7 @@ func (s *steward) emptyHosts(hosts []int32) {
 }
 
 // tooLarge reports whether not even the roomiest host has the CPU for VM v.
-func (s *steward) tooLarge(v int32) bool {
-	list := s.rooms.list
+func (s *forecastPolicy) tooLarge(v int32) bool {
+	list := s.byRoom.list
 	return len(list) == 0 || !s.takes(v, list[len(list)-1].item)
 }

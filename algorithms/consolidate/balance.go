@@ -41,28 +41,28 @@ func (b *balancer) balance(w *simulate.View) {
 		}
 	}
 	limit := load/capacity + b.band
-	rooms := newRooms(w, targets, func(h int32) float64 { return 1 - b.used(h) })
+	byRoom := newHostsByRoom(w, targets, func(h int32) float64 { return 1 - b.used(h) })
 	for _, h := range hosts {
 		if b.used(h) > limit {
-			b.shed(h, limit, rooms)
+			b.shed(h, limit, byRoom)
 		}
 	}
 }
 
 // shed moves the busiest VMs off host h until it is within the limit, each only to a host that stays below h.
-func (b *balancer) shed(h int32, limit float64, rooms *rooms) {
+func (b *balancer) shed(h int32, limit float64, byRoom *hostsByRoom) {
 	m := b.moves()
 	serves := m.takes
 	m.takes = func(v, target int32) bool {
-		machine, after := b.Machine(target), b.load[target]+m.size(v)
+		machine, after := b.view.Machine(target), b.load[target]+m.size(v)
 		return serves(v, target) && after <= machine.Limit && machine.Utilization(after) < b.used(h)
 	}
-	for _, v := range m.largestFirst(slices.DeleteFunc(slices.Clone(b.VMsOn(h)), func(v int32) bool { return !b.Movable(v) })) {
+	for _, v := range m.largestFirst(slices.DeleteFunc(slices.Clone(b.view.VMsOn(h)), func(v int32) bool { return !b.view.Movable(v) })) {
 		if b.used(h) <= limit || m.size(v) == 0 {
 			break
 		}
-		if target := rooms.roomiest(v, m); target != none {
-			rooms.move(v, target, m)
+		if target := byRoom.roomiest(v, m); target != none {
+			byRoom.move(v, target, m)
 			m.add(v, h, -1)
 		}
 	}

@@ -71,12 +71,12 @@ func TestLaddersFindWhatAScanFinds(t *testing.T) {
 			probe(t, in, simulate.Model{}, d, selectors[0], func(c *classic) {
 				hosts := slices.DeleteFunc(testkit.Priced(t, in).AllHosts(), func(h int32) bool { return len(c.VMsOn(h)) == 0 })
 				c.targets.open(hosts)
-				for _, h := range hosts[:20] { // so that the ladders are not only as they were built
+				for _, h := range hosts[:20] { // so that the lists are not only as they were built
 					c.targets.close(h)
 					c.targets.reopen(h)
 				}
 				for v := int32(0); v < int32(len(in.VMs)); v += 5 {
-					got, want := c.targets.ladders.best(v), c.targets.scan(v)
+					got, want := c.targets.byLoad.best(v), c.targets.scan(v)
 					if got != want && !(math.Abs(got.watts-want.watts) <= 2*sameWatts) {
 						t.Fatalf("%s, step %d: VM %d is offered %v, and by a scan %v", d.name, c.Step(), v, got, want)
 					}

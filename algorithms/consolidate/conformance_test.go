@@ -117,7 +117,7 @@ func TestEveryRuleHoldsAndNoVMVanishes(t *testing.T) {
 // checkPlacement judges the VMs that have left the host on which they began, which may have broken rules.
 func checkPlacement(t *testing.T, in *instance.Instance, r *simulate.Result, step int, hosts []int32) {
 	t.Helper()
-	var vms []instance.Sighting
+	var vms []instance.VMState
 	var assignment []int32
 	for v, h := range hosts {
 		first, end := in.Timeline.Alive(int32(v))
@@ -126,7 +126,7 @@ func checkPlacement(t *testing.T, in *instance.Instance, r *simulate.Result, ste
 			t.Errorf("step %d: VM %d is on host %d", step, v, h)
 		}
 		if h >= 0 && h != in.VMs[v].Current {
-			vms, assignment = append(vms, instance.Sighting{VM: int32(v), Host: instance.None}), append(assignment, h)
+			vms, assignment = append(vms, instance.VMState{VM: int32(v), Host: instance.None}), append(assignment, h)
 			if in.VMs[v].Pinned {
 				t.Errorf("step %d: the pinned VM %d has moved", step, v)
 			}

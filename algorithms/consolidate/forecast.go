@@ -8,19 +8,19 @@ import (
 	"github.com/vmpack/vmpack/solve/simulate"
 )
 
-// outlook is the mean and the variance of the next load of a VM. Those of the VMs of a host add up.
-type outlook struct {
+// loadForecast is the mean and the variance of the next load of a VM. Those of the VMs of a host add up.
+type loadForecast struct {
 	mean, variance float64
 	known          float64 // the load with which the step begins, where that has been read
 }
 
-func (o *outlook) add(other outlook, sign float64) {
+func (o *loadForecast) add(other loadForecast, sign float64) {
 	o.mean, o.variance = o.mean+sign*other.mean, max(0, o.variance+sign*other.variance)
 	o.known += sign * other.known
 }
 
 // peak returns the load that lies so many standard deviations above the mean, or the known one if that is more.
-func (o outlook) peak(deviations float64) float64 {
+func (o loadForecast) peak(deviations float64) float64 {
 	return max(o.mean+deviations*math.Sqrt(o.variance), o.known)
 }
 
@@ -28,7 +28,7 @@ func (o outlook) peak(deviations float64) float64 {
 // How much of such a departure lasts into the next step is learned from the whole fleet.
 type forecaster struct {
 	vms         []track
-	next        []outlook
+	next        []loadForecast
 	lasted, was float64 // sums for the regression of each departure on the one before
 }
 
@@ -44,7 +44,7 @@ const (
 func (f *forecaster) observe(w *simulate.View) {
 	loads := w.Loads()
 	if f.vms == nil {
-		f.vms, f.next = make([]track, len(loads)), make([]outlook, len(loads))
+		f.vms, f.next = make([]track, len(loads)), make([]loadForecast, len(loads))
 	}
 	persistence, prior := 0.0, math.NaN()
 	if f.was > 0 {
@@ -55,7 +55,7 @@ func (f *forecaster) observe(w *simulate.View) {
 		t, age := &f.vms[v], float64(w.Age(int32(v)))
 		switch age {
 		case 0:
-			f.next[v] = outlook{mean: load}
+			f.next[v] = loadForecast{mean: load}
 			continue
 		case 1:
 			if math.IsNaN(prior) {
@@ -69,7 +69,7 @@ func (f *forecaster) observe(w *simulate.View) {
 			t.level += max(levelRate, 1/age) * (load - t.level)
 			t.departure = load - t.level
 		}
-		f.next[v] = outlook{mean: t.level + persistence*t.departure, variance: t.variance}
+		f.next[v] = loadForecast{mean: t.level + persistence*t.departure, variance: t.variance}
 		if w.Model.Ticks { // the reading is then of the step that begins, and not of the last
 			f.next[v].known = load
 		}

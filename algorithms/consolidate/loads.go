@@ -4,7 +4,7 @@ import "github.com/vmpack/vmpack/solve/simulate"
 
 // cpuLoads is the CPU that the VMs of each host last asked for, as the moves of a step change it.
 type cpuLoads struct {
-	*simulate.View
+	view *simulate.View
 	load []float64 // per host
 }
 
@@ -18,13 +18,13 @@ func readLoads(w *simulate.View) cpuLoads {
 	return l
 }
 
-func (l cpuLoads) used(h int32) float64 { return l.Machine(h).Utilization(l.load[h]) }
+func (l cpuLoads) used(h int32) float64 { return l.view.Machine(h).Utilization(l.load[h]) }
 
 func (l cpuLoads) moves() moves {
-	loads := l.Loads()
+	loads := l.view.Loads()
 	return moves{
 		size:  func(v int32) float64 { return loads[v] },
-		takes: func(v, target int32) bool { return loads[v] <= l.Machine(target).Core },
+		takes: func(v, target int32) bool { return loads[v] <= l.view.Machine(target).Core },
 		add:   func(v, target int32, sign float64) { l.load[target] += sign * loads[v] },
 	}
 }

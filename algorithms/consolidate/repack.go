@@ -24,7 +24,7 @@ type repacker struct {
 }
 
 // repack asks the solver for the placement of least power, at the price of its migrations, and reports whether it is taken.
-func (s *steward) repack() bool {
+func (s *forecastPolicy) repack() bool {
 	const longestPause = 24
 	if s.Step() < s.due {
 		return false
@@ -48,7 +48,7 @@ func (s *steward) repack() bool {
 // measure gives the VMs sizes that can be added up: each one's mean, and its part in the margin of a typical full host.
 // The VMs of a host that has outgrown its margin are shrunk to fit, or the solver would have to move some.
 // It returns the fleet's draw under those sizes, a lower bound on it, and the mean idle draw of a host.
-func (s *steward) measure() (watts, bound, idle float64) {
+func (s *forecastPolicy) measure() (watts, bound, idle float64) {
 	if s.sizes == nil {
 		s.sizes = make([]float64, len(s.next))
 	}
@@ -70,8 +70,8 @@ func (s *steward) measure() (watts, bound, idle float64) {
 	return watts, math.Max(s.LeastWatts(total), math.SmallestNonzeroFloat64), idle / float64(len(s.active))
 }
 
-func (s *steward) marginPerVariance() float64 {
-	var fleet outlook
+func (s *forecastPolicy) marginPerVariance() float64 {
+	var fleet loadForecast
 	limit := 0.0
 	for _, h := range s.active {
 		fleet.add(s.hosts[h], 1)

@@ -35,9 +35,9 @@ type drainer struct {
 	low      float64
 	relieves bool
 
-	sleepers
-	taken []bool // per host
-	rooms *rooms
+	offHosts
+	taken  []bool // per host
+	byRoom *hostsByRoom
 }
 
 func (d *drainer) consolidate(w *simulate.View) {
@@ -49,7 +49,7 @@ func (d *drainer) consolidate(w *simulate.View) {
 		}
 	}
 	slices.SortStableFunc(hosts, func(a, b int32) int { return cmp.Compare(d.used(a), d.used(b)) })
-	d.rooms = newRooms(w, hosts, func(h int32) float64 { return w.Machine(h).Limit - d.load[h] })
+	d.byRoom = newHostsByRoom(w, hosts, func(h int32) float64 { return w.Machine(h).Limit - d.load[h] })
 	for _, h := range hosts {
 		if d.relieves && d.load[h] > w.Machine(h).Limit {
 			d.relieve(h)
@@ -57,7 +57,7 @@ func (d *drainer) consolidate(w *simulate.View) {
 	}
 	for _, h := range hosts {
 		if !d.taken[h] && d.used(h) < d.low && !w.Instance.Hosts[h].AlwaysOn {
-			d.rooms.empty(h, w.VMsOn(h), d.moves())
+			d.byRoom.empty(h, w.VMsOn(h), d.moves())
 		}
 	}
 }
@@ -70,17 +70,17 @@ func (d *drainer) moves() moves {
 
 // relieve moves the busiest VMs off host h until the others fit.
 func (d *drainer) relieve(h int32) {
-	m, excess := d.moves(), d.load[h]-d.Machine(h).Limit
-	for _, v := range m.largestFirst(d.VMsOn(h)) {
-		if excess <= 0 || !d.Movable(v) {
+	m, excess := d.moves(), d.load[h]-d.view.Machine(h).Limit
+	for _, v := range m.largestFirst(d.view.VMsOn(h)) {
+		if excess <= 0 || !d.view.Movable(v) {
 			continue
 		}
-		target := d.rooms.tightest(v, m)
+		target := d.byRoom.tightest(v, m)
 		if target == none {
-			target = d.wake(d.View, v, m.size(v))
+			target = d.wake(d.view, v, m.size(v))
 		}
 		if target != none {
-			d.rooms.move(v, target, m)
+			d.byRoom.move(v, target, m)
 			d.taken[target], excess = true, excess-m.size(v)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 )
 
 // slots counts how many VMs of some sizes the open hosts have room for, in the resource besides cpu that runs out first.
-// Where that resource binds, it shows at a glance that nearly no host can be emptied.
+// Where that resource binds, it shows quickly that nearly no host can be emptied.
 type slots struct {
 	resource int     // or none
 	sizes    []int64 // ascending, above 0

@@ -10,21 +10,21 @@ import (
 const (
 	// sameWatts is the difference below which two hosts are equally good, and the fuller one wins.
 	sameWatts = 1e-9
-	// shortScan is the number of hosts per type up to which looking at all is quicker than a ladder.
+	// shortScan is the number of hosts per type up to which looking at all is quicker than a sorted list.
 	shortScan = 48
 )
 
 // targets is the hosts that may take VMs. It finds the one whose draw a VM raises least (PABFD).
 type targets struct {
-	c       *classic
-	listed  []int32 // the active ones, and some that have been closed
-	isOpen  []bool
-	before  []float64 // per host: the watts from which a rise is counted
-	asleep  [][]int32 // per type, ascending
-	woken   []int32
-	ladders *ladders // nil while scanning
-	spare   *ladders
-	offers  []offer
+	c      *classic
+	listed []int32 // the active ones, and some that have been closed
+	isOpen []bool
+	before []float64 // per host: the watts from which a rise is counted
+	asleep [][]int32 // per type, ascending
+	woken  []int32
+	byLoad *hostsByLoad // nil while scanning
+	spare  *hostsByLoad
+	offers []offer
 }
 
 // offer is a host with what a VM would add to its draw.
@@ -43,7 +43,7 @@ func newTargets(c *classic) *targets {
 // open starts a step with the given hosts and all empty ones.
 func (t *targets) open(active []int32) {
 	c := t.c
-	t.listed, t.woken, t.ladders = t.listed[:0], t.woken[:0], nil
+	t.listed, t.woken, t.byLoad = t.listed[:0], t.woken[:0], nil
 	clear(t.isOpen)
 	for i := range t.asleep {
 		t.asleep[i] = t.asleep[i][:0]
@@ -62,10 +62,10 @@ func (t *targets) open(active []int32) {
 	}
 	if !c.Model.StalePower && len(t.listed) > shortScan*len(t.asleep) {
 		if t.spare == nil {
-			t.spare = newLadders(t)
+			t.spare = newHostsByLoad(t)
 		}
-		t.ladders = t.spare
-		t.ladders.fill(t.listed)
+		t.byLoad = t.spare
+		t.byLoad.fill(t.listed)
 	}
 }
 
@@ -80,14 +80,14 @@ func (t *targets) watts(h int32, load float64) float64 {
 }
 
 func (t *targets) reopen(h int32) {
-	if t.isOpen[h] = true; t.ladders != nil {
-		t.ladders.insert(h)
+	if t.isOpen[h] = true; t.byLoad != nil {
+		t.byLoad.insert(h)
 	}
 }
 
 func (t *targets) close(h int32) {
-	if t.isOpen[h] = false; t.ladders != nil {
-		t.ladders.remove(h)
+	if t.isOpen[h] = false; t.byLoad != nil {
+		t.byLoad.remove(h)
 	}
 }
 
@@ -112,16 +112,16 @@ func (t *targets) change(h int32, apply func(*host)) {
 	t.reopen(h)
 }
 
-// surelyRefuse reports whether the VMs of the open host h can be seen at a glance not to fit on the others.
+// surelyRefuse reports whether the VMs of the open host h can be seen quickly not to fit on the others.
 func (t *targets) surelyRefuse(h int32) bool {
-	return t.ladders != nil && t.ladders.slots.lackRoomFor(t.c.hosts[h].vms, t.ladders.rungs[h].free)
+	return t.byLoad != nil && t.byLoad.slots.lackRoomFor(t.c.hosts[h].vms, t.byLoad.entries[h].free)
 }
 
 // best returns the host for VM v, or none. It may be a sleeping one if wake is true.
 func (t *targets) best(v int32, wake bool) int32 {
 	var best offer
-	if t.ladders != nil {
-		best = t.ladders.best(v)
+	if t.byLoad != nil {
+		best = t.byLoad.best(v)
 	} else {
 		best = t.scan(v)
 	}

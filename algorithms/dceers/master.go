@@ -89,7 +89,7 @@ func (m *master) price(hosts []float64) float64 {
 
 // branching is one depth-first search of the master.
 type branching struct {
-	*master
+	master  *master
 	program *lp.Program
 	bounds  []lp.Range // per pool, at the present node
 	gap     float64
@@ -99,11 +99,11 @@ type branching struct {
 }
 
 func (b *branching) search() {
-	if b.nodes++; b.nodes > mostNodes || b.program.Solve(b.proceed) != lp.Optimal || b.program.Objective() >= b.cost*(1-b.gap) {
+	if b.nodes++; b.nodes > mostNodes || b.program.Solve(b.master.proceed) != lp.Optimal || b.program.Objective() >= b.cost*(1-b.gap) {
 		return
 	}
 	// More hosts never break a cut, so rounding up gives a choice at every node.
-	hosts, pool, furthest := make([]float64, len(b.pools)), -1, tolerance
+	hosts, pool, furthest := make([]float64, len(b.master.pools)), -1, tolerance
 	for p := range hosts {
 		count := b.program.Value(p)
 		hosts[p] = math.Ceil(count - tolerance)
@@ -111,7 +111,7 @@ func (b *branching) search() {
 			pool, furthest = p, distance
 		}
 	}
-	if cost := b.price(hosts); cost < b.cost {
+	if cost := b.master.price(hosts); cost < b.cost {
 		b.best, b.cost = hosts, cost
 	}
 	if pool < 0 {

@@ -19,25 +19,25 @@ const (
 // network has one hidden layer of tanh units and a linear output. Its weights are those into the hidden
 // units, each with its bias last, then those into the output, and then the output's bias.
 type network struct {
-	scaling
+	scaling scaling
 	hidden  int
 	weights []float64
 	row     []float64
 }
 
 func (n *network) layers(weights []float64) (first *mat.Dense, second *mat.VecDense, bias *float64) {
-	split := n.hidden * (len(n.inputs) + 1)
-	return mat.NewDense(n.hidden, len(n.inputs)+1, weights[:split]), mat.NewVecDense(n.hidden, weights[split:split+n.hidden]), &weights[split+n.hidden]
+	split := n.hidden * (len(n.scaling.inputs) + 1)
+	return mat.NewDense(n.hidden, len(n.scaling.inputs)+1, weights[:split]), mat.NewVecDense(n.hidden, weights[split:split+n.hidden]), &weights[split+n.hidden]
 }
 
 func (n *network) predict(inputs []float64) float64 {
-	n.row = n.appendScaled(n.row[:0], inputs)
+	n.row = n.scaling.appendScaled(n.row[:0], inputs)
 	first, second, bias := n.layers(n.weights)
 	y := *bias
 	for unit := range n.hidden {
 		y += second.AtVec(unit) * math.Tanh(floats.Dot(first.RawRowView(unit), n.row))
 	}
-	return n.output.invert(y)
+	return n.scaling.output.invert(y)
 }
 
 // lesson is a network with the samples that it is to fit.
@@ -52,7 +52,7 @@ type lesson struct {
 func newLesson(samples []sample, hidden int, random *rand.Rand) *lesson {
 	scaling, x, y := scaled(samples)
 	n := &network{scaling: scaling, hidden: hidden}
-	n.weights = make([]float64, hidden*(len(n.inputs)+2)+1)
+	n.weights = make([]float64, hidden*(len(n.scaling.inputs)+2)+1)
 	for i := range n.weights {
 		n.weights[i] = 0.3 * random.NormFloat64()
 	}

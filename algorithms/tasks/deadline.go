@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/simulate"
 )
 
 var deadlineParameters = []solve.Parameter{
@@ -14,14 +15,15 @@ var deadlineParameters = []solve.Parameter{
 // deadline starts a VM only if no started one is in time, and a host only if no VM on a running one is.
 // A task that is in time nowhere goes where it ends first, and one without a deadline wherever it adds least energy.
 type deadline struct {
-	*dispatcher
+	*simulate.Cluster
 	*shortlist
+	times     *times
 	busyUntil []float64 // per host
 }
 
 func newDeadline(d *dispatcher, values solve.Parameters) rule {
 	d.OnDemand(values.Float("linger"))
-	return &deadline{d, newShortlist(d.Cluster), make([]float64, len(d.Instance.Hosts))}
+	return &deadline{d.Cluster, newShortlist(d.Cluster), d.times, make([]float64, len(d.Instance.Hosts))}
 }
 
 func (d *deadline) changed(v int32) {

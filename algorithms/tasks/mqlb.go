@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/simulate"
 )
 
 var mqlbParameters = []solve.Parameter{
@@ -17,14 +18,16 @@ type criteria [3]float64
 
 // mqlb weighs the criteria, each as a share of its highest value among the candidates.
 type mqlb struct {
-	*dispatcher
+	*simulate.Cluster
 	*shortlist
+	times   *times
 	weights criteria
 	offers  []criteria
 }
 
 func newMQLB(d *dispatcher, values solve.Parameters) rule {
-	return &mqlb{dispatcher: d, shortlist: newShortlist(d.Cluster), weights: criteria{values.Float("time"), values.Float("price"), values.Float("load")}}
+	weights := criteria{values.Float("time"), values.Float("price"), values.Float("load")}
+	return &mqlb{Cluster: d.Cluster, shortlist: newShortlist(d.Cluster), times: d.times, weights: weights}
 }
 
 func (m *mqlb) pick(task int32) int32 {

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/vmpack/vmpack/internal/agenda"
+	"github.com/vmpack/vmpack/internal/indexheap"
 	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/simulate"
 )
 
 var npfrParameters = []solve.Parameter{
@@ -29,7 +30,8 @@ const (
 // npfr restarts the tasks of nodes that are not fast. A node's efficiency is the share of their full speed at
 // which the VMs of its host have worked since the last check; without such records it stays what it was.
 type npfr struct {
-	*dispatcher
+	*simulate.Cluster
+	assign                    func(task, v int32)
 	low, high, risk, interval float64
 
 	busy, done []float64    // per host, since the last check
@@ -40,7 +42,8 @@ type npfr struct {
 func newNPFR(d *dispatcher, values solve.Parameters) *npfr {
 	hosts, vms := len(d.Instance.Hosts), len(d.Instance.VMs)
 	return &npfr{
-		dispatcher: d, low: values.Float("low"), high: values.Float("high"), risk: values.Float("risk"), interval: values.Float("check"),
+		Cluster: d.Cluster, assign: d.assign,
+		low: values.Float("low"), high: values.Float("high"), risk: values.Float("risk"), interval: values.Float("check"),
 		busy: make([]float64, hosts), done: make([]float64, hosts), efficiency: slices.Repeat([]float64{1}, hosts), recorded: make([][2]float64, vms),
 	}
 }
@@ -108,8 +111,8 @@ func (n *npfr) restart() {
 	}
 }
 
-func (n *npfr) targets() *agenda.Agenda {
-	targets := agenda.New(agenda.NewPlaces(len(n.recorded)))
+func (n *npfr) targets() *indexheap.Heap {
+	targets := indexheap.New(indexheap.NewPlaces(len(n.recorded)))
 	for v := range int32(len(n.recorded)) {
 		if n.Up(v) {
 			targets.Set(v, n.rank(v))

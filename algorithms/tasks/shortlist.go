@@ -1,7 +1,7 @@
 package tasks
 
 import (
-	"github.com/vmpack/vmpack/internal/agenda"
+	"github.com/vmpack/vmpack/internal/indexheap"
 	"github.com/vmpack/vmpack/solve/simulate"
 )
 
@@ -17,22 +17,22 @@ const (
 
 // shortlist spares a rule the rating of every VM: of those that are of one kind, the one that is free first is the best.
 type shortlist struct {
-	c       *simulate.Cluster
-	places  agenda.Places
-	kinds   map[simulate.Kind]int
-	agendas [tiers][]*agenda.Agenda // by kind
-	vms     []listing
-	list    []int32
+	c      *simulate.Cluster
+	places indexheap.Places
+	kinds  map[simulate.Kind]int
+	heaps  [tiers][]*indexheap.Heap // by kind
+	vms    []listing
+	list   []int32
 }
 
 type listing struct {
-	agenda *agenda.Agenda // nil while the VM is down
-	kind   int
-	host   int32 // on which it is of that kind
+	heap *indexheap.Heap // nil while the VM is down
+	kind int
+	host int32 // on which it is of that kind
 }
 
 func newShortlist(c *simulate.Cluster) *shortlist {
-	s := &shortlist{c: c, places: agenda.NewPlaces(len(c.Instance.VMs)), kinds: map[simulate.Kind]int{}, vms: make([]listing, len(c.Instance.VMs))}
+	s := &shortlist{c: c, places: indexheap.NewPlaces(len(c.Instance.VMs)), kinds: map[simulate.Kind]int{}, vms: make([]listing, len(c.Instance.VMs))}
 	for v := range s.vms {
 		s.vms[v].host = none
 	}
@@ -41,7 +41,7 @@ func newShortlist(c *simulate.Cluster) *shortlist {
 
 func (s *shortlist) changed(v int32) {
 	c, l := s.c, &s.vms[v]
-	var next *agenda.Agenda
+	var next *indexheap.Heap
 	key := 0.0 // idle VMs stand in the order of their numbers, which keeps the work on few hosts
 	if c.Up(v) {
 		if l.host != c.Host(v) {
@@ -53,14 +53,14 @@ func (s *shortlist) changed(v int32) {
 		} else if c.HostOn(l.host) {
 			t = stopped
 		}
-		if next = s.agendas[t][l.kind]; !c.Idle(v) {
+		if next = s.heaps[t][l.kind]; !c.Idle(v) {
 			key = c.FreeAt(v)
 		}
 	}
-	if l.agenda != nil && l.agenda != next {
-		l.agenda.Remove(v)
+	if l.heap != nil && l.heap != next {
+		l.heap.Remove(v)
 	}
-	if l.agenda = next; next != nil {
+	if l.heap = next; next != nil {
 		next.Set(v, key)
 	}
 }
@@ -68,8 +68,8 @@ func (s *shortlist) changed(v int32) {
 func (s *shortlist) number(kind simulate.Kind) int {
 	if _, known := s.kinds[kind]; !known {
 		s.kinds[kind] = len(s.kinds)
-		for t := range s.agendas {
-			s.agendas[t] = append(s.agendas[t], agenda.New(s.places))
+		for t := range s.heaps {
+			s.heaps[t] = append(s.heaps[t], indexheap.New(s.places))
 		}
 	}
 	return s.kinds[kind]
@@ -78,7 +78,7 @@ func (s *shortlist) number(kind simulate.Kind) int {
 // of returns a VM of each kind in a tier. The list lasts until the next call.
 func (s *shortlist) of(t tier) []int32 {
 	s.list = s.list[:0]
-	for _, a := range s.agendas[t] {
+	for _, a := range s.heaps[t] {
 		if v, _, ok := a.First(); ok {
 			s.list = append(s.list, v)
 		}

@@ -3,17 +3,18 @@ package tasks
 import (
 	"math/rand/v2"
 
-	"github.com/vmpack/vmpack/internal/agenda"
+	"github.com/vmpack/vmpack/internal/indexheap"
 	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/simulate"
 )
 
 // roundRobin passes over the VMs that are down.
 type roundRobin struct {
-	*dispatcher
+	*simulate.Cluster
 	next int32
 }
 
-func newRoundRobin(d *dispatcher, _ solve.Parameters) rule { return &roundRobin{dispatcher: d} }
+func newRoundRobin(d *dispatcher, _ solve.Parameters) rule { return &roundRobin{Cluster: d.Cluster} }
 
 func (r *roundRobin) pick(int32) int32 {
 	vms := int32(len(r.Instance.VMs))
@@ -28,33 +29,35 @@ func (r *roundRobin) pick(int32) int32 {
 
 func (*roundRobin) changed(int32) {}
 
-// lottery has random numbers of its own, so that tasks meet the same VMs whatever else the policy draws.
-type lottery struct {
-	roundRobin
+// randomChoice has random numbers of its own, so that tasks meet the same VMs whatever else the policy draws.
+type randomChoice struct {
+	turns  roundRobin
 	random *rand.Rand
 }
 
-func newLottery(d *dispatcher, _ solve.Parameters) rule {
-	return &lottery{roundRobin{dispatcher: d}, rand.New(rand.NewPCG(d.Rand.Uint64(), 0))}
+func newRandomChoice(d *dispatcher, _ solve.Parameters) rule {
+	return &randomChoice{roundRobin{Cluster: d.Cluster}, rand.New(rand.NewPCG(d.Rand.Uint64(), 0))}
 }
 
-func (l *lottery) pick(task int32) int32 {
+func (l *randomChoice) pick(task int32) int32 {
 	const mostDraws = 64 // after which nearly all VMs must be down
-	for draw := 0; draw < mostDraws && len(l.Instance.VMs) > 0; draw++ {
-		if v := int32(l.random.IntN(len(l.Instance.VMs))); l.Up(v) {
+	for draw := 0; draw < mostDraws && len(l.turns.Instance.VMs) > 0; draw++ {
+		if v := int32(l.random.IntN(len(l.turns.Instance.VMs))); l.turns.Up(v) {
 			return v
 		}
 	}
-	return l.roundRobin.pick(task)
+	return l.turns.pick(task)
 }
 
+func (*randomChoice) changed(int32) {}
+
 type throttled struct {
-	*dispatcher
-	idle *agenda.Agenda
+	*simulate.Cluster
+	idle *indexheap.Heap
 }
 
 func newThrottled(d *dispatcher, _ solve.Parameters) rule {
-	return &throttled{d, agenda.New(agenda.NewPlaces(len(d.Instance.VMs)))}
+	return &throttled{d.Cluster, indexheap.New(indexheap.NewPlaces(len(d.Instance.VMs)))}
 }
 
 func (t *throttled) pick(int32) int32 {

@@ -50,22 +50,22 @@ func cloudSpec(r recipe) *instance.Spec {
 	l := cloudLayout{recipe: r}
 	var needed vector
 	for vm := range l.demands() {
-		needed.add(vectorOf(vm.Demand), 1/r.Float("load"))
+		needed.add(vectorOf(vm.Demand), 1/r.params.Float("load"))
 	}
-	l.fleet = newFleet(needed, r.Float("drain"))
-	spec := &instance.Spec{Header: instance.Header{Curves: generationCurves(r.Choice("curves") == "linear")}}
-	if r.Float("rules") > 0 || r.Float("traffic") > 0 {
+	l.fleet = newFleet(needed, r.params.Float("drain"))
+	spec := &instance.Spec{Header: instance.Header{Curves: generationCurves(r.params.Choice("curves") == "linear")}}
+	if r.params.Float("rules") > 0 || r.params.Float("traffic") > 0 {
 		l.members = r.shuffledVMs()
 	}
-	if r.Float("rules") > 0 {
+	if r.params.Float("rules") > 0 {
 		spec.Rules = l.eachRule
 	}
-	if r.Float("traffic") > 0 {
+	if r.params.Float("traffic") > 0 {
 		spec.Graph, spec.Traffic = l.fatTree(), l.eachFlow
 		spec.Objective = map[instance.Term]float64{instance.Power: 1, instance.Traffic: 1}
 	}
 	spec.Hosts, spec.VMs = l.eachRack, l.demands()
-	if r.Float("running") > 0 {
+	if r.params.Float("running") > 0 {
 		spec.VMs = l.eachRunningVM
 	}
 	return spec
@@ -84,7 +84,7 @@ var (
 const netPerCore = 0.4 // Gb/s
 
 func (l cloudLayout) demands() iter.Seq[instance.VMSpec] {
-	measured := l.Choice("sizes") == "measured"
+	measured := l.params.Choice("sizes") == "measured"
 	return l.eachVM(cpuMemNet, func(rng *rand.Rand, _ int, demand []float64) {
 		cores := flavorCores[rng.IntN(len(flavorCores))]
 		for r, perCore := range (vector{1, flavorMemory[rng.IntN(len(flavorMemory))], netPerCore}) {
@@ -100,7 +100,7 @@ func (l cloudLayout) demands() iter.Seq[instance.VMSpec] {
 // eachRunningVM scatters VMs over the fleet, as a scheduler that spreads load leaves them.
 func (l cloudLayout) eachRunningVM(yield func(instance.VMSpec) bool) {
 	rng := l.random(placement)
-	running, pinned := l.Float("running"), l.Float("pinned")
+	running, pinned := l.params.Float("running"), l.params.Float("pinned")
 	inRule := make([]bool, l.vms)
 	for replicas := range l.replicaSets {
 		for _, v := range replicas {
@@ -147,7 +147,7 @@ func (l cloudLayout) tenants(rng *rand.Rand, share float64) iter.Seq[[]int32] {
 
 func (l cloudLayout) replicaSets(yield func([]int32) bool) {
 	const replicas = 3
-	for vms := range l.tenants(l.random(rules), l.Float("rules")) {
+	for vms := range l.tenants(l.random(rules), l.params.Float("rules")) {
 		if !yield(vms[:min(len(vms), replicas)]) {
 			return
 		}
@@ -169,7 +169,7 @@ func (l cloudLayout) eachRule(yield func(instance.RuleSpec) bool) {
 // eachFlow joins the VMs of a tenant by a random tree, with log-normal rates.
 func (l cloudLayout) eachFlow(yield func(instance.FlowSpec) bool) {
 	rng := l.random(rates)
-	for vms := range l.tenants(rng, l.Float("traffic")) {
+	for vms := range l.tenants(rng, l.params.Float("traffic")) {
 		for i := 1; i < len(vms); i++ {
 			a, b := vmID(int(vms[rng.IntN(i)])), vmID(int(vms[i]))
 			if !yield(instance.FlowSpec{A: a, B: b, Rate: hundredths(math.Exp(rng.NormFloat64()))}) {

@@ -34,9 +34,9 @@ var (
 )
 
 func ecrwmSpec(r recipe) *instance.Spec {
-	count, spread := cmp.Or(r.Int("hosts"), max(30, ceilDiv(r.vms, 20))), r.Float("spread")
+	count, spread := cmp.Or(r.params.Int("hosts"), max(30, ceilDiv(r.vms, 20))), r.params.Float("spread")
 	hosts := ecrwmMixed(count)
-	switch r.Choice("fleet") {
+	switch r.params.Choice("fleet") {
 	case "equal":
 		hosts = ecrwmInTurn(count, 0)
 	case "equal-cores":

@@ -22,8 +22,8 @@ var gao = Family{
 }
 
 func gaoSpec(r recipe) *instance.Spec {
-	mean := r.Float("mean")
-	sameHalf := (1 + r.Float("correlation")/strongestCorrelation) / 2
+	mean := r.params.Float("mean")
+	sameHalf := (1 + r.params.Float("correlation")/strongestCorrelation) / 2
 	return &instance.Spec{
 		Header: instance.Header{
 			Curves:     []instance.Curve{{Name: "server", Points: []float64{162, 215}}},

@@ -48,16 +48,16 @@ func (f Family) Spec(vms int, seed int, settings map[string]string) (*instance.S
 	if err != nil {
 		return nil, err
 	}
-	spec := f.spec(recipe{Values: values, vms: vms, seed: seed})
+	spec := f.spec(recipe{params: values, vms: vms, seed: seed})
 	spec.Name = fmt.Sprintf("%s-%d-seed-%d", f.Name, vms, seed)
 	return spec, nil
 }
 
 // recipe is all that an instance of a family depends on.
 type recipe struct {
-	param.Values
-	vms  int
-	seed int
+	params param.Values
+	vms    int
+	seed   int
 }
 
 // aspect is a part of an instance that has random numbers of its own. That lets each sequence of

@@ -40,8 +40,8 @@ type htesLayout struct {
 }
 
 func htesSpec(r recipe) *instance.Spec {
-	l := htesLayout{recipe: r, hosts: cmp.Or(r.Int("hosts"), max(1000, ceilDiv(r.vms, 2)))}
-	l.sites = min(r.Int("sites"), l.hosts)
+	l := htesLayout{recipe: r, hosts: cmp.Or(r.params.Int("hosts"), max(1000, ceilDiv(r.vms, 2)))}
+	l.sites = min(r.params.Int("sites"), l.hosts)
 	spec := &instance.Spec{
 		Header: instance.Header{
 			Curves:    curvesOf(htesServers),
@@ -82,7 +82,7 @@ func (l htesLayout) eachHost(yield func(instance.HostSpec) bool) {
 }
 
 // users yields the range of VMs of each user.
-func (l htesLayout) users() iter.Seq2[int, int] { return l.runs(1, l.Int("user_vms")) }
+func (l htesLayout) users() iter.Seq2[int, int] { return l.runs(1, l.params.Int("user_vms")) }
 
 func (l htesLayout) eachUserVM(yield func(instance.VMSpec) bool) {
 	rng := l.random(demands)
@@ -112,7 +112,7 @@ func (l htesLayout) eachRule(yield func(instance.RuleSpec) bool) {
 func (l htesLayout) eachLink(yield func(instance.LinkSpec) bool) {
 	rng := l.random(network)
 	grow := waxman
-	if l.Choice("topology") != "waxman" {
+	if l.params.Choice("topology") != "waxman" {
 		grow = barabasiAlbert
 	}
 	for site := range l.sites {

@@ -24,13 +24,13 @@ var planted = Family{
 }
 
 func plantedSpec(r recipe) *instance.Spec {
-	perHost := r.Int("per_host")
-	resources := make([]string, r.Int("resources"))
+	perHost := r.params.Int("per_host")
+	resources := make([]string, r.params.Int("resources"))
 	for i := range resources {
 		resources[i] = numbered("r", i)
 	}
 	optimum := ceilDiv(r.vms, perHost)
-	hosts := min(optimum+int(math.Ceil(float64(optimum)*r.Float("spare"))), r.vms)
+	hosts := min(optimum+int(math.Ceil(float64(optimum)*r.params.Float("spare"))), r.vms)
 
 	// pieces holds the size of every VM in every resource, with the VMs of a host side by side.
 	pieces := make([][]uint16, len(resources))

@@ -22,12 +22,14 @@ func taskParams(load float64, own ...param.Spec) []param.Spec {
 	}, own...)
 }
 
-func (r recipe) tasks() int { return cmp.Or(r.Int("tasks"), min(tasksPerVM*r.vms, instance.MaxTasks)) }
+func (r recipe) tasks() int {
+	return cmp.Or(r.params.Int("tasks"), min(tasksPerVM*r.vms, instance.MaxTasks))
+}
 
 // poissonTasks yields tasks of a length between the two given, at the rate that gives the recipe's load on so much CPU.
 func (r recipe) poissonTasks(cpu, shortest, longest float64, finish func(*rand.Rand, *instance.TaskSpec)) iter.Seq[instance.TaskSpec] {
 	return func(yield func(instance.TaskSpec) bool) {
-		rng, gap, now := r.random(arrivals), (shortest+longest)/2/(r.Float("load")*cpu), 0.0
+		rng, gap, now := r.random(arrivals), (shortest+longest)/2/(r.params.Float("load")*cpu), 0.0
 		for range r.tasks() {
 			now += gap * rng.ExpFloat64()
 			task := instance.TaskSpec{Arrival: math.Round(now*1e4) / 1e4, Length: math.Round(between(rng, shortest, longest))}
@@ -65,7 +67,7 @@ func deadlineSpec(r recipe) *instance.Spec {
 	sizes := [][]float64{{2500, 870, 100}, {2000, 1740, 100}, {1000, 1740, 100}, {500, 613, 100}}
 	const meanCPU, fastest = 1500, 2500
 	return &instance.Spec{
-		Header: instance.Header{Curves: curvesOf(servers), Execution: instance.Execution{Variation: r.Float("variation"), BootSeconds: vmBoot}},
+		Header: instance.Header{Curves: curvesOf(servers), Execution: instance.Execution{Variation: r.params.Float("variation"), BootSeconds: vmBoot}},
 		Hosts: each(min(max(2, r.vms), maxHosts), func(h int) instance.HostSpec {
 			s := servers[h%len(servers)]
 			return instance.HostSpec{ID: numbered("host-", h), Capacity: amounts(cpuMemNet, s.capacity...), Power: s.name, BootSeconds: hostBoot}
@@ -73,7 +75,7 @@ func deadlineSpec(r recipe) *instance.Spec {
 		VMs: r.eachVM(cpuMemNet, func(_ *rand.Rand, v int, demand []float64) { copy(demand, sizes[v%len(sizes)]) }),
 		Tasks: r.poissonTasks(meanCPU*float64(r.vms), 20_000, 200_000, func(rng *rand.Rand, t *instance.TaskSpec) {
 			t.Size = math.Round(between(rng, 0, 400))
-			t.Deadline = math.Ceil(t.Arrival + between(rng, 2, r.Float("slack"))*(t.Length/fastest+t.Size/100))
+			t.Deadline = math.Ceil(t.Arrival + between(rng, 2, r.params.Float("slack"))*(t.Length/fastest+t.Size/100))
 		}),
 	}
 }
@@ -90,7 +92,7 @@ func mqlbSpec(r recipe) *instance.Spec {
 	const centers, meanCPU, hostLink = 10, 2000, 10_000
 	speeds := []float64{1000, 2000, 3000} // of the three VMs of a host
 	servers := []server{{"server", []float64{6000}, 120, 250}}
-	hosts, users, rng := ceilDiv(r.vms, len(speeds)), r.Int("users"), r.random(network)
+	hosts, users, rng := ceilDiv(r.vms, len(speeds)), r.params.Int("users"), r.random(network)
 	var switches []string
 	var links []instance.LinkSpec
 	var tariffs []float64
@@ -102,7 +104,7 @@ func mqlbSpec(r recipe) *instance.Spec {
 	}
 	switches = slices.AppendSeq(switches, each(users, func(u int) string { return numbered("users-", u) }))
 	return &instance.Spec{
-		Header: instance.Header{Curves: curvesOf(servers), Execution: instance.Execution{Variation: r.Float("variation"), TransferPrice: 1e-5}},
+		Header: instance.Header{Curves: curvesOf(servers), Execution: instance.Execution{Variation: r.params.Float("variation"), TransferPrice: 1e-5}},
 		Hosts: each(hosts, func(h int) instance.HostSpec {
 			return instance.HostSpec{ID: numbered("host-", h), Capacity: amounts(cpuMem[:1], servers[0].capacity...), Power: servers[0].name}
 		}),
@@ -135,7 +137,7 @@ func rsbpSpec(r recipe) *instance.Spec {
 	const vmsPerHost, slowest, fastest = 4, 250, 4000
 	servers := []server{{"server", []float64{vmsPerHost * fastest, 0, vmsPerHost * 1000}, 150, 400}}
 	return &instance.Spec{
-		Header: instance.Header{Curves: curvesOf(servers), Execution: instance.Execution{Variation: r.Float("variation")}},
+		Header: instance.Header{Curves: curvesOf(servers), Execution: instance.Execution{Variation: r.params.Float("variation")}},
 		Hosts: only(instance.HostSpec{
 			ID: "host", Count: new(ceilDiv(r.vms, vmsPerHost)), Capacity: amounts(cpuMemNet, servers[0].capacity...), Power: servers[0].name,
 		}),
@@ -162,10 +164,10 @@ var npfr = Family{
 func npfrSpec(r recipe) *instance.Spec {
 	const vmsPerHost, round, meanLength, meanVM = 8, 5, 10_000, 250
 	speed := func(h int) float64 { return float64(1000 * (1 + h%3)) }
-	execution := instance.Execution{Variation: r.Float("variation"), MigrationSeconds: 2}
-	if uptime := r.Float("uptime"); uptime > 0 {
+	execution := instance.Execution{Variation: r.params.Float("variation"), MigrationSeconds: 2}
+	if uptime := r.params.Float("uptime"); uptime > 0 {
 		execution.RandomFaults = &instance.RandomFaults{
-			Shape: 1.5, Scale: max(uptime, 1), Seconds: 120, Slowdowns: r.Float("slowdowns"), Speed: 0.3,
+			Shape: 1.5, Scale: max(uptime, 1), Seconds: 120, Slowdowns: r.params.Float("slowdowns"), Speed: 0.3,
 		}
 	}
 	return &instance.Spec{
@@ -182,7 +184,7 @@ func npfrSpec(r recipe) *instance.Spec {
 		}),
 		Tasks: func(yield func(instance.TaskSpec) bool) {
 			rng, left := r.random(arrivals), r.tasks()
-			perGroup := r.Float("load") * meanVM * float64(r.vms) * round / meanLength / 2
+			perGroup := r.params.Float("load") * meanVM * float64(r.vms) * round / meanLength / 2
 			for now := 0.0; left > 0; now += round {
 				tasks := 0
 				for range 1 + rng.IntN(3) {

@@ -26,8 +26,8 @@ var traces = Family{
 
 func tracesSpec(r recipe) *instance.Spec {
 	const interval, stepsPerRound = 300, 12
-	steps := r.Int("steps")
-	fleet := workload.Fleet{Hosts: r.Int("hosts"), CPUOnly: r.Choice("resources") == "cpu"}
+	steps := r.params.Int("steps")
+	fleet := workload.Fleet{Hosts: r.params.Int("hosts"), CPUOnly: r.params.Choice("resources") == "cpu"}
 	if fleet.Hosts == 0 {
 		fleet.Hosts = min(max(2, ceilDiv(4*r.vms, 5)), maxHosts)
 	}
@@ -37,9 +37,9 @@ func tracesSpec(r recipe) *instance.Spec {
 		if v == 0 {
 			use, life = r.random(loads), r.random(lives)
 		}
-		percents = appendTrace(slices.Grow(percents[:0], steps), use, steps, r.Float("load"))
+		percents = appendTrace(slices.Grow(percents[:0], steps), use, steps, r.params.Float("load"))
 		vm := instance.VMSpec{ID: vmID(v), Trace: percents}
-		if life.Float64() < r.Float("churn") {
+		if life.Float64() < r.params.Float("churn") {
 			vm.Start, vm.Lifetime = stepsPerRound*life.IntN(ceilDiv(steps, stepsPerRound)), 1+life.IntN(ceilDiv(steps, 2))
 		}
 		return vm

@@ -82,20 +82,20 @@ func (inv *inventory) formClusters() {
 }
 
 func (inv *inventory) selectClusters() error {
-	if len(inv.Clusters) == 0 {
+	if len(inv.opts.Clusters) == 0 {
 		return nil
 	}
 	names := clusterNames(inv.clusters)
 	if names[0] == "" {
 		return errors.New("-cluster: the export names no clusters")
 	}
-	for _, name := range inv.Clusters {
+	for _, name := range inv.opts.Clusters {
 		if !containsFold(names, name) {
 			return fmt.Errorf("-cluster: no host is in %q%s", name, suggest.Hint(name, names))
 		}
 	}
 	hosts, vms := len(inv.hosts), len(inv.vms)
-	inv.clusters = filter(inv.clusters, func(c *cluster) bool { return containsFold(inv.Clusters, c.name) })
+	inv.clusters = filter(inv.clusters, func(c *cluster) bool { return containsFold(inv.opts.Clusters, c.name) })
 	inv.hosts = filter(inv.hosts, func(h *host) bool { return slices.Contains(inv.clusters, h.cluster) })
 	inv.vms = filter(inv.vms, func(v *vm) bool {
 		if v.host != nil {

@@ -38,7 +38,7 @@ func CSV(files []File, columns Columns, opts Options) (*Import, error) {
 	if len(files) == 0 || len(files) > 2 || len(columns.Capacity) == 0 {
 		return nil, errors.New("the import takes a table of hosts, a table of VMs and at least one -capacity")
 	}
-	inv := &inventory{Options: opts, name: "csv", resources: slices.Sorted(maps.Keys(columns.Capacity))}
+	inv := &inventory{opts: opts, name: "csv", resources: slices.Sorted(maps.Keys(columns.Capacity))}
 	for _, name := range slices.Sorted(maps.Keys(columns.Demand)) {
 		if columns.Capacity[name] == "" {
 			return nil, fmt.Errorf("-demand: no -capacity is given for %q%s", name, suggest.Hint(name, inv.resources))

@@ -23,7 +23,7 @@ func (inv *inventory) decideFailover(in *instance.Instance) error {
 	}
 	exposed := groupBy(collect(plan.Exposed(problem), func(h int32) *host { return inv.hosts[h] }), func(h *host) *cluster { return h.cluster })
 	on := len(exposed) < len(running)
-	inv.Failover = &on
+	inv.opts.Failover = &on
 	for _, hosts := range exposed {
 		c, outcome := hosts[0].cluster, "failover is off; -failover 1 asks for it all the same"
 		if on {

@@ -60,7 +60,7 @@ const (
 
 // inventory is an export, whatever its format. Each step of finish settles one part of it.
 type inventory struct {
-	Options
+	opts      Options
 	name      string
 	resources []string
 	core      string // what a unit of vcpu capacity is called
@@ -107,7 +107,7 @@ func (inv *inventory) finish() (*Import, error) {
 		}
 	}
 	in, err := inv.spec().Build()
-	if err == nil && inv.Failover == nil {
+	if err == nil && inv.opts.Failover == nil {
 		err = inv.decideFailover(in)
 	}
 	if err != nil {

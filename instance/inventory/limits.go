@@ -20,7 +20,7 @@ func (inv *inventory) isRealUse(r int) bool {
 
 // setLimits sets the overcommit ratios of all hosts, cluster by cluster.
 func (inv *inventory) setLimits() error {
-	if err := cmp.Or(inv.checkResources("-ratio", inv.Ratios), inv.checkResources("-headroom", inv.Headroom)); err != nil {
+	if err := cmp.Or(inv.checkResources("-ratio", inv.opts.Ratios), inv.checkResources("-headroom", inv.opts.Headroom)); err != nil {
 		return err
 	}
 	for _, c := range inv.clusters {
@@ -35,8 +35,8 @@ func (inv *inventory) setLimits() error {
 		}
 		drained := c.drained(now)
 		for r := range inv.resources {
-			if inv.isRealUse(r) && inv.Ratios[cpu] > 1 {
-				return fmt.Errorf("-ratio: cpu is real use, which cannot exceed 1; for vCPUs per %s, give %s=%g", inv.core, vcpu, inv.Ratios[cpu])
+			if inv.isRealUse(r) && inv.opts.Ratios[cpu] > 1 {
+				return fmt.Errorf("-ratio: cpu is real use, which cannot exceed 1; for vCPUs per %s, give %s=%g", inv.core, vcpu, inv.opts.Ratios[cpu])
 			}
 			c.allow(r, inv.chooseRatio(c, r, c.highest(now, r), c.highest(drained, r)), inv.countsVCPUs(r))
 		}
@@ -61,7 +61,7 @@ func (inv *inventory) checkResources(flag string, values map[string]float64) err
 func (inv *inventory) chooseRatio(c *cluster, r int, now, drained float64) float64 {
 	name := inv.resources[r]
 	ratio, reason := 1.0, "the default"
-	headroom, hasHeadroom := inv.Headroom[name]
+	headroom, hasHeadroom := inv.opts.Headroom[name]
 	if inv.isRealUse(r) && !hasHeadroom {
 		ratio = safeCPUShare
 	}
@@ -73,7 +73,7 @@ func (inv *inventory) chooseRatio(c *cluster, r int, now, drained float64) float
 			ratio, reason = drained, "what it takes to empty the hosts in maintenance"
 		}
 	}
-	if given, ok := inv.Ratios[name]; ok {
+	if given, ok := inv.opts.Ratios[name]; ok {
 		ratio, reason = given, "as asked"
 	}
 	if hasHeadroom {

@@ -84,7 +84,7 @@ func (inv *inventory) matchHosts() error {
 		if h != nil && len(domains[h]) > 1 && !strings.EqualFold(name, h.ID) {
 			h = nil
 		}
-		for _, m := range inv.HostMap {
+		for _, m := range inv.opts.HostMap {
 			if to, ok := m.apply(name); ok && h == nil {
 				h = d.find(to)
 			}
@@ -94,7 +94,7 @@ func (inv *inventory) matchHosts() error {
 				return fmt.Errorf("the VM %q is in the cluster %q, but its host %q is in %q", v.ID, v.clusterName, h.ID, h.cluster.name)
 			}
 		}
-		if h != nil && h.ID != name && (len(inv.Clusters) == 0 || containsFold(inv.Clusters, h.cluster.name)) {
+		if h != nil && h.ID != name && (len(inv.opts.Clusters) == 0 || containsFold(inv.opts.Clusters, h.cluster.name)) {
 			respelled = append(respelled, name+" as "+h.ID)
 		}
 	}
@@ -109,7 +109,7 @@ func (inv *inventory) settleUnmatched() error {
 	unmatched := func(v *vm) bool { return v.host == nil && (v.dormant || !v.isNew) }
 	lost := filter(inv.vms, unmatched)
 	running := filter(lost, func(v *vm) bool { return !v.dormant })
-	if len(running) > 0 && !inv.SkipUnmatched {
+	if len(running) > 0 && !inv.opts.SkipUnmatched {
 		return inv.unmatchedError(running)
 	}
 	inv.noteVMs("left out %s running on unknown hosts", running)

@@ -11,7 +11,7 @@ import (
 
 // setPower gives each host the curve with its name, or else with that of its model, or else the default.
 func (inv *inventory) setPower() error {
-	if len(inv.Curves) == 0 && inv.Watts == nil {
+	if len(inv.opts.Curves) == 0 && inv.opts.Watts == nil {
 		inv.notef("no power data, so the goal is the fewest hosts; for watts, give -watts or -power")
 		return nil
 	}
@@ -19,12 +19,12 @@ func (inv *inventory) setPower() error {
 		return fmt.Errorf("power follows the resource %q; call one so in -capacity, which has %s", cpu, list(inv.resources))
 	}
 	const fallback = "default"
-	if inv.Watts != nil {
-		inv.Curves = filter(inv.Curves, func(c instance.Curve) bool { return !strings.EqualFold(c.Name, fallback) })
-		inv.Curves = append(inv.Curves, instance.Curve{Name: fallback, Points: inv.Watts})
+	if inv.opts.Watts != nil {
+		inv.opts.Curves = filter(inv.opts.Curves, func(c instance.Curve) bool { return !strings.EqualFold(c.Name, fallback) })
+		inv.opts.Curves = append(inv.opts.Curves, instance.Curve{Name: fallback, Points: inv.opts.Watts})
 	}
 	named := map[string]string{}
-	for _, curve := range inv.Curves {
+	for _, curve := range inv.opts.Curves {
 		named[strings.ToLower(curve.Name)] = curve.Name
 	}
 	var lacking, defaulted []string
@@ -42,7 +42,7 @@ func (inv *inventory) setPower() error {
 	if lacking != nil {
 		return fmt.Errorf("-power has no curve for %s; add them, or give -watts for all other hosts", list(distinct(lacking)))
 	}
-	if defaulted != nil && len(inv.Curves) > 1 {
+	if defaulted != nil && len(inv.opts.Curves) > 1 {
 		inv.notef("the default power curve stands in for %s", list(distinct(defaulted)))
 	}
 	return nil

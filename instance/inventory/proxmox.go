@@ -43,7 +43,7 @@ type proxmox struct {
 // list from the API. Its resources are cpu in busy threads, vcpu, and mem in MiB.
 func Proxmox(file File, opts Options) (*Import, error) {
 	pve := proxmox{
-		inventory: &inventory{Options: opts, name: "proxmox", resources: []string{cpu, vcpu, mem}, core: "thread"},
+		inventory: &inventory{opts: opts, name: "proxmox", resources: []string{cpu, vcpu, mem}, core: "thread"},
 		offline:   map[string]bool{},
 	}
 	if err := pve.read(file); err != nil {

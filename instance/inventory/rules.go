@@ -18,7 +18,7 @@ type rule struct {
 // mergeRules adds the user's own rules and pins. They name a VM by its id or its key, and may name
 // any VM of the export, so that one file serves every cluster and every day.
 func (inv *inventory) mergeRules() error {
-	if len(inv.Rules) == 0 && len(inv.Pins) == 0 {
+	if len(inv.opts.Rules) == 0 && len(inv.opts.Pins) == 0 {
 		return nil
 	}
 	named := map[string][]*vm{}
@@ -44,12 +44,12 @@ func (inv *inventory) mergeRules() error {
 		}
 		return vms, nil
 	}
-	pinned, err := resolve(inv.Pins)
+	pinned, err := resolve(inv.opts.Pins)
 	if err != nil {
 		return fmt.Errorf("-pin: %w", err)
 	}
 	inv.pin("on request", pinned)
-	for i, spec := range inv.Rules {
+	for i, spec := range inv.opts.Rules {
 		members, err := resolve(spec.VMs)
 		if err != nil {
 			return fmt.Errorf("-rules: rules[%d]: %w", i, err)
@@ -84,7 +84,7 @@ func allPinned(vms []*vm) bool {
 func (v *vm) runs() bool { return v.host != nil && slices.Contains(v.host.vms, v) }
 
 func (inv *inventory) noteNoRules() {
-	if len(inv.Rules) == 0 {
+	if len(inv.opts.Rules) == 0 {
 		inv.notef("the export holds no affinity rules; if the cluster has some, give them with -rules")
 	}
 }

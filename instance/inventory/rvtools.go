@@ -34,7 +34,7 @@ func RVTools(files []File, opts Options) (*Import, error) {
 	if err != nil {
 		return nil, err
 	}
-	rv := rvtools{files: tables, inventory: &inventory{Options: opts, name: "rvtools", resources: []string{cpu, vcpu, mem}, core: "core"}}
+	rv := rvtools{files: tables, inventory: &inventory{opts: opts, name: "rvtools", resources: []string{cpu, vcpu, mem}, core: "core"}}
 	for _, step := range []func() error{rv.readHosts, rv.readVMs, rv.assemble, rv.setCPUUse} {
 		if err := step(); err != nil {
 			if errors.Is(err, table.ErrNotFound) && len(files) == 1 {

@@ -9,7 +9,7 @@ import (
 
 func (inv *inventory) spec() *instance.Spec {
 	spec := &instance.Spec{
-		Header: instance.Header{Name: inv.name, Curves: inv.Curves, MaxMigrations: inv.MaxMigrations, Failover: inv.Failover != nil && *inv.Failover},
+		Header: instance.Header{Name: inv.name, Curves: inv.opts.Curves, MaxMigrations: inv.opts.MaxMigrations, Failover: inv.opts.Failover != nil && *inv.opts.Failover},
 		Hosts:  slices.Values(collect(inv.hosts, func(h *host) instance.HostSpec { return h.HostSpec })),
 		VMs: func(yield func(instance.VMSpec) bool) { // one at a time, as each has a map of its own
 			for _, v := range inv.vms {

@@ -22,7 +22,7 @@ func readTables(files []File) ([]*table.File, error) {
 
 // scan finds a table by its columns, and passes each row to read.
 func (inv *inventory) scan(files []*table.File, title string, columns []*table.Column, read func(table.Row)) error {
-	t, err := table.Find(files, table.Query{Title: title, Columns: columns, Decimal: inv.Decimal})
+	t, err := table.Find(files, table.Query{Title: title, Columns: columns, Decimal: inv.opts.Decimal})
 	if err != nil {
 		return err
 	}

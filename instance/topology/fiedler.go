@@ -26,13 +26,13 @@ const (
 
 // laplacian is the normalized Laplacian I − D^(−1/2) W D^(−1/2) of a connected subgraph.
 type laplacian struct {
-	*subgraph
+	graph  *subgraph
 	scaled []float64 // per link end: its entry of D^(−1/2) W D^(−1/2)
 	kernel []float64 // the unit eigenvector of eigenvalue 0
 }
 
 func newLaplacian(g *subgraph) *laplacian {
-	l := &laplacian{subgraph: g, scaled: make([]float64, len(g.weights)), kernel: make([]float64, len(g.nodes))}
+	l := &laplacian{graph: g, scaled: make([]float64, len(g.weights)), kernel: make([]float64, len(g.nodes))}
 	// The matrix does not depend on the unit of bandwidth; in this one no degree overflows or vanishes.
 	widest := floats.Max(g.weights)
 	for e, weight := range g.weights {
@@ -64,7 +64,7 @@ func (l *laplacian) fiedler() []float64 {
 
 // start returns a fixed random unit vector that is orthogonal to the kernel.
 func (l *laplacian) start() []float64 {
-	x, random := make([]float64, len(l.nodes)), rand.New(rand.NewPCG(1, 2))
+	x, random := make([]float64, len(l.graph.nodes)), rand.New(rand.NewPCG(1, 2))
 	for i := range x {
 		x[i] = random.NormFloat64()
 	}
@@ -79,8 +79,8 @@ func (l *laplacian) project(x []float64) bool {
 	dense := mat.NewSymDense(n, nil)
 	for i := range n {
 		dense.SetSym(i, i, 1)
-		for e := l.starts[i]; e < l.starts[i+1]; e++ {
-			if j := int(l.targets[e]); j > i {
+		for e := l.graph.starts[i]; e < l.graph.starts[i+1]; e++ {
+			if j := int(l.graph.targets[e]); j > i {
 				dense.SetSym(i, j, dense.At(i, j)-l.scaled[e])
 			}
 		}
@@ -147,8 +147,8 @@ func (l *laplacian) extend(basis *mat.Dense) (tridiagonal mat.Symmetric, rest fl
 func (l *laplacian) multiply(dst, x []float64) {
 	for i := range dst {
 		sum := x[i]
-		for e, end := l.starts[i], l.starts[i+1]; e < end; e++ {
-			sum -= l.scaled[e] * x[l.targets[e]]
+		for e, end := l.graph.starts[i], l.graph.starts[i+1]; e < end; e++ {
+			sum -= l.scaled[e] * x[l.graph.targets[e]]
 		}
 		dst[i] = sum
 	}

@@ -36,7 +36,7 @@ type Cluster struct {
 }
 
 // Now returns the time.
-func (c *Cluster) Now() float64 { return c.executor.ledger.now }
+func (c *Cluster) Now() float64 { return c.executor.accounts.now }
 
 // Task describes a task that has arrived.
 func (c *Cluster) Task(task int32) *instance.Task { return &c.executor.work.Tasks[task] }
@@ -61,7 +61,7 @@ func (c *Cluster) Up(v int32) bool { return c.executor.up(v) }
 func (c *Cluster) On(v int32) bool { return c.executor.nodes[v].on }
 
 // HostOn reports whether host h has been switched on.
-func (c *Cluster) HostOn(h int32) bool { return c.executor.ledger.hosts[h].active > 0 }
+func (c *Cluster) HostOn(h int32) bool { return c.executor.accounts.hosts[h].active > 0 }
 
 // Idle reports whether VM v has no task.
 func (c *Cluster) Idle(v int32) bool { return c.executor.nodes[v].idle() }
@@ -135,6 +135,6 @@ func (c *Cluster) Assign(task, v int32, estimate float64) {
 // Withdraw takes all tasks off VM v, to be assigned elsewhere. Each counts as a migration, and a running one loses its progress.
 func (c *Cluster) Withdraw(v int32) []int32 {
 	tasks := c.executor.withdraw(v)
-	c.executor.ledger.current().migrations += len(tasks)
+	c.executor.accounts.current().migrations += len(tasks)
 	return tasks
 }

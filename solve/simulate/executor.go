@@ -8,7 +8,7 @@ import (
 	"sort"
 
 	"github.com/vmpack/vmpack/instance"
-	"github.com/vmpack/vmpack/internal/agenda"
+	"github.com/vmpack/vmpack/internal/indexheap"
 )
 
 const (
@@ -18,21 +18,21 @@ const (
 	taskPeriods = 200
 )
 
-// executor runs tasks from event to event. Every source of events has one item on the agenda, at the time of its next.
+// executor runs tasks from event to event. Every source of events has one item in the event queue, at the time of its next.
 type executor struct {
 	*fleet
 	work      *instance.Workload
 	scheduler Scheduler
 	routes    *routes
 
-	agenda  *agenda.Agenda
-	nodes   []node       // per VM
-	hosts   []hostHealth // per host
-	runs    []TaskRun    // per task
-	paces   []float64    // per task: its run time as a share of the nominal one
-	order   []int32      // the tasks that are still to arrive
-	changes []faultChange
-	flights []flight // by their ends
+	events     *indexheap.Heap
+	nodes      []node       // per VM
+	hosts      []hostHealth // per host
+	runs       []TaskRun    // per task
+	paces      []float64    // per task: its run time as a share of the nominal one
+	order      []int32      // the tasks that are still to arrive
+	changes    []faultChange
+	migrations []migration // by their ends
 
 	open     int     // tasks that have arrived and not ended
 	assigned int     // those of them that have a VM
@@ -45,7 +45,7 @@ type executor struct {
 	fault    error // of a search that the policy called
 }
 
-// The items of the agenda, after one for each VM and one for each host's random faults. Of events at
+// The items of the event queue, after one for each VM and one for each host's random faults. Of events at
 // one time, tasks thus end first and arrive last.
 const (
 	listedFaults = iota
@@ -63,19 +63,19 @@ func executeTasks(f *fleet, result *Result) error {
 		return err
 	}
 	for events := 0; e.pending(); events++ {
-		item, time, ok := e.agenda.First()
+		item, time, ok := e.events.First()
 		if !ok || time > horizon {
 			break
 		}
 		if e.fault != nil || events%1024 == 0 && e.ctx.Err() != nil {
 			return cmp.Or(e.fault, e.ctx.Err())
 		}
-		e.ledger.advance(time)
-		e.agenda.Remove(item)
+		e.accounts.advance(time)
+		e.events.Remove(item)
 		e.handle(item)
 		e.notify()
 	}
-	e.ledger.close(result)
+	e.accounts.close(result)
 	result.Tasks, result.LowerBound = e.summarize(), e.leastEnergy()
 	result.Notes = e.notes(result.Tasks)
 	return e.fault
@@ -83,7 +83,7 @@ func executeTasks(f *fleet, result *Result) error {
 
 // pending reports whether a task is still to arrive, or may still finish.
 func (e *executor) pending() bool {
-	return len(e.order) > 0 || e.assigned > 0 || e.open > 0 && (e.living > 0 || len(e.flights) > 0 || e.scheduler.Check != nil && e.lifeless < lastChance)
+	return len(e.order) > 0 || e.assigned > 0 || e.open > 0 && (e.living > 0 || len(e.migrations) > 0 || e.scheduler.Check != nil && e.lifeless < lastChance)
 }
 
 func newExecutor(f *fleet) (*executor, error) {
@@ -93,14 +93,14 @@ func newExecutor(f *fleet) (*executor, error) {
 		nodes: slices.Repeat([]node{{task: none}}, len(in.VMs)), hosts: slices.Repeat([]hostHealth{{speed: 1}}, len(in.Hosts)),
 		runs: slices.Repeat([]TaskRun{{VM: none, Host: none}}, len(tasks)), paces: drawPaces(in.Workload, f.opts), order: make([]int32, len(tasks)),
 	}
-	e.agenda = agenda.New(agenda.NewPlaces(int(e.item(singleItems))))
+	e.events = indexheap.New(indexheap.NewPlaces(int(e.item(singleItems))))
 	for t := range e.order {
 		e.order[t] = int32(t)
 	}
 	if byArrival := func(a, b int32) int { return cmp.Compare(tasks[a].Arrival, tasks[b].Arrival) }; !slices.IsSortedFunc(e.order, byArrival) {
 		slices.SortStableFunc(e.order, byArrival)
 	}
-	e.ledger = newLedger(len(in.Hosts), max(1e-3, tasks[e.order[len(tasks)-1]].Arrival/taskPeriods), 2*taskPeriods)
+	e.accounts = newAccounts(len(in.Hosts), max(1e-3, tasks[e.order[len(tasks)-1]].Arrival/taskPeriods), 2*taskPeriods)
 	f.moveSeconds = func(int32) float64 { return cmp.Or(e.work.MigrationSeconds, instance.DefaultMigrationSeconds) }
 	var err error
 	if e.routes, err = findRoutes(in); err != nil {
@@ -150,7 +150,7 @@ func (e *executor) begin() error {
 		}
 		for _, m := range booked {
 			e.hold(m, -1) // it is there before the clock starts
-			e.seat(m.vm, m.to)
+			e.runOn(m.vm, m.to)
 		}
 	}
 	e.scheduler = e.behavior.NewScheduler(&Cluster{Instance: e.timeless(), Rand: e.random, executor: e})
@@ -165,7 +165,7 @@ func (e *executor) begin() error {
 		e.retune(h)
 	}
 	e.planFaults()
-	e.agenda.Set(e.item(arrivals), e.work.Tasks[e.order[0]].Arrival)
+	e.events.Set(e.item(arrivals), e.work.Tasks[e.order[0]].Arrival)
 	e.planCheck()
 	e.notify()
 	return nil
@@ -193,7 +193,7 @@ func (e *executor) handle(item int32) {
 	default:
 		task := e.order[0]
 		if e.order = e.order[1:]; len(e.order) > 0 {
-			e.agenda.Set(item, e.work.Tasks[e.order[0]].Arrival)
+			e.events.Set(item, e.work.Tasks[e.order[0]].Arrival)
 		}
 		e.open++
 		e.scheduler.Submit(task)
@@ -205,11 +205,11 @@ func (e *executor) planCheck() {
 	if e.scheduler.Check == nil {
 		return
 	}
-	from, every := e.ledger.now, e.scheduler.CheckSeconds
+	from, every := e.accounts.now, e.scheduler.CheckSeconds
 	if e.open == 0 && len(e.order) > 0 {
 		from = e.work.Tasks[e.order[0]].Arrival
 	}
-	e.agenda.Set(e.item(checks), (math.Floor(from/every+1e-6)+1)*every)
+	e.events.Set(e.item(checks), (math.Floor(from/every+1e-6)+1)*every)
 }
 
 func (e *executor) stir(v int32) {
@@ -236,26 +236,26 @@ func (e *executor) notify() {
 }
 
 // migrate starts a booked migration.
-func (e *executor) migrate(m flight) {
-	e.launch(&m)
+func (e *executor) migrate(m migration) {
+	e.startMigration(&m)
 	e.hosts[m.to].readyAt = e.hostReadyTime(m.to)
-	m.end += e.hosts[m.to].readyAt - e.ledger.now
-	later := sort.Search(len(e.flights), func(i int) bool { return e.flights[i].end > m.end })
-	e.flights = slices.Insert(e.flights, later, m)
-	e.agenda.Set(e.item(landings), e.flights[0].end)
+	m.end += e.hosts[m.to].readyAt - e.accounts.now
+	later := sort.Search(len(e.migrations), func(i int) bool { return e.migrations[i].end > m.end })
+	e.migrations = slices.Insert(e.migrations, later, m)
+	e.events.Set(e.item(landings), e.migrations[0].end)
 	e.retune(m.from)
 	e.retune(m.to)
 }
 
 func (e *executor) landFirst() {
-	m := e.flights[0]
-	if e.flights = e.flights[1:]; len(e.flights) > 0 {
-		e.agenda.Set(e.item(landings), e.flights[0].end)
+	m := e.migrations[0]
+	if e.migrations = e.migrations[1:]; len(e.migrations) > 0 {
+		e.events.Set(e.item(landings), e.migrations[0].end)
 	}
 	if e.usable(m.vm) {
 		e.living--
 	}
-	if e.land(m); e.usable(m.vm) {
+	if e.complete(m); e.usable(m.vm) {
 		e.living++
 	}
 	e.nodes[m.vm].strikes = 0

@@ -39,7 +39,7 @@ func (e *executor) planFaults() {
 	}
 	slices.SortStableFunc(e.changes, func(a, b faultChange) int { return cmp.Compare(a.time, b.time) })
 	if len(e.changes) > 0 {
-		e.agenda.Set(e.item(listedFaults), e.changes[0].time)
+		e.events.Set(e.item(listedFaults), e.changes[0].time)
 	}
 	for h := range int32(len(e.hosts)) {
 		if e.work.RandomFaults != nil {
@@ -52,7 +52,7 @@ func (e *executor) planFaults() {
 func (e *executor) applyListedFault() {
 	c := e.changes[0]
 	if e.changes = e.changes[1:]; len(e.changes) > 0 {
-		e.agenda.Set(e.item(listedFaults), e.changes[0].time)
+		e.events.Set(e.item(listedFaults), e.changes[0].time)
 	}
 	if c.forGood && c.speed == 0 {
 		for _, v := range e.running[c.host] {
@@ -67,7 +67,7 @@ func (e *executor) applyListedFault() {
 
 func (e *executor) planRandomFault(h int32) {
 	f := e.work.RandomFaults
-	e.agenda.Set(int32(len(e.nodes))+h, e.ledger.now+distuv.Weibull{K: f.Shape, Lambda: f.Scale}.Quantile(e.hosts[h].random.Float64()))
+	e.events.Set(int32(len(e.nodes))+h, e.accounts.now+distuv.Weibull{K: f.Shape, Lambda: f.Scale}.Quantile(e.hosts[h].random.Float64()))
 }
 
 func (e *executor) toggleRandomFault(h int32) {
@@ -78,7 +78,7 @@ func (e *executor) toggleRandomFault(h int32) {
 		if host.randomSpeed = 0; host.random.Float64() < f.Slowdowns {
 			host.randomSpeed = f.Speed
 		}
-		e.agenda.Set(int32(len(e.nodes))+h, e.ledger.now+f.Seconds)
+		e.events.Set(int32(len(e.nodes))+h, e.accounts.now+f.Seconds)
 	}
 	e.changeFault(h, host.randomSpeed, host.randomFault)
 }
@@ -89,7 +89,7 @@ func (e *executor) changeFault(h int32, speed float64, begins bool) {
 		host.faults = append(host.faults, speed)
 	} else {
 		i := slices.Index(host.faults, speed)
-		host.faults, host.soundAt = slices.Delete(host.faults, i, i+1), e.ledger.now
+		host.faults, host.soundAt = slices.Delete(host.faults, i, i+1), e.accounts.now
 	}
 	failed := host.speed == 0
 	if host.speed = 1; len(host.faults) > 0 {

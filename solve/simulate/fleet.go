@@ -22,7 +22,7 @@ type fleet struct {
 	machines    []Machine  // per host type
 	nominal     []float64  // per VM
 	moveSeconds func(v int32) float64
-	ledger      *ledger
+	accounts    *accounts
 
 	state    *placement.State // has a migrating VM on its target
 	at       []int32          // per VM: the host that it runs on
@@ -38,8 +38,8 @@ type fleet struct {
 
 type ruleDomain struct{ rule, domain int32 }
 
-// flight is a migration.
-type flight struct {
+// migration is a VM on its way to another host.
+type migration struct {
 	vm, from, to int32
 	end          float64
 }
@@ -52,9 +52,9 @@ func newFleet(ctx context.Context, in *instance.Instance, behavior Behavior, opt
 		running: make([][]int32, len(in.Hosts)), incoming: make([][]int32, len(in.Hosts)),
 		leaving: make([]int64, len(in.Hosts)*len(in.Resources)), leavers: map[ruleDomain]int32{},
 	}
-	all := make([]instance.Sighting, len(in.VMs))
+	all := make([]instance.VMState, len(in.VMs))
 	for v, vm := range in.VMs {
-		all[v], f.at[v] = instance.Sighting{VM: int32(v), Host: vm.Current, Pinned: vm.Pinned}, vm.Current
+		all[v], f.at[v] = instance.VMState{VM: int32(v), Host: vm.Current, Pinned: vm.Pinned}, vm.Current
 		if vm.Current != none {
 			f.running[vm.Current] = append(f.running[vm.Current], int32(v))
 		}
@@ -107,7 +107,7 @@ func (f *fleet) leavingFrom(h int32) []int64 {
 }
 
 // hold makes a migrating VM keep its room and its distance on its source (sign 1), or ends that (sign −1).
-func (f *fleet) hold(m flight, sign int32) {
+func (f *fleet) hold(m migration, sign int32) {
 	p, leaving := f.state.Problem, f.leavingFrom(m.from)
 	f.outbound[m.vm] += sign
 	for r, amount := range p.Demand(m.vm) {
@@ -121,18 +121,18 @@ func (f *fleet) hold(m flight, sign int32) {
 }
 
 // book reserves room for a migration, if VM v may make it.
-func (f *fleet) book(v, to int32) (m flight, booked bool) {
+func (f *fleet) book(v, to int32) (m migration, booked bool) {
 	if f.at[v] == none || f.outbound[v] > 0 && !f.opts.Model.MovesTwice || !f.admits(v, to) {
 		return m, false
 	}
-	m = flight{vm: v, from: f.at[v], to: to}
+	m = migration{vm: v, from: f.at[v], to: to}
 	f.state.Move(v, to)
 	f.hold(m, 1)
 	return m, true
 }
 
 // bookTogether books the migrations of a group that may only move as a whole, or none of them.
-func (f *fleet) bookTogether(moves []flight) bool {
+func (f *fleet) bookTogether(moves []migration) bool {
 	mark, possible := f.state.Mark(), true
 	for _, m := range moves {
 		f.state.Remove(m.vm)
@@ -154,27 +154,27 @@ func (f *fleet) bookTogether(moves []flight) bool {
 	return false
 }
 
-// launch starts a booked migration.
-func (f *fleet) launch(m *flight) {
-	m.end = f.ledger.now + f.moveSeconds(m.vm)
+// startMigration starts one that is booked.
+func (f *fleet) startMigration(m *migration) {
+	m.end = f.accounts.now + f.moveSeconds(m.vm)
 	f.incoming[m.to] = append(f.incoming[m.to], m.vm)
-	f.ledger.current().migrations++
+	f.accounts.current().migrations++
 }
 
 // abort ends a migration and leaves its VM where it runs.
-func (f *fleet) abort(m flight) {
+func (f *fleet) abort(m migration) {
 	f.hold(m, -1)
 	f.incoming[m.to] = without(f.incoming[m.to], m.vm)
 }
 
-// land completes a migration.
-func (f *fleet) land(m flight) {
+// complete ends a migration on its target.
+func (f *fleet) complete(m migration) {
 	f.abort(m)
-	f.seat(m.vm, m.to)
+	f.runOn(m.vm, m.to)
 }
 
-// seat lets VM v run on host h, or nowhere.
-func (f *fleet) seat(v, h int32) {
+// runOn lets VM v run on host h, or nowhere.
+func (f *fleet) runOn(v, h int32) {
 	if from := f.at[v]; from != none {
 		f.running[from] = without(f.running[from], v)
 	}

@@ -39,16 +39,16 @@ func (e *executor) up(v int32) bool { return e.usable(v) && e.hosts[e.at[v]].spe
 // readyTime returns when VM v could begin a task if it had none.
 func (e *executor) readyTime(v int32) float64 {
 	if e.nodes[v].on {
-		return max(e.ledger.now, e.nodes[v].readyAt)
+		return max(e.accounts.now, e.nodes[v].readyAt)
 	}
 	return e.hostReadyTime(e.at[v]) + e.work.BootSeconds
 }
 
 func (e *executor) hostReadyTime(h int32) float64 {
-	if e.ledger.hosts[h].active > 0 {
-		return max(e.ledger.now, e.hosts[h].readyAt)
+	if e.accounts.hosts[h].active > 0 {
+		return max(e.accounts.now, e.hosts[h].readyAt)
 	}
-	return e.ledger.now + e.in.TypeOf(h).BootSeconds
+	return e.accounts.now + e.in.TypeOf(h).BootSeconds
 }
 
 func (e *executor) assign(task, v int32, estimate float64) {
@@ -62,7 +62,7 @@ func (e *executor) assign(task, v int32, estimate float64) {
 	}
 	e.assigned++
 	e.runs[task].VM = v
-	n.queue, n.waiting, n.freeAt = append(n.queue, queued{task, estimate}), n.waiting+estimate, max(n.freeAt, e.ledger.now)+estimate
+	n.queue, n.waiting, n.freeAt = append(n.queue, queued{task, estimate}), n.waiting+estimate, max(n.freeAt, e.accounts.now)+estimate
 	if e.stir(v); n.task == none {
 		e.proceed(v)
 		e.retune(h)
@@ -76,7 +76,7 @@ func (e *executor) wake(v int32) {
 	case n.task != none:
 		e.settle(v)
 		task, run := n.task, &e.runs[n.task]
-		run.End, run.Finished, n.task = e.ledger.now, true, none
+		run.End, run.Finished, n.task = e.accounts.now, true, none
 		e.open, e.assigned = e.open-1, e.assigned-1
 		e.scheduler.Finished(task, v, run.End-run.Start)
 	case n.idle():
@@ -89,14 +89,14 @@ func (e *executor) wake(v int32) {
 
 // proceed lets a VM without a running task begin its next, or wait for its next event. The caller retunes its host.
 func (e *executor) proceed(v int32) {
-	n, now := &e.nodes[v], e.ledger.now
+	n, now := &e.nodes[v], e.accounts.now
 	switch {
 	case len(n.queue) == 0 && n.on && !math.IsInf(e.linger, 1):
-		e.agenda.Set(v, now+e.linger)
+		e.events.Set(v, now+e.linger)
 	case len(n.queue) == 0 || !e.up(v):
-		e.agenda.Remove(v)
+		e.events.Remove(v)
 	case now < n.readyAt:
-		e.agenda.Set(v, n.readyAt)
+		e.events.Set(v, n.readyAt)
 	default:
 		next := n.queue[0]
 		n.task, n.estimate, n.freeAt = next.task, next.estimate, now+n.waiting
@@ -114,8 +114,8 @@ func (e *executor) proceed(v int32) {
 // settle books the progress of the running task of VM v until now.
 func (e *executor) settle(v int32) {
 	n := &e.nodes[v]
-	seconds := e.ledger.now - n.since
-	n.left, n.since = max(0, n.left-seconds*n.speed), e.ledger.now
+	seconds := e.accounts.now - n.since
+	n.left, n.since = max(0, n.left-seconds*n.speed), e.accounts.now
 	n.busy, n.done = n.busy+seconds, n.done+seconds*n.speed
 	e.summary.VMCost += seconds * e.work.Prices[v]
 }
@@ -139,7 +139,7 @@ func (e *executor) withdraw(v int32) (tasks []int32) {
 	for _, q := range n.queue {
 		tasks, e.runs[q.task].VM = append(tasks, q.task), none
 	}
-	n.queue, n.waiting, n.freeAt, e.assigned = n.queue[:0], 0, e.ledger.now, e.assigned-len(tasks)
+	n.queue, n.waiting, n.freeAt, e.assigned = n.queue[:0], 0, e.accounts.now, e.assigned-len(tasks)
 	e.stir(v)
 	e.proceed(v)
 	e.retune(e.at[v])
@@ -159,7 +159,7 @@ func (e *executor) adjust(v int32) {
 	}
 }
 
-// retune divides the CPU of host h among its busy VMs, moves the ends of their tasks to match, and tells the ledger.
+// retune divides the CPU of host h among its busy VMs, moves the ends of their tasks to match, and tells the accounts.
 func (e *executor) retune(h int32) {
 	m, host, overhead := e.machine(h), &e.hosts[h], e.behavior.Overhead
 	on, asked := e.in.Hosts[h].AlwaysOn || len(e.incoming[h]) > 0, 0.0
@@ -195,18 +195,18 @@ func (e *executor) retune(h int32) {
 	} else {
 		now.overloaded = 0
 	}
-	if now.active != e.ledger.hosts[h].active {
+	if now.active != e.accounts.hosts[h].active {
 		for _, v := range e.running[h] {
 			e.stir(v)
 		}
 	}
-	e.ledger.set(h, &now)
+	e.accounts.set(h, &now)
 }
 
 func (e *executor) setSpeed(v int32, speed float64) {
 	if n := &e.nodes[v]; n.task != none && speed != n.speed {
 		e.settle(v)
 		n.speed = speed
-		e.agenda.Set(v, e.ledger.now+n.left/speed)
+		e.events.Set(v, e.accounts.now+n.left/speed)
 	}
 }

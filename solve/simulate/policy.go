@@ -3,7 +3,7 @@
 // An instance with a timeline is replayed step by step: VMs arrive, use what their traces say and
 // leave, and the policy migrates them through a View. An instance with tasks runs from event to
 // event, and the policy hands tasks to VMs through a Cluster. Both keep their accounts in one
-// ledger and give one kind of Result.
+// accounts and give one kind of Result.
 package simulate
 
 import "github.com/vmpack/vmpack/solve"

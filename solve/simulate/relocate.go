@@ -32,7 +32,7 @@ func (c *Cluster) Relocate(vms []int32, how Relocation) {
 	if len(vms) == 0 || e.fault != nil {
 		return
 	}
-	seen := e.sightings(vms, how.CPU)
+	seen := e.vmStates(vms, how.CPU)
 	s := e.in.Snapshot(seen)
 	dropOvercommit(s)
 	capCPU(s, how.Fill)
@@ -46,10 +46,10 @@ func (c *Cluster) Relocate(vms []int32, how Relocation) {
 		e.fault = err
 		return
 	}
-	groups := map[int32][]flight{}
+	groups := map[int32][]migration{}
 	for i, h := range result.Assignment {
 		if v := seen[i].VM; h != none && h != e.at[v] && !seen[i].Pinned {
-			groups[e.groupOf(v)] = append(groups[e.groupOf(v)], flight{vm: v, from: e.at[v], to: h})
+			groups[e.groupOf(v)] = append(groups[e.groupOf(v)], migration{vm: v, from: e.at[v], to: h})
 		}
 	}
 	for _, group := range slices.Backward(slices.Sorted(maps.Keys(groups))) {
@@ -61,8 +61,8 @@ func (c *Cluster) Relocate(vms []int32, how Relocation) {
 	}
 }
 
-// sightings lists the VMs that have a host: those of lifted that are free to move without it, and the others pinned.
-func (e *executor) sightings(lifted []int32, cpu func(v int32) float64) (vms []instance.Sighting) {
+// vmStates lists the VMs that have a host: those of lifted that are free to move without it, and the others pinned.
+func (e *executor) vmStates(lifted []int32, cpu func(v int32) float64) (vms []instance.VMState) {
 	free := make([]bool, len(e.at))
 	for _, v := range lifted {
 		free[v] = !e.in.VMs[v].Pinned && e.outbound[v] == 0
@@ -72,7 +72,7 @@ func (e *executor) sightings(lifted []int32, cpu func(v int32) float64) (vms []i
 			if free[v] {
 				h = none
 			}
-			vms = append(vms, instance.Sighting{VM: v, Host: h, CPU: cpu(v), Pinned: !free[v]})
+			vms = append(vms, instance.VMState{VM: v, Host: h, CPU: cpu(v), Pinned: !free[v]})
 		}
 	}
 	return vms

@@ -26,11 +26,11 @@ type replay struct {
 	arrivals, departures [][]int32 // per step
 	waiting              []int32
 
-	booked  []flight
-	flights []flight      // under way, by their ends
-	waves   [][]plan.Move // still to start in this step
-	waveEnd float64
-	fault   error // of a search that the policy called
+	booked     []migration
+	migrations []migration   // under way, by their ends
+	waves      [][]plan.Move // still to start in this step
+	waveEnd    float64
+	fault      error // of a search that the policy called
 }
 
 func replayTimeline(f *fleet, result *Result) (err error) {
@@ -47,12 +47,12 @@ func replayTimeline(f *fleet, result *Result) (err error) {
 		if r.model.Ticks {
 			end = max(start, timeline.Interval/ticksPerStep) + timeline.Interval
 		}
-		r.fly(end)
+		r.completeBy(end)
 		if start = end; r.step < timeline.Steps-1 || !r.model.Ticks {
 			r.advance(end)
 		}
 	}
-	r.ledger.close(result)
+	r.accounts.close(result)
 	if result.Dropped = r.dropped; f.in.Workload != nil {
 		result.Notes = append(result.Notes, "the instance's tasks and faults play no part under this policy")
 	}
@@ -74,11 +74,11 @@ func newReplay(f *fleet) *replay {
 		}
 	}
 	f.moveSeconds = in.Timeline.MigrationSeconds
-	f.ledger = newLedger(len(in.Hosts), in.Timeline.Interval, steps+1)
+	f.accounts = newAccounts(len(in.Hosts), in.Timeline.Interval, steps+1)
 	if r.model.FreeWhenIdle {
-		f.ledger.wasActive = slices.Repeat([]bool{true}, len(in.Hosts))
+		f.accounts.wasActive = slices.Repeat([]bool{true}, len(in.Hosts))
 	} else {
-		f.ledger.wakeJoules = func(h int32) float64 { return in.TypeOf(h).BootSeconds * f.machine(h).Watts(0) }
+		f.accounts.wakeJoules = func(h int32) float64 { return in.TypeOf(h).BootSeconds * f.machine(h).Watts(0) }
 	}
 	return r
 }
@@ -95,7 +95,7 @@ func (r *replay) beginStep(view *View) error {
 		view.open()
 		r.behavior.Consolidate(view)
 	}
-	switch wave := r.launchWave(); {
+	switch wave := r.beginWave(); {
 	case !r.model.Ticks || turnover && r.step > 0 || r.behavior.AlwaysPeak:
 		r.readRequests()
 		r.updateAll()
@@ -127,10 +127,10 @@ func (r *replay) depart(vms []int32) {
 	for _, v := range vms {
 		gone[v] = true
 		r.state.Remove(v)
-		r.seat(v, none)
+		r.runOn(v, none)
 	}
 	r.waiting = slices.DeleteFunc(r.waiting, func(v int32) bool { return gone[v] })
-	r.flights = slices.DeleteFunc(r.flights, func(m flight) bool {
+	r.migrations = slices.DeleteFunc(r.migrations, func(m migration) bool {
 		if gone[m.vm] {
 			r.abort(m)
 		}
@@ -151,15 +151,15 @@ func (r *replay) arrive() (err error) {
 	}
 	alg := r.behavior.Placer
 	if len(r.arrivals[r.step]) == 0 {
-		alg = secondChance
+		alg = retryPlacer
 	}
 	r.booked, r.waiting, err = r.place(r.waiting, alg, r.seen, r.step)
 	return err
 }
 
-// launchWave starts the booked migrations or, without any, the next wave in which a move is possible.
+// beginWave starts the booked migrations or, without any, the next wave in which a move is possible.
 // It returns those that it has started.
-func (r *replay) launchWave() []flight {
+func (r *replay) beginWave() []migration {
 	for ; len(r.booked) == 0 && len(r.waves) > 0; r.waves = r.waves[1:] {
 		for _, move := range r.waves[0] {
 			if m, ok := r.book(move.VM, move.To); ok {
@@ -169,28 +169,28 @@ func (r *replay) launchWave() []flight {
 	}
 	wave := r.booked
 	for i := range wave {
-		r.launch(&wave[i])
+		r.startMigration(&wave[i])
 		r.waveEnd = max(r.waveEnd, wave[i].end)
 	}
 	if len(wave) > 0 {
-		r.flights, r.booked = append(r.flights, wave...), nil
-		slices.SortStableFunc(r.flights, func(a, b flight) int { return cmp.Compare(a.end, b.end) })
+		r.migrations, r.booked = append(r.migrations, wave...), nil
+		slices.SortStableFunc(r.migrations, func(a, b migration) int { return cmp.Compare(a.end, b.end) })
 	}
 	return wave
 }
 
-// fly completes the migrations that end by the given time. Waves that have not started by then are dropped.
-func (r *replay) fly(end float64) {
-	for len(r.flights) > 0 && r.flights[0].end <= end {
-		now := r.flights[0].end
+// completeBy completes the migrations that end by the given time. Waves that have not started by then are dropped.
+func (r *replay) completeBy(end float64) {
+	for len(r.migrations) > 0 && r.migrations[0].end <= end {
+		now := r.migrations[0].end
 		r.advance(now)
-		landed := 0
-		for ; landed < len(r.flights) && r.flights[landed].end == now; landed++ {
-			r.land(r.flights[landed])
+		done := 0
+		for ; done < len(r.migrations) && r.migrations[done].end == now; done++ {
+			r.complete(r.migrations[done])
 		}
-		changed := r.flights[:landed:landed]
-		if r.flights = r.flights[landed:]; now >= r.waveEnd && now < end {
-			changed = append(changed, r.launchWave()...)
+		changed := r.migrations[:done:done]
+		if r.migrations = r.migrations[done:]; now >= r.waveEnd && now < end {
+			changed = append(changed, r.beginWave()...)
 		}
 		r.updateEnds(changed)
 	}

@@ -4,18 +4,18 @@ import "math"
 
 // advance charges the time until t.
 func (r *replay) advance(t float64) {
-	seconds := t - r.ledger.now
-	r.ledger.advance(t)
+	seconds := t - r.accounts.now
+	r.accounts.advance(t)
 	if !r.model.Ticks {
 		return
 	}
 	// Load has changed on the way, so each host that was charged pays the mean of its two draws.
 	r.readRequests()
 	for h := range int32(len(r.in.Hosts)) {
-		before := &r.ledger.hosts[h]
+		before := &r.accounts.hosts[h]
 		watts, charged := before.watts, before.active > 0 && !r.behavior.AlwaysPeak
 		if r.update(h); charged {
-			r.ledger.current().watts += (r.machine(h).Watts(r.served[h]) - watts) / 2 * seconds
+			r.accounts.current().watts += (r.machine(h).Watts(r.served[h]) - watts) / 2 * seconds
 		}
 	}
 }
@@ -28,10 +28,10 @@ func (r *replay) readRequests() {
 		return
 	}
 	interval := r.in.Timeline.Interval
-	step := int(r.ledger.now / interval)
+	step := int(r.accounts.now / interval)
 	from, to := r.usage.around(step)
 	for v := range r.request {
-		r.request[v] = interpolate(from[v], to[v], r.ledger.now, step, interval) * r.nominal[v]
+		r.request[v] = interpolate(from[v], to[v], r.accounts.now, step, interval) * r.nominal[v]
 	}
 }
 
@@ -52,9 +52,9 @@ func (r *replay) updateAll() {
 }
 
 // updateEnds updates the sources and targets of migrations, each once.
-func (r *replay) updateEnds(flights []flight) {
+func (r *replay) updateEnds(migrations []migration) {
 	r.round++
-	for _, m := range flights {
+	for _, m := range migrations {
 		for _, h := range [2]int32{m.from, m.to} {
 			if r.updated[h] != r.round {
 				r.updated[h] = r.round
@@ -64,10 +64,10 @@ func (r *replay) updateEnds(flights []flight) {
 	}
 }
 
-// update gives the ledger the present rates of host h.
+// update gives the accounts the present rates of host h.
 func (r *replay) update(h int32) {
 	occupied := len(r.running[h])+len(r.incoming[h]) > 0
-	if !occupied && r.ledger.hosts[h].active == 0 && !r.ledger.wasActive[h] && !r.behavior.AlwaysPeak && !r.in.Hosts[h].AlwaysOn {
+	if !occupied && r.accounts.hosts[h].active == 0 && !r.accounts.wasActive[h] && !r.behavior.AlwaysPeak && !r.in.Hosts[h].AlwaysOn {
 		return
 	}
 	now, m := r.share(h), r.machine(h)
@@ -82,7 +82,7 @@ func (r *replay) update(h int32) {
 	default:
 		now.overloaded, now.violating = 0, 0
 	}
-	r.ledger.set(h, &now)
+	r.accounts.set(h, &now)
 }
 
 // share divides the CPU of host h among its VMs, in proportion to their requests if it has too little.

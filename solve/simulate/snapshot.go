@@ -7,7 +7,7 @@ import (
 
 // snapshot returns the placement problem of the given VMs, which include all that run.
 // Those that are migrating are pinned.
-func (f *fleet) snapshot(vms []instance.Sighting) *instance.Instance {
+func (f *fleet) snapshot(vms []instance.VMState) *instance.Instance {
 	s := f.in.Snapshot(vms)
 	if f.opts.Model.OneCore {
 		for i, m := range f.machines {

@@ -33,8 +33,8 @@ func newView(r *replay) *View {
 
 func (w *View) open() {
 	clear(w.busy)
-	for _, flights := range [][]flight{w.replay.flights, w.replay.booked} {
-		for _, m := range flights {
+	for _, migrations := range [][]migration{w.replay.migrations, w.replay.booked} {
+		for _, m := range migrations {
 			w.busy[m.from], w.busy[m.to] = true, true
 		}
 	}
@@ -146,14 +146,14 @@ func (w *View) LeastWatts(cpu float64) float64 {
 // objective. It returns the waves that lead to its placement. No move may have been made in this step.
 func (w *View) Search(alg solve.Algorithm, cpu func(v int32) float64, weights map[instance.Term]float64) (*solve.Result, [][]plan.Move) {
 	r := w.replay
-	var vms []instance.Sighting
+	var vms []instance.VMState
 	for v := range int32(len(r.at)) {
 		if r.at[v] != none {
 			host := r.state.Host(v)
 			if host == none {
 				host = r.at[v]
 			}
-			vms = append(vms, instance.Sighting{VM: v, Host: host, CPU: cpu(v), Pinned: !w.Movable(v)})
+			vms = append(vms, instance.VMState{VM: v, Host: host, CPU: cpu(v), Pinned: !w.Movable(v)})
 		}
 	}
 	s := r.snapshot(vms)

@@ -47,9 +47,9 @@ type Index struct {
 	state *placement.State
 	rule  Rule
 	space
-	seats         map[int32]*seat // per host
-	recent        []entry         // active hosts that are in no tree, since they are likely to change again soon
-	awake, asleep []*tree         // per family
+	members       map[int32]*member // per host
+	recent        []entry           // active hosts that are in no tree, since they are likely to change again soon
+	awake, asleep []*tree           // per family
 	domains       map[*int32]domain
 	nested        int // the hosts in their indexes
 
@@ -100,18 +100,18 @@ func (x *Index) find(v int32, awake, asleep bool) int32 {
 	x.vm, x.best, x.sketch, x.need = v, noOffer, p.Sketch(p.Demand(v)), x.appendNeed(x.need[:0], p, v)
 	considerAll := func(hosts ...int32) {
 		for _, h := range hosts {
-			if active := h != placement.None && x.state.IsActive(h); x.seats[h] != nil && (active && awake || !active && asleep) && x.state.Fits(v, h) {
+			if active := h != placement.None && x.state.IsActive(h); x.members[h] != nil && (active && awake || !active && asleep) && x.state.Fits(v, h) {
 				x.best = x.better(x.offerOf(h))
 			}
 		}
 	}
 	hosts, narrowed := x.state.Candidates(v)
-	if narrowed && len(hosts) > shortList && len(hosts) <= len(x.seats)/2 {
+	if narrowed && len(hosts) > shortList && len(hosts) <= len(x.members)/2 {
 		if nested := x.indexOf(hosts); nested != nil {
 			return nested.find(v, awake, asleep)
 		}
 	}
-	if narrowed && len(hosts) <= max(shortList, len(x.seats)/16) {
+	if narrowed && len(hosts) <= max(shortList, len(x.members)/16) {
 		considerAll(hosts...)
 		return x.best.host
 	}
@@ -159,7 +159,7 @@ func (x *Index) search(n *node, bound offer) {
 	switch {
 	case !bound.beats(x.best):
 	case n.isLeaf():
-		x.scan(n.seats)
+		x.scan(n.members)
 	default:
 		first, second := n.halves[0], n.halves[1]
 		low, high := x.bound(first), x.bound(second)
@@ -171,11 +171,11 @@ func (x *Index) search(n *node, bound offer) {
 	}
 }
 
-func (x *Index) scan(seats []entry) {
+func (x *Index) scan(members []entry) {
 	demand, need := x.state.Problem.Demand(x.vm), x.sketch
-	for _, e := range seats {
+	for _, e := range members {
 		if e.room.Covers(need) && placement.Within(demand, x.state.Free(e.host)) {
-			x.consider(e.seat)
+			x.consider(e.member)
 		}
 	}
 }
@@ -194,15 +194,15 @@ func (x *Index) bound(n *node) offer {
 }
 
 // consider prices a host. One that sleeps stands for all of its kind, and another of them may have to take its place.
-func (x *Index) consider(seat *seat) {
-	o := x.offerOf(seat.host)
+func (x *Index) consider(member *member) {
+	o := x.offerOf(member.host)
 	if !o.beats(x.best) {
 		return
 	}
-	if x.state.Fits(x.vm, seat.host) {
+	if x.state.Fits(x.vm, member.host) {
 		x.best = o
-	} else if !x.state.IsActive(seat.host) {
-		if h := seat.kind.firstFitting(x.state, x.vm); h != placement.None {
+	} else if !x.state.IsActive(member.host) {
+		if h := member.kind.firstFitting(x.state, x.vm); h != placement.None {
 			x.best = x.better(x.offerOf(h))
 		}
 	}

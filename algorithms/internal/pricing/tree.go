@@ -16,12 +16,12 @@ type tree struct {
 	spare    []entry
 }
 
-// node has either halves or seats. Its box encloses the points below it.
+// node has either halves or members. Its box encloses the points below it.
 type node struct {
 	low, high []float64
 	size      int
 	parent    *node
-	seats     []entry
+	members   []entry
 
 	halves [2]*node
 	axis   int // on which the second half begins at the pivot
@@ -34,7 +34,7 @@ type spot struct {
 	host int32
 }
 
-func (s *seat) on(axis int) spot { return spot{s.point[axis], s.host} }
+func (s *member) on(axis int) spot { return spot{s.point[axis], s.host} }
 
 func (a spot) compare(b spot) int {
 	switch {
@@ -72,13 +72,13 @@ func (n *node) widen(low, high []float64) {
 	}
 }
 
-// enclose fits the box and the size of a node to its seats or its halves.
+// enclose fits the box and the size of a node to its members or its halves.
 func (n *node) enclose() {
 	for i := range n.low {
 		n.low[i], n.high[i] = math.Inf(1), math.Inf(-1)
 	}
-	n.size = len(n.seats)
-	for _, s := range n.seats {
+	n.size = len(n.members)
+	for _, s := range n.members {
 		n.widen(s.point, s.point)
 	}
 	for _, half := range n.halves {
@@ -103,7 +103,7 @@ func (t *tree) insert(s entry) {
 		}
 		n = next
 	}
-	n.seats, s.leaf = append(n.seats, s), n
+	n.members, s.leaf = append(n.members, s), n
 	if lopsided != nil || n.size > leafSeats {
 		n = cmp.Or(lopsided, n)
 		t.spare = n.appendSeats(t.spare[:0])
@@ -111,19 +111,19 @@ func (t *tree) insert(s entry) {
 	}
 }
 
-func (n *node) appendSeats(seats []entry) []entry {
+func (n *node) appendSeats(members []entry) []entry {
 	if n.isLeaf() {
-		return append(seats, n.seats...)
+		return append(members, n.members...)
 	}
-	return n.halves[1].appendSeats(n.halves[0].appendSeats(seats))
+	return n.halves[1].appendSeats(n.halves[0].appendSeats(members))
 }
 
-// build gives a node the seats, and halves them again and again along the axis on which they differ most.
-func (t *tree) build(n *node, seats []entry) {
-	n.seats, n.halves = seats, [2]*node{}
-	if n.enclose(); len(seats) <= leafSeats {
-		n.seats = append(make([]entry, 0, leafSeats+1), seats...)
-		for _, s := range seats {
+// build gives a node the members, and halves them again and again along the axis on which they differ most.
+func (t *tree) build(n *node, members []entry) {
+	n.members, n.halves = members, [2]*node{}
+	if n.enclose(); len(members) <= leafSeats {
+		n.members = append(make([]entry, 0, leafSeats+1), members...)
+		for _, s := range members {
 			s.leaf = n
 		}
 		return
@@ -134,11 +134,11 @@ func (t *tree) build(n *node, seats []entry) {
 			n.axis, widest = axis, width
 		}
 	}
-	slices.SortFunc(seats, func(a, b entry) int { return a.on(n.axis).compare(b.on(n.axis)) })
-	middle := len(seats) / 2
-	n.seats, n.pivot, n.halves = nil, seats[middle].on(n.axis), [2]*node{t.newNode(n), t.newNode(n)}
-	t.build(n.halves[0], seats[:middle])
-	t.build(n.halves[1], seats[middle:])
+	slices.SortFunc(members, func(a, b entry) int { return a.on(n.axis).compare(b.on(n.axis)) })
+	middle := len(members) / 2
+	n.members, n.pivot, n.halves = nil, members[middle].on(n.axis), [2]*node{t.newNode(n), t.newNode(n)}
+	t.build(n.halves[0], members[:middle])
+	t.build(n.halves[1], members[middle:])
 }
 
 // touches reports whether the box may shrink without a point.
@@ -151,14 +151,14 @@ func (n *node) touches(point []float64) bool {
 	return n.size == 0
 }
 
-// leave takes a seat out of its tree, if it is in one.
-func (s *seat) leave() {
+// leave takes a member out of its tree, if it is in one.
+func (s *member) leave() {
 	n := s.leaf
 	if n == nil {
 		return
 	}
-	i := s.indexIn(n.seats)
-	for n.seats, s.leaf = slices.Delete(n.seats, i, i+1), nil; n != nil; n = n.parent {
+	i := s.indexIn(n.members)
+	for n.members, s.leaf = slices.Delete(n.members, i, i+1), nil; n != nil; n = n.parent {
 		if n.size--; n.touches(s.point) {
 			n.enclose()
 		}

@@ -45,8 +45,8 @@ func (p *period) merge(o period) {
 	p.migrations += o.migrations
 }
 
-// ledger adds up the rates of all hosts over time. Changing one host's rates costs the same in any fleet.
-type ledger struct {
+// accounts adds up the rates of all hosts over time. Changing one host's rates costs the same in any fleet.
+type accounts struct {
 	now          float64
 	hosts        []rates
 	fleet        rates
@@ -62,12 +62,12 @@ type ledger struct {
 	wakeJoules       func(h int32) float64 // may be nil
 }
 
-func newLedger(hosts int, interval float64, mostPeriods int) *ledger {
-	return &ledger{hosts: make([]rates, hosts), wasActive: make([]bool, hosts), interval: interval, mostPeriods: mostPeriods}
+func newAccounts(hosts int, interval float64, mostPeriods int) *accounts {
+	return &accounts{hosts: make([]rates, hosts), wasActive: make([]bool, hosts), interval: interval, mostPeriods: mostPeriods}
 }
 
 // set gives host h new rates from now on.
-func (l *ledger) set(h int32, r *rates) {
+func (l *accounts) set(h int32, r *rates) {
 	l.contributing += r.count() - l.hosts[h].count()
 	l.fleet.add(&l.hosts[h], -1)
 	l.fleet.add(r, 1)
@@ -80,7 +80,7 @@ func (l *ledger) set(h int32, r *rates) {
 }
 
 // current returns the period in which the present lies.
-func (l *ledger) current() *period {
+func (l *accounts) current() *period {
 	for l.now > l.interval*float64(l.mostPeriods) {
 		for i, p := range l.periods {
 			l.periods[i] = period{}
@@ -94,10 +94,10 @@ func (l *ledger) current() *period {
 	return &l.periods[len(l.periods)-1]
 }
 
-func (l *ledger) periodEnd() float64 { return float64(len(l.periods)) * l.interval }
+func (l *accounts) periodEnd() float64 { return float64(len(l.periods)) * l.interval }
 
 // advance charges the time until t at the present rates.
-func (l *ledger) advance(t float64) {
+func (l *accounts) advance(t float64) {
 	if t > l.now {
 		l.countSwitches()
 	}
@@ -111,7 +111,7 @@ func (l *ledger) advance(t float64) {
 }
 
 // countSwitches waits for time to pass, so that a host which is emptied and refilled at one instant stays on.
-func (l *ledger) countSwitches() {
+func (l *accounts) countSwitches() {
 	for _, h := range l.changed {
 		active := l.hosts[h].active > 0
 		switch {
@@ -130,7 +130,7 @@ func (l *ledger) countSwitches() {
 }
 
 // close enters the accounts in a result.
-func (l *ledger) close(r *Result) {
+func (l *accounts) close(r *Result) {
 	var total period
 	l.countSwitches()
 	s := Series{Interval: l.interval}

@@ -8,14 +8,14 @@ import (
 	"github.com/vmpack/vmpack/solve/simulate"
 )
 
-// sleepers hands out hosts to wake, first those that give most CPU per watt.
-type sleepers struct {
+// offHosts hands out hosts to wake, first those that give most CPU per watt.
+type offHosts struct {
 	byEfficiency []int32
 	asleep       []int32 // in this step; nil until one is needed
 }
 
 // wake returns a sleeping host for VM v with the given load, or none.
-func (s *sleepers) wake(w *simulate.View, v int32, load float64) int32 {
+func (s *offHosts) wake(w *simulate.View, v int32, load float64) int32 {
 	if s.byEfficiency == nil {
 		s.rank(w)
 	}
@@ -31,7 +31,7 @@ func (s *sleepers) wake(w *simulate.View, v int32, load float64) int32 {
 	return h
 }
 
-func (s *sleepers) rank(w *simulate.View) {
+func (s *offHosts) rank(w *simulate.View) {
 	s.byEfficiency = []int32{}
 	for h, host := range w.Instance.Hosts {
 		if host.State == instance.On && !host.AlwaysOn {

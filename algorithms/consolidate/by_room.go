@@ -7,8 +7,8 @@ import (
 	"github.com/vmpack/vmpack/solve/simulate"
 )
 
-// rooms keeps the hosts that may take VMs in order of their free CPU, to find the tightest fit.
-type rooms struct {
+// hostsByRoom keeps the hosts that may take VMs in order of their free CPU, to find the tightest fit.
+type hostsByRoom struct {
 	w      *simulate.View
 	free   func(h int32) float64
 	list   []keyed
@@ -32,8 +32,8 @@ func compareKeys(a, b keyed) int {
 	return int(a.item - b.item)
 }
 
-func newRooms(w *simulate.View, hosts []int32, free func(h int32) float64) *rooms {
-	r := &rooms{w: w, free: free, listed: slices.Repeat([]float64{-1}, len(w.Instance.Hosts))}
+func newHostsByRoom(w *simulate.View, hosts []int32, free func(h int32) float64) *hostsByRoom {
+	r := &hostsByRoom{w: w, free: free, listed: slices.Repeat([]float64{-1}, len(w.Instance.Hosts))}
 	for _, h := range hosts {
 		for _, v := range w.VMsOn(h) {
 			if r.least == nil {
@@ -53,7 +53,7 @@ func newRooms(w *simulate.View, hosts []int32, free func(h int32) float64) *room
 	return r
 }
 
-func (r *rooms) usable(h int32) bool {
+func (r *hostsByRoom) usable(h int32) bool {
 	for k, amount := range r.least {
 		if r.w.Free(h)[k] < amount {
 			return false
@@ -62,7 +62,7 @@ func (r *rooms) usable(h int32) bool {
 	return r.free(h) >= 0
 }
 
-func (r *rooms) remove(h int32) {
+func (r *hostsByRoom) remove(h int32) {
 	if free := r.listed[h]; free >= 0 {
 		i, _ := slices.BinarySearchFunc(r.list, keyed{free, h}, compareKeys)
 		r.list, r.listed[h] = slices.Delete(r.list, i, i+1), -1
@@ -70,7 +70,7 @@ func (r *rooms) remove(h int32) {
 }
 
 // update lists host h under the room that it has now.
-func (r *rooms) update(h int32) {
+func (r *hostsByRoom) update(h int32) {
 	if r.remove(h); r.usable(h) {
 		entry := keyed{r.free(h), h}
 		i, _ := slices.BinarySearchFunc(r.list, entry, compareKeys)
@@ -94,7 +94,7 @@ func (m moves) largestFirst(vms []int32) []int32 {
 const closeLook = 32
 
 // tightest returns the host with about the least room that takes VM v, or none.
-func (r *rooms) tightest(v int32, m moves) int32 {
+func (r *hostsByRoom) tightest(v int32, m moves) int32 {
 	from, _ := slices.BinarySearchFunc(r.list, keyed{m.size(v), none}, compareKeys)
 	for i := from; i < len(r.list); i += 1 + (i-from)/closeLook {
 		if h := r.list[i].item; m.takes(v, h) && r.w.Fits(v, h) {
@@ -105,7 +105,7 @@ func (r *rooms) tightest(v int32, m moves) int32 {
 }
 
 // roomiest returns the host with about the most room that takes VM v, or none.
-func (r *rooms) roomiest(v int32, m moves) int32 {
+func (r *hostsByRoom) roomiest(v int32, m moves) int32 {
 	for i := 0; i < len(r.list); i += 1 + i/closeLook {
 		if h := r.list[len(r.list)-1-i].item; m.takes(v, h) && r.w.Fits(v, h) {
 			return h
@@ -114,14 +114,14 @@ func (r *rooms) roomiest(v int32, m moves) int32 {
 	return none
 }
 
-func (r *rooms) move(v, target int32, m moves) {
+func (r *hostsByRoom) move(v, target int32, m moves) {
 	r.w.Move(v, target)
 	m.add(v, target, 1)
 	r.update(target)
 }
 
 // empty moves all of the VMs off host h, the largest first, or none of them.
-func (r *rooms) empty(h int32, vms []int32, m moves) bool {
+func (r *hostsByRoom) empty(h int32, vms []int32, m moves) bool {
 	vms = m.largestFirst(vms)
 	r.remove(h)
 	var targets []int32

@@ -1,4 +1,4 @@
-package agenda
+package indexheap
 
 import (
 	"math/rand/v2"

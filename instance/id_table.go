@@ -14,9 +14,9 @@ type span struct{ first, end int32 }
 
 func (s span) len() int { return int(s.end - s.first) }
 
-// roster holds the ids of the host entries, or of the VM entries, and finds the members that a
+// idTable holds the ids of the host entries, or of the VM entries, and finds the members that a
 // name refers to without expanding the counts.
-type roster struct {
+type idTable struct {
 	ids     symbols // entry i has the id ids.names[i]
 	ends    []int32 // per entry: the number of members up to and including its own
 	counted []bool  // per entry
@@ -25,21 +25,21 @@ type roster struct {
 }
 
 // entries returns the number of entries.
-func (r *roster) entries() int { return len(r.ends) }
+func (r *idTable) entries() int { return len(r.ends) }
 
 // members returns the number of hosts or VMs.
-func (r *roster) members() int { return int(r.before(len(r.ends))) }
+func (r *idTable) members() int { return int(r.before(len(r.ends))) }
 
-func (r *roster) before(entry int) int32 {
+func (r *idTable) before(entry int) int32 {
 	if entry == 0 {
 		return 0
 	}
 	return r.ends[entry-1]
 }
 
-func (r *roster) span(entry int) span { return span{r.before(entry), r.ends[entry]} }
+func (r *idTable) span(entry int) span { return span{r.before(entry), r.ends[entry]} }
 
-func (r *roster) add(id string, count *int, limit int, plural string) error {
+func (r *idTable) add(id string, count *int, limit int, plural string) error {
 	members, suffix := 1, 0
 	if count != nil {
 		members, suffix = *count, len("-")+len(strconv.Itoa(*count))
@@ -64,7 +64,7 @@ func (r *roster) add(id string, count *int, limit int, plural string) error {
 }
 
 // copyNamed returns the member of a counted entry whose id is name, or None.
-func (r *roster) copyNamed(name string) int32 {
+func (r *idTable) copyNamed(name string) int32 {
 	dash := strings.LastIndexByte(name, '-')
 	if r.groups == 0 || dash < 0 || dash == len(name)-1 || name[dash+1] < '1' || name[dash+1] > '9' {
 		return None
@@ -81,7 +81,7 @@ func (r *roster) copyNamed(name string) int32 {
 }
 
 // find returns the members that name stands for: one, or all of a counted entry.
-func (r *roster) find(name string) (members span, ok bool) {
+func (r *idTable) find(name string) (members span, ok bool) {
 	if entry := r.ids.find(name); entry != None {
 		return r.span(int(entry)), true
 	}
@@ -90,7 +90,7 @@ func (r *roster) find(name string) (members span, ok bool) {
 }
 
 // all is find with an error that calls a member noun.
-func (r *roster) all(name, noun string) (span, error) {
+func (r *idTable) all(name, noun string) (span, error) {
 	members, ok := r.find(name)
 	if !ok {
 		return span{}, r.unknown(name, noun)
@@ -99,7 +99,7 @@ func (r *roster) all(name, noun string) (span, error) {
 }
 
 // one returns the single member with the given id.
-func (r *roster) one(name, noun string) (int32, error) {
+func (r *idTable) one(name, noun string) (int32, error) {
 	entry := int(r.ids.find(name))
 	if entry != None && !r.counted[entry] {
 		return r.before(entry), nil
@@ -113,7 +113,7 @@ func (r *roster) one(name, noun string) (int32, error) {
 	return None, r.unknown(name, noun)
 }
 
-func (r *roster) unknown(name, noun string) error {
+func (r *idTable) unknown(name, noun string) error {
 	if dash := strings.LastIndexByte(name, '-'); dash >= 0 {
 		if entry := int(r.ids.find(name[:dash])); entry != None && r.counted[entry] {
 			return fmt.Errorf("unknown %s %q; %q is numbered from 1 to %d", noun, name, name[:dash], r.span(entry).len())
@@ -127,7 +127,7 @@ func (r *roster) unknown(name, noun string) error {
 
 // inOtherCase returns the id of an entry or a member that differs from name only in letter case, or "".
 // It looks at every entry, so it is for errors only.
-func (r *roster) inOtherCase(name string) string {
+func (r *idTable) inOtherCase(name string) string {
 	dash := strings.LastIndexByte(name, '-')
 	for _, id := range r.ids.names {
 		if strings.EqualFold(id, name) {
@@ -141,7 +141,7 @@ func (r *roster) inOtherCase(name string) string {
 }
 
 // expand calls set with the id of every member. The ids of a counted entry share one allocation.
-func (r *roster) expand(list string, set func(entry int, member int32, id string)) error {
+func (r *idTable) expand(list string, set func(entry int, member int32, id string)) error {
 	var digits []byte
 	for entry, id := range r.ids.names {
 		members := r.span(entry)
@@ -166,7 +166,7 @@ func (r *roster) expand(list string, set func(entry int, member int32, id string
 }
 
 // fault says that err is about an entry that has been added.
-func (r *roster) fault(list string, entry int, err error) error {
+func (r *idTable) fault(list string, entry int, err error) error {
 	return entryFault(list, entry, r.ids.names[entry], err)
 }
 
