@@ -14,12 +14,12 @@ import (
 
 type hostEntries struct {
 	idTable
-	details    []hostEntry
-	capacity   table
-	ratios     table
-	curveNames symbols
-	dormant    map[int32][]string // by host
-	sleepers   int                // names in dormant
+	details      []hostEntry
+	capacity     table
+	ratios       table
+	curveNames   symbols
+	dormant      map[int32][]string // by host
+	dormantNames int
 }
 
 type hostEntry struct {
@@ -77,8 +77,8 @@ func (hosts *hostEntries) addDormant(entry int, spec *HostSpec) error {
 		hosts.dormant = map[int32][]string{}
 	}
 	hosts.dormant[hosts.span(entry).first] = slices.Clone(spec.Dormant)
-	hosts.sleepers += len(spec.Dormant)
-	return checkLimit(hosts.sleepers, MaxVMs, "dormant VMs")
+	hosts.dormantNames += len(spec.Dormant)
+	return checkLimit(hosts.dormantNames, MaxVMs, "dormant VMs")
 }
 
 // buildHosts sets the resources' names, the host types without their integers, and the hosts.

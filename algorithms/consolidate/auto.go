@@ -6,6 +6,7 @@ import (
 
 	"github.com/vmpack/vmpack/algorithms/auto"
 	"github.com/vmpack/vmpack/algorithms/internal/placers"
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
 )
@@ -118,7 +119,7 @@ func (s *forecastPolicy) moves() moves {
 func (s *forecastPolicy) relieve(h int32) {
 	const leastHelp = 0.25 // the share of the excess that a move must remove
 	limit, goal, m := s.Machine(h).Limit, (s.alarm+s.margin)/2, s.moves()
-	vms := slices.DeleteFunc(slices.Clone(s.VMsOn(h)), func(v int32) bool { return !s.Movable(v) })
+	vms := lists.Filter(s.VMsOn(h), s.Movable)
 	peakWithout := func(v int32) float64 {
 		rest := s.hosts[h]
 		rest.add(s.next[v], -1)

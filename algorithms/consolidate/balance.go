@@ -1,11 +1,10 @@
 package consolidate
 
 import (
-	"slices"
-
 	"github.com/vmpack/vmpack/algorithms/greedy"
 	"github.com/vmpack/vmpack/algorithms/internal/placers"
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
 )
@@ -57,7 +56,7 @@ func (b *balancer) shed(h int32, limit float64, byRoom *hostsByRoom) {
 		machine, after := b.view.Machine(target), b.load[target]+m.size(v)
 		return serves(v, target) && after <= machine.Limit && machine.Utilization(after) < b.used(h)
 	}
-	for _, v := range m.largestFirst(slices.DeleteFunc(slices.Clone(b.view.VMsOn(h)), func(v int32) bool { return !b.view.Movable(v) })) {
+	for _, v := range m.largestFirst(lists.Filter(b.view.VMsOn(h), b.view.Movable)) {
 		if b.used(h) <= limit || m.size(v) == 0 {
 			break
 		}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/vmpack/vmpack/internal/lists"
 )
 
 // class is a set of items, with the best place to cut it.
@@ -52,9 +54,5 @@ func classify(items []int32, most, traits int, value func(item int32, trait int)
 		classes = append(classes[1:], measure(below), measure(above))
 		slices.SortStableFunc(classes, func(a, b class) int { return cmp.Compare(b.spread, a.spread) })
 	}
-	lists := make([][]int32, len(classes))
-	for i, c := range classes {
-		lists[i] = c.items
-	}
-	return lists
+	return lists.Map(classes, func(c class) []int32 { return c.items })
 }

@@ -8,6 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/solve"
 )
 
@@ -41,10 +42,7 @@ func Evaluate(runs []Run, heldOut int, values solve.Parameters, random func() *r
 		const mostTrainings = 50
 		t.batch = max(t.batch, heldOut/mostTrainings)
 	}
-	seconds := make([]float64, len(past))
-	for i, r := range past {
-		seconds[i] = r.Seconds
-	}
+	seconds := lists.Map(past, func(r Run) float64 { return r.Seconds })
 	mean, linear := stat.Mean(seconds, nil), fitLine(past)
 	only := func(seconds float64, _ Source) float64 { return seconds }
 	scores := []Score{

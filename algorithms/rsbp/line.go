@@ -3,6 +3,8 @@ package rsbp
 import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/vmpack/vmpack/internal/lists"
 )
 
 // line is a least-squares fit on the same logarithms that the network gets.
@@ -15,10 +17,7 @@ func fitLine(runs []Run) line {
 	if len(runs) < leastSamples {
 		return line{}
 	}
-	samples := make([]sample, len(runs))
-	for i, r := range runs {
-		samples[i] = sample{appendInputs(nil, r), r.Seconds}
-	}
+	samples := lists.Map(runs, func(r Run) sample { return sample{appendInputs(nil, r), r.Seconds} })
 	scaling, x, y := scaled(samples)
 	var svd mat.SVD
 	var coefficients mat.VecDense

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/internal/suggest"
 	"github.com/vmpack/vmpack/solve"
 )
@@ -35,12 +36,7 @@ var candidates = []namedMethod{
 func methods() []namedMethod { return append([]namedMethod{{Best, fitBest}}, candidates...) }
 
 // Methods returns the names that MethodNamed takes.
-func Methods() (names []string) {
-	for _, m := range methods() {
-		names = append(names, m.name)
-	}
-	return names
-}
+func Methods() []string { return lists.Map(methods(), func(m namedMethod) string { return m.name }) }
 
 // MethodNamed returns the method with the given name.
 func MethodNamed(name string) (Method, error) {

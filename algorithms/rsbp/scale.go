@@ -5,6 +5,8 @@ import (
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/vmpack/vmpack/internal/lists"
 )
 
 // scale turns a number into its logarithm, in standard deviations from the mean. Errors on that scale are relative ones.
@@ -12,10 +14,7 @@ type scale struct{ shift, mean, deviation float64 }
 
 func newScale(values []float64, shiftShare float64) scale {
 	s := scale{shift: shiftShare*stat.Mean(values, nil) + math.SmallestNonzeroFloat64}
-	logs := make([]float64, len(values))
-	for i, x := range values {
-		logs[i] = math.Log(x + s.shift)
-	}
+	logs := lists.Map(values, func(x float64) float64 { return math.Log(x + s.shift) })
 	s.mean, s.deviation = stat.PopMeanStdDev(logs, nil)
 	if !(s.deviation > 1e-9) {
 		s.deviation = math.Inf(1) // what has never varied tells nothing

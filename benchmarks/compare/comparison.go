@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/vmpack/vmpack/benchmarks/stats"
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/internal/prose"
 )
 
@@ -72,7 +73,7 @@ func (c *Comparison) warnOfUnevenRuns() {
 // warn adds a warning that names the first of the instances it applies to, if there are any.
 func (c *Comparison) warn(format string, applies func(*instance) bool) {
 	const mostNamed = 3
-	if found := slices.DeleteFunc(slices.Clone(c.instances), func(in *instance) bool { return !applies(in) }); len(found) > 0 {
+	if found := lists.Filter(c.instances, applies); len(found) > 0 {
 		names := prose.List(found, mostNamed, func(in *instance) string { return in.name })
 		c.warnings = append(c.warnings, fmt.Sprintf(format, prose.Plural(len(found), "instance")+" ("+names+")"))
 	}

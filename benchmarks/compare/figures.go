@@ -28,7 +28,7 @@ func (c *Comparison) Figures() []Figure {
 // label shortens a name that would leave no room for the drawing.
 func label(name string) string {
 	const longest = 60
-	letters := []rune(printable(name))
+	letters := []rune(prose.Harmless(name))
 	if len(letters) > longest {
 		return string(letters[:longest/2]) + "…" + string(letters[len(letters)-longest/2:])
 	}

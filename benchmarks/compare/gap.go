@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/vmpack/vmpack/internal/lists"
 )
 
 // gapRule says what totals are measured against.
@@ -69,9 +71,5 @@ func (g gapRule) formula() string {
 
 // gaps returns that of each complete run.
 func (c *Comparison) gaps(in *instance, cell *cell) []float64 {
-	gaps := make([]float64, len(cell.totals))
-	for i, total := range cell.totals {
-		gaps[i] = c.gap.percent(total, in.baseline)
-	}
-	return gaps
+	return lists.Map(cell.totals, func(total float64) float64 { return c.gap.percent(total, in.baseline) })
 }

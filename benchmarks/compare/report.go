@@ -4,8 +4,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode"
 )
 
 // A Report is what the writers of every format are given.
@@ -126,17 +124,4 @@ func (t Table) lines(escape func(string) string, show func(text string, best boo
 		lines = append(lines, line)
 	}
 	return lines
-}
-
-// printable replaces the characters with which a name could break a line or steer a terminal.
-func printable(text string) string {
-	return strings.Map(func(c rune) rune {
-		switch {
-		case unicode.IsSpace(c):
-			return ' '
-		case unicode.IsGraphic(c) || unicode.Is(unicode.Join_Control, c):
-			return c
-		}
-		return unicode.ReplacementChar
-	}, text)
 }

@@ -3,6 +3,8 @@ package compare
 import (
 	"cmp"
 	"math"
+
+	"github.com/vmpack/vmpack/internal/lists"
 )
 
 const instancesPerPage = 40
@@ -14,21 +16,12 @@ type section struct {
 }
 
 func (c *Comparison) sections() (Rows, []section) {
-	var groups, singles []section
-	index := map[string]int{}
-	for i, in := range c.instances {
-		if _, ok := index[in.group]; !ok {
-			index[in.group], groups = len(groups), append(groups, section{label: cmp.Or(in.group, "(none)")})
-		}
-		group := &groups[index[in.group]]
-		group.instances = append(group.instances, in)
-		singles = append(singles, section{in.name, c.instances[i : i+1]})
-	}
+	groups := lists.GroupBy(c.instances, func(in *instance) string { return in.group })
 	hasGroups := len(groups) > 1 || c.instances[0].group != ""
-	if c.options.Rows == ByGroup || c.options.Rows == Fitting && hasGroups && len(singles) > instancesPerPage {
-		return ByGroup, groups
+	if c.options.Rows == ByGroup || c.options.Rows == Fitting && hasGroups && len(c.instances) > instancesPerPage {
+		return ByGroup, lists.Map(groups, func(g []*instance) section { return section{cmp.Or(g[0].group, "(none)"), g} })
 	}
-	return ByInstance, singles
+	return ByInstance, lists.Map(c.instances, func(in *instance) section { return section{in.name, []*instance{in}} })
 }
 
 // valueTable has a row for each instance or group, and a column for each algorithm.

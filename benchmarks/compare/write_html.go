@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/vmpack/vmpack/benchmarks/figures"
+	"github.com/vmpack/vmpack/internal/prose"
 )
 
 //go:embed page.css
@@ -66,4 +67,4 @@ func writeHTMLTable(out io.Writer, table Table) {
 	}
 }
 
-func htmlText(text string) string { return html.EscapeString(printable(text)) }
+func htmlText(text string) string { return html.EscapeString(prose.Harmless(text)) }

@@ -10,6 +10,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/vmpack/vmpack/internal/prose"
 )
 
 // LaTeX sets \@nodocument to \relax at \begin{document}, so one file can be both a document and an \input.
@@ -75,7 +77,7 @@ func (t Table) pages() []Table {
 		return []Table{t}
 	}
 	const padding = 3
-	widths := columnWidths(t.lines(printable, emphasis("", "")))
+	widths := prose.Widths(t.lines(prose.Harmless, emphasis("", "")))
 	var parts []Table
 	for start, end := 1, 2; start < len(widths); start, end = end, end+1 {
 		for used := widths[0] + padding + widths[start]; end < len(widths); end++ {
@@ -131,7 +133,7 @@ func latexNumber(text string) string {
 // latexText spells text in ASCII that needs no package. A character that the standard fonts lack shows as its code.
 func latexText(text string) string {
 	var out strings.Builder
-	letters := []rune(norm.NFC.String(printable(text)))
+	letters := []rune(norm.NFC.String(prose.Harmless(text)))
 	for i, letter := range letters {
 		parts := []rune(norm.NFD.String(string(letter)))
 		switch {

@@ -23,12 +23,12 @@ func TestNamesStayText(t *testing.T) {
 		write func(io.Writer, compare.Report) error
 		want  []string
 	}{
-		{compare.WriteText, []string{"[a_b%&\\x--é中 \ufffd      -1\n"}},
-		{compare.WriteMarkdown, []string{`\[a\_b%\&\\x--é中 `, `=\<i\>\|\*`}},
+		{compare.WriteText, []string{`[a_b%&\x--é中\n\x1b      -1` + "\n"}},
+		{compare.WriteMarkdown, []string{`\[a\_b%\&\\x--é中\\n\\x1b `, `=\<i\>\|\*`}},
 		{compare.WriteHTML, []string{`[a_b%&amp;\x`, `<th>=&lt;i&gt;|*`}},
 		{compare.WriteCSV, []string{`,'=<i>|*,-1,`}},
 		{compare.WriteLaTeX, []string{
-			`{[}a\_b\%\&\textbackslash{}x-{}-\'{e}{[U+4E2D]} {[U+FFFD]} & $-$1 \\`, `=\textless{}i\textgreater{}\textbar{}{*}`,
+			`{[}a\_b\%\&\textbackslash{}x-{}-\'{e}{[U+4E2D]}\textbackslash{}n\textbackslash{}x1b & $-$1 \\`, `=\textless{}i\textgreater{}\textbar{}{*}`,
 		}},
 	} {
 		for _, want := range test.want {

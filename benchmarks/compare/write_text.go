@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/rivo/uniseg"
+	"github.com/vmpack/vmpack/internal/prose"
 )
 
 // WriteText writes the tables for a terminal. An asterisk marks the best entries.
@@ -23,13 +23,13 @@ func WriteText(w io.Writer, report Report) error {
 		if i > 0 {
 			fmt.Fprintln(out)
 		}
-		fmt.Fprintf(out, "%s\n\n", printable(table.Title))
+		fmt.Fprintf(out, "%s\n\n", prose.Harmless(table.Title))
 		if len(table.Rows) > 0 {
-			lines := table.lines(printable, star)
+			lines := table.lines(prose.Harmless, star)
 			for column := 1; column < len(lines[0]); column++ {
 				lines[0][column] = star(lines[0][column], false)
 			}
-			for _, line := range aligned(lines) {
+			for _, line := range prose.Align(lines, 1) {
 				fmt.Fprintln(out, " ", strings.TrimRight(strings.Join(line, "  "), " "))
 			}
 			if len(table.Notes) > 0 {
@@ -37,7 +37,7 @@ func WriteText(w io.Writer, report Report) error {
 			}
 		}
 		for _, note := range table.Notes {
-			fmt.Fprintln(out, " ", printable(note))
+			fmt.Fprintln(out, " ", prose.Harmless(note))
 		}
 	}
 	return out.Flush()
@@ -56,7 +56,7 @@ func WriteMarkdown(w io.Writer, report Report) error {
 		fmt.Fprintf(out, "### %s\n", markdownText(table.Title))
 		if len(table.Rows) > 0 {
 			fmt.Fprintln(out)
-			for i, line := range aligned(table.lines(markdownText, emphasis("**", "**"))) {
+			for i, line := range prose.Align(table.lines(markdownText, emphasis("**", "**")), 1) {
 				fmt.Fprintln(out, "|", strings.Join(line, " | "), "|")
 				if i == 0 {
 					fmt.Fprintln(out, "|:--|"+strings.Repeat("--:|", len(line)-1))
@@ -72,7 +72,9 @@ func WriteMarkdown(w io.Writer, report Report) error {
 
 var markdownSyntax = regexp.MustCompile("[][\\\\`*_<>|&~$#@]|://")
 
-func markdownText(text string) string { return markdownSyntax.ReplaceAllString(printable(text), `\$0`) }
+func markdownText(text string) string {
+	return markdownSyntax.ReplaceAllString(prose.Harmless(text), `\$0`)
+}
 
 // emphasis returns a function that encloses the best entries.
 func emphasis(before, after string) func(string, bool) string {
@@ -82,33 +84,4 @@ func emphasis(before, after string) func(string, bool) string {
 		}
 		return text
 	}
-}
-
-// aligned pads the first column on the right and the others on the left.
-func aligned(lines [][]string) [][]string {
-	widths := columnWidths(lines)
-	for _, line := range lines {
-		for i, text := range line {
-			padding := strings.Repeat(" ", max(0, widths[i]-uniseg.StringWidth(text)))
-			if i == 0 {
-				line[i] = text + padding
-			} else {
-				line[i] = padding + text
-			}
-		}
-	}
-	return lines
-}
-
-func columnWidths(lines [][]string) []int {
-	const widest = 100 // one overlong name must not pad every line
-	widths := make([]int, len(lines[0]))
-	for _, line := range lines {
-		for i, text := range line {
-			if len(text) > widths[i] {
-				widths[i] = max(widths[i], min(widest, uniseg.StringWidth(text)))
-			}
-		}
-	}
-	return widths
 }

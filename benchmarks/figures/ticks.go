@@ -2,46 +2,35 @@ package figures
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"gonum.org/v1/plot"
+
+	"github.com/vmpack/vmpack/internal/lists"
+	"github.com/vmpack/vmpack/internal/ticks"
 )
 
 // linearTicks marks multiples of 1, 2 or 5 times a power of ten. gonum's own choice of ticks
 // prefers to hit the ends of the data, with labels such as 1.003, 4.003 and 7.003.
 func linearTicks(low, high float64) []plot.Tick {
 	const mostSteps = 8
-	step := math.Pow(10, math.Floor(math.Log10((high-low)/mostSteps)))
-	for _, factor := range []float64{2, 2.5, 2} {
-		if (high-low)/step > mostSteps {
-			step *= factor
-		}
-	}
-	var ticks []plot.Tick
-	for i := range mostSteps + 1 {
-		if value := (math.Ceil(low/step) + float64(i)) * step; value <= high+step*1e-9 {
-			ticks = append(ticks, labeled(min(value, high)))
-		}
-	}
-	return ticks
+	return lists.Map(ticks.Linear(low, high, (high-low)/mostSteps), labeled)
 }
 
 // logTicks labels the powers of ten, and on a short axis their doubles and fivefolds.
 // gonum's own draws each power twice and skips the first decade below 1.
 func logTicks(low, high float64) []plot.Tick {
-	var ticks []plot.Tick
-	for power := int(math.Floor(math.Log10(low))); math.Pow10(power) <= high; power++ {
-		for digit := 1; digit < 10; digit++ {
-			tick := plot.Tick{Value: float64(digit) * math.Pow10(power)}
-			if digit == 1 || high < 300*low && (digit == 2 || digit == 5) {
-				tick = labeled(tick.Value)
-			}
-			if low <= tick.Value && tick.Value <= high {
-				ticks = append(ticks, tick)
-			}
-		}
+	named := ticks.Log(low, high, 1)
+	if high < 300*low {
+		named = ticks.Log(low, high, 1, 2, 5)
 	}
-	return ticks
+	return lists.Map(ticks.Log(low, high, 1, 2, 3, 4, 5, 6, 7, 8, 9), func(value float64) plot.Tick {
+		if slices.Contains(named, value) {
+			return labeled(value)
+		}
+		return plot.Tick{Value: value}
+	})
 }
 
 func labeled(value float64) plot.Tick {

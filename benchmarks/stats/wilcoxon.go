@@ -1,6 +1,10 @@
 package stats
 
-import "math"
+import (
+	"math"
+
+	"github.com/vmpack/vmpack/internal/lists"
+)
 
 // MaxExact is the largest number of nonzero differences for which Wilcoxon's p-value is exact.
 const MaxExact = 50
@@ -18,10 +22,7 @@ type WilcoxonTest struct {
 // neither side. Up to MaxExact nonzero differences, P is exact given the ties and zeros. Beyond,
 // it is the normal approximation with their variance, without a continuity correction.
 func Wilcoxon(differences []float64) WilcoxonTest {
-	sizes := make([]float64, len(differences))
-	for i, difference := range differences {
-		sizes[i] = math.Abs(difference)
-	}
+	sizes := lists.Map(differences, math.Abs)
 	var ranks []float64 // negative for a negative difference
 	var variance float64
 	test := WilcoxonTest{P: 1}

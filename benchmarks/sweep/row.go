@@ -8,6 +8,7 @@ import (
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/csvtext"
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
 )
@@ -51,7 +52,7 @@ func newLayout(figures, common []column, traced ...string) *layout {
 		{"parameters", func(o *outcome) string { return o.variant.parameters }},
 		{"instance_hash", func(o *outcome) string { return o.source.hash() }},
 	}, common, []column{{"error", errorCell}})}
-	l.runsHeader = names(l.columns)
+	l.runsHeader = lists.Map(l.columns, func(c column) string { return c.name })
 	l.tracesHeader = slices.Concat(l.runsHeader[:3], traced)
 	return l
 }
@@ -63,13 +64,6 @@ var (
 	versionColumn    = column{"version", func(o *outcome) string { return text(o.plan.version) }}
 )
 
-func names(columns []column) (list []string) {
-	for _, c := range columns {
-		list = append(list, c.name)
-	}
-	return list
-}
-
 // row is a line of either file.
 type row []string
 
@@ -79,11 +73,7 @@ func (r row) id() runID { return runID{csvtext.Unescape(r[0]), csvtext.Unescape(
 func (l *layout) cell(r row, name string) string { return r[slices.Index(l.runsHeader, name)] }
 
 func (o *outcome) row() row {
-	cells := make(row, len(o.plan.columns))
-	for i, c := range o.plan.columns {
-		cells[i] = c.cell(o)
-	}
-	return cells
+	return lists.Map(o.plan.columns, func(c column) string { return c.cell(o) })
 }
 
 func (o *outcome) trace() (points []row) {

@@ -3,11 +3,9 @@
 package formats
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strconv"
 
 	"github.com/vmpack/vmpack/instance"
@@ -44,16 +42,16 @@ func Read(r io.Reader, name string) (*instance.Instance, error) {
 	return in, err
 }
 
+// readJSON goes by a field that only one kind of file has.
 func readJSON(r io.Reader, name string) (*instance.Instance, error) {
-	buffered := bufio.NewReader(r)
-	head, _ := buffered.Peek(buffered.Size()) // an error comes again when the reader gets there
-	switch field, _ := jsonstream.Glance(head, slices.Concat(cloudShape.Fields, []string{"vms", "instance", "assignment"})...); field {
+	text := jsonstream.Peekable(r)
+	switch field, _ := jsonstream.Peek(text, "vms", "computerList", "processList", "instance", "assignment"); field {
 	case "instance", "assignment":
 		return nil, fmt.Errorf("%s: this is a result, where an instance is expected", name)
-	case "vms", "":
-		return instance.Read(buffered, name)
+	case "computerList", "processList":
+		return readCloudBalancing(text, name)
 	}
-	return readCloudBalancing(buffered, name)
+	return instance.Read(text, name)
 }
 
 // build finishes the instance of a benchmark file.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/internal/suggest"
 )
@@ -34,7 +35,7 @@ func (inv *inventory) assemble() error {
 			v.host.vms = append(v.host.vms, v)
 		}
 	}
-	inv.vms = filter(inv.vms, func(v *vm) bool { return !v.dormant })
+	inv.vms = lists.Filter(inv.vms, func(v *vm) bool { return !v.dormant })
 	if len(inv.vms) == 0 {
 		return errors.New("no running VM is left to import")
 	}
@@ -70,7 +71,7 @@ func (inv *inventory) formClusters() {
 			h.Labels[clusterLabel] = h.ID
 		}
 	}
-	for _, hosts := range groupBy(inv.hosts, func(h *host) string { return strings.ToLower(h.Labels[clusterLabel]) }) {
+	for _, hosts := range lists.GroupBy(inv.hosts, func(h *host) string { return strings.ToLower(h.Labels[clusterLabel]) }) {
 		c := &cluster{name: hosts[0].Labels[clusterLabel], hosts: hosts}
 		for _, h := range hosts {
 			if h.cluster = c; clustered {
@@ -95,9 +96,9 @@ func (inv *inventory) selectClusters() error {
 		}
 	}
 	hosts, vms := len(inv.hosts), len(inv.vms)
-	inv.clusters = filter(inv.clusters, func(c *cluster) bool { return containsFold(inv.opts.Clusters, c.name) })
-	inv.hosts = filter(inv.hosts, func(h *host) bool { return slices.Contains(inv.clusters, h.cluster) })
-	inv.vms = filter(inv.vms, func(v *vm) bool {
+	inv.clusters = lists.Filter(inv.clusters, func(c *cluster) bool { return containsFold(inv.opts.Clusters, c.name) })
+	inv.hosts = lists.Filter(inv.hosts, func(h *host) bool { return slices.Contains(inv.clusters, h.cluster) })
+	inv.vms = lists.Filter(inv.vms, func(v *vm) bool {
 		if v.host != nil {
 			return slices.Contains(inv.clusters, v.host.cluster)
 		}
@@ -133,7 +134,7 @@ func (inv *inventory) noteSize() {
 		}
 		sizes = append(sizes, size)
 	}
-	if arrivals := filter(inv.vms, func(v *vm) bool { return v.isNew }); len(arrivals) > 0 {
+	if arrivals := lists.Filter(inv.vms, func(v *vm) bool { return v.isNew }); len(arrivals) > 0 {
 		sizes = append(sizes, prose.Plural(len(arrivals), "new VM")+" without a current host")
 	}
 	inv.notes = append(sizes, inv.notes...)

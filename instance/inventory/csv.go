@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/internal/suggest"
 	"github.com/vmpack/vmpack/internal/table"
@@ -128,7 +129,7 @@ func requirements(columns map[string]*table.Column, row table.Row) map[string][]
 	requires := map[string][]string{}
 	for key, column := range columns {
 		if text := row.Text(column); text != "" {
-			requires[key] = collect(strings.Split(text, "|"), strings.TrimSpace)
+			requires[key] = lists.Map(strings.Split(text, "|"), strings.TrimSpace)
 		}
 	}
 	return requires

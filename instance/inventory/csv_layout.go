@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/internal/table"
 )
 
@@ -35,7 +36,7 @@ func (l *layout) texts(names map[string]string) map[string]*table.Column {
 
 // conditions returns the test of whether a row meets any of them.
 func (l *layout) conditions(conditions []Condition) func(table.Row) bool {
-	columns := collect(conditions, func(c Condition) *table.Column { return l.add(required(table.Text, c.Column)) })
+	columns := lists.Map(conditions, func(c Condition) *table.Column { return l.add(required(table.Text, c.Column)) })
 	return func(row table.Row) bool {
 		for i, c := range conditions {
 			if strings.EqualFold(row.Text(columns[i]), c.Value) {
@@ -55,7 +56,7 @@ type product struct {
 }
 
 func (l *layout) products(resources []string, formulas map[string]string) []*product {
-	return collect(resources, func(resource string) *product {
+	return lists.Map(resources, func(resource string) *product {
 		p := &product{resource: resource, factor: 1}
 		for term := range strings.SplitSeq(formulas[resource], "*") {
 			if x, err := strconv.ParseFloat(strings.TrimSpace(term), 64); err == nil && x >= 0 && !math.IsInf(x, 0) {
@@ -69,7 +70,7 @@ func (l *layout) products(resources []string, formulas map[string]string) []*pro
 }
 
 func evaluate(products []*product, row table.Row) []float64 {
-	return collect(products, func(p *product) float64 {
+	return lists.Map(products, func(p *product) float64 {
 		// A machine may well have no GPU, but one without memory is a gap in the table.
 		essential := p.resource == cpu || p.resource == vcpu || p.resource == mem
 		amount := p.factor

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/solve/placement"
 	"github.com/vmpack/vmpack/solve/plan"
 )
@@ -11,7 +12,7 @@ import (
 // decideFailover keeps failover for every cluster that survives the failure of any host today.
 // An instance has it for all of its VMs but the pinned ones, so the other clusters are held in place.
 func (inv *inventory) decideFailover(in *instance.Instance) error {
-	running := filter(inv.clusters, func(c *cluster) bool {
+	running := lists.Filter(inv.clusters, func(c *cluster) bool {
 		return slices.ContainsFunc(c.hosts, func(h *host) bool { return !allPinned(h.vms) })
 	})
 	if len(running) == 0 {
@@ -21,7 +22,7 @@ func (inv *inventory) decideFailover(in *instance.Instance) error {
 	if err != nil {
 		return err
 	}
-	exposed := groupBy(collect(plan.Exposed(problem), func(h int32) *host { return inv.hosts[h] }), func(h *host) *cluster { return h.cluster })
+	exposed := lists.GroupBy(lists.Map(plan.Exposed(problem), func(h int32) *host { return inv.hosts[h] }), func(h *host) *cluster { return h.cluster })
 	on := len(exposed) < len(running)
 	inv.opts.Failover = &on
 	for _, hosts := range exposed {

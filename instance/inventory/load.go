@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/lists"
 )
 
 // load is what the VMs of a host take of each resource.
@@ -18,7 +19,7 @@ func (l load) add(v *vm) {
 }
 
 func (c *cluster) loads(resources int) []load {
-	return collect(c.hosts, func(h *host) load {
+	return lists.Map(c.hosts, func(h *host) load {
 		sum := make(load, resources)
 		for _, v := range h.vms {
 			sum.add(v)
@@ -40,7 +41,7 @@ func (c *cluster) highest(loads []load, r int) (ratio float64) {
 
 // drained returns the loads after the VMs of draining hosts have gone, each to the emptiest other host.
 func (c *cluster) drained(now []load) []load {
-	loads := collect(now, slices.Clone)
+	loads := lists.Map(now, slices.Clone)
 	var leaving []*vm
 	for _, h := range c.hosts {
 		if h.State == instance.Drain {
@@ -80,7 +81,7 @@ func (h *host) fill(l load, v *vm) (sum float64) {
 func (inv *inventory) holdUndrainable(c *cluster) {
 	open := slices.ContainsFunc(c.hosts, func(h *host) bool { return h.State == instance.On })
 	for _, h := range c.hosts {
-		held := filter(h.vms, func(v *vm) bool { return v.Pinned || !open })
+		held := lists.Filter(h.vms, func(v *vm) bool { return v.Pinned || !open })
 		if h.State == instance.Drain && len(held) > 0 {
 			h.State = instance.Cordon
 			inv.notef("%s is in maintenance and takes no VMs, but is not drained: %s cannot move", h.ID, list(ids(held)))

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/internal/prose"
 )
 
@@ -68,7 +69,7 @@ func (inv *inventory) matchHosts() error {
 	if err != nil {
 		return err
 	}
-	groups := groupBy(filter(inv.vms, func(v *vm) bool { return v.hostName != "" }), func(v *vm) string { return v.hostName })
+	groups := lists.GroupBy(lists.Filter(inv.vms, func(v *vm) bool { return v.hostName != "" }), func(v *vm) string { return v.hostName })
 	// esx1.east and esx1.west are two machines, and only one of them can be esx1.
 	domains := map[*host][]string{}
 	for _, vms := range groups {
@@ -107,22 +108,22 @@ func (inv *inventory) matchHosts() error {
 // settleUnmatched leaves out the VMs without a host, or fails if running ones may not be left out.
 func (inv *inventory) settleUnmatched() error {
 	unmatched := func(v *vm) bool { return v.host == nil && (v.dormant || !v.isNew) }
-	lost := filter(inv.vms, unmatched)
-	running := filter(lost, func(v *vm) bool { return !v.dormant })
+	lost := lists.Filter(inv.vms, unmatched)
+	running := lists.Filter(lost, func(v *vm) bool { return !v.dormant })
 	if len(running) > 0 && !inv.opts.SkipUnmatched {
 		return inv.unmatchedError(running)
 	}
 	inv.noteVMs("left out %s running on unknown hosts", running)
-	inv.noteVMs("left out %s dormant on no known host", filter(lost, func(v *vm) bool { return v.dormant }))
+	inv.noteVMs("left out %s dormant on no known host", lists.Filter(lost, func(v *vm) bool { return v.dormant }))
 	inv.vms = slices.DeleteFunc(inv.vms, unmatched)
 	return nil
 }
 
 func (inv *inventory) unmatchedError(lost []*vm) error {
-	groups := groupBy(lost, func(v *vm) string { return v.hostName })
-	names := collect(groups, func(vms []*vm) string { return vms[0].hostName })
+	groups := lists.GroupBy(lost, func(v *vm) string { return v.hostName })
+	names := lists.Map(groups, func(vms []*vm) string { return vms[0].hostName })
 	text := fmt.Sprintf("the table of hosts lacks %s, with %s: %s", prose.Plural(len(groups), "host"), prose.Plural(len(lost), "running VM"),
-		list(collect(groups, func(vms []*vm) string {
+		list(lists.Map(groups, func(vms []*vm) string {
 			if len(vms) > 2 {
 				return fmt.Sprintf("%q (%s and %d more)", vms[0].hostName, vms[0].ID, len(vms)-1)
 			}
@@ -132,7 +133,7 @@ func (inv *inventory) unmatchedError(lost []*vm) error {
 	for _, v := range inv.vms {
 		used[v.host] = true
 	}
-	vacant := hostIDs(filter(inv.hosts, func(h *host) bool { return !used[h] }))
+	vacant := hostIDs(lists.Filter(inv.hosts, func(h *host) bool { return !used[h] }))
 	if len(vacant) > 0 {
 		text += ". No VM names " + list(vacant)
 	}

@@ -2,9 +2,9 @@ package inventory
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/internal/prose"
 )
 
@@ -32,35 +32,10 @@ func (c *cluster) prefix() string {
 
 func list(names []string) string { return prose.List(names, maxNamed, strings.Clone) }
 
-func ids(vms []*vm) []string { return collect(vms, func(v *vm) string { return v.ID }) }
+func ids(vms []*vm) []string { return lists.Map(vms, func(v *vm) string { return v.ID }) }
 
-func hostIDs(hosts []*host) []string { return collect(hosts, func(h *host) string { return h.ID }) }
+func hostIDs(hosts []*host) []string { return lists.Map(hosts, func(h *host) string { return h.ID }) }
 
 func clusterNames(clusters []*cluster) []string {
-	return collect(clusters, func(c *cluster) string { return c.name })
-}
-
-func collect[T, U any](items []T, of func(T) U) []U {
-	values := make([]U, len(items))
-	for i, item := range items {
-		values[i] = of(item)
-	}
-	return values
-}
-
-func filter[T any](items []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
-}
-
-// groupBy returns the items that share a key, in the order in which the keys first appear.
-func groupBy[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
-	index := map[K]int{}
-	for _, item := range items {
-		k := key(item)
-		if _, known := index[k]; !known {
-			index[k], groups = len(groups), append(groups, nil)
-		}
-		groups[index[k]] = append(groups[index[k]], item)
-	}
-	return groups
+	return lists.Map(clusters, func(c *cluster) string { return c.name })
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/lists"
 )
 
 // setPower gives each host the curve with its name, or else with that of its model, or else the default.
@@ -20,7 +21,7 @@ func (inv *inventory) setPower() error {
 	}
 	const fallback = "default"
 	if inv.opts.Watts != nil {
-		inv.opts.Curves = filter(inv.opts.Curves, func(c instance.Curve) bool { return !strings.EqualFold(c.Name, fallback) })
+		inv.opts.Curves = lists.Filter(inv.opts.Curves, func(c instance.Curve) bool { return !strings.EqualFold(c.Name, fallback) })
 		inv.opts.Curves = append(inv.opts.Curves, instance.Curve{Name: fallback, Points: inv.opts.Watts})
 	}
 	named := map[string]string{}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/internal/suggest"
 )
@@ -67,7 +68,7 @@ func (inv *inventory) mergeRules() error {
 
 // pin pins those of the VMs that run, and says why.
 func (inv *inventory) pin(why string, vms []*vm) {
-	vms = filter(vms, (*vm).runs)
+	vms = lists.Filter(vms, (*vm).runs)
 	for _, v := range vms {
 		v.Pinned = true
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/internal/table"
 )
 
@@ -45,7 +46,7 @@ func RVTools(files []File, opts Options) (*Import, error) {
 	}
 	rv.pin("that vCenter has lost touch with", rv.disconnected)
 	rv.addRules()
-	if short := filter(rv.hosts, func(h *host) bool { return h.counted > len(h.vms)+len(h.Dormant) }); len(short) > 0 {
+	if short := lists.Filter(rv.hosts, func(h *host) bool { return h.counted > len(h.vms)+len(h.Dormant) }); len(short) > 0 {
 		rv.notef("warning: vHost counts more VMs than vInfo lists, so the plan overlooks some, on %s", list(hostIDs(short)))
 	}
 	return rv.finish()
@@ -100,9 +101,9 @@ func (rv *rvtools) readHosts() error {
 
 // qualifyClusters puts the datacenter, and then the vCenter, before a name that several clusters share.
 func qualifyClusters(hosts []*host, parents map[*host][]string) {
-	hosts = filter(hosts, func(h *host) bool { return h.Labels[clusterLabel] != "" })
+	hosts = lists.Filter(hosts, func(h *host) bool { return h.Labels[clusterLabel] != "" })
 	for level := range 2 {
-		for _, namesakes := range groupBy(hosts, func(h *host) string { return strings.ToLower(h.Labels[clusterLabel]) }) {
+		for _, namesakes := range lists.GroupBy(hosts, func(h *host) string { return strings.ToLower(h.Labels[clusterLabel]) }) {
 			if slices.ContainsFunc(namesakes, func(h *host) bool { return !strings.EqualFold(parents[h][level], parents[namesakes[0]][level]) }) {
 				for _, h := range namesakes {
 					h.Labels[clusterLabel] = parents[h][level] + "/" + h.Labels[clusterLabel]

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/internal/table"
 )
@@ -16,7 +17,7 @@ func (rv *rvtools) setCPUUse() error {
 		return err
 	}
 	unread := func(v *vm) bool { return len(readings[v]) != 1 }
-	blind := filter(rv.hosts, func(h *host) bool {
+	blind := lists.Filter(rv.hosts, func(h *host) bool {
 		return h.Capacity[usedCPU].Value == 0 && h.Capacity[allocatedCPU].Value > 0 || h.cpuUse == nil && slices.ContainsFunc(h.vms, unread)
 	})
 	if len(blind) > 0 {
@@ -26,7 +27,7 @@ func (rv *rvtools) setCPUUse() error {
 	}
 	shared := 0
 	for _, h := range rv.hosts {
-		sharers, known, vcpus := filter(h.vms, unread), 0.0, 0.0
+		sharers, known, vcpus := lists.Filter(h.vms, unread), 0.0, 0.0
 		for _, v := range h.vms {
 			if unread(v) {
 				vcpus += v.Demand[allocatedCPU].Value
@@ -61,7 +62,7 @@ func (rv *rvtools) readCPUUse() (map[*vm][]float64, error) {
 	err := rv.scan(rv.files, "vCPU", []*table.Column{name, used, id}, func(row table.Row) {
 		vms := named[row.Text(name)]
 		if len(vms) > 1 {
-			vms = filter(vms, func(v *vm) bool { return v.key == row.Text(id) })
+			vms = lists.Filter(vms, func(v *vm) bool { return v.key == row.Text(id) })
 		}
 		if len(vms) == 1 && row.Text(used) != "" {
 			readings[vms[0]] = append(readings[vms[0]], row.Number(used))

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/internal/table"
 )
@@ -43,10 +44,10 @@ func (rv *rvtools) addRules() {
 		cluster *cluster
 		name    string
 	}
-	placed := filter(rv.affinities, func(a affinity) bool { return a.vm.host != nil })
-	for _, group := range groupBy(placed, func(a affinity) key { return key{a.vm.host.cluster, a.name} }) {
+	placed := lists.Filter(rv.affinities, func(a affinity) bool { return a.vm.host != nil })
+	for _, group := range lists.GroupBy(placed, func(a affinity) key { return key{a.vm.host.cluster, a.name} }) {
 		first := group[0]
-		members := filter(collect(group, func(a affinity) *vm { return a.vm }), (*vm).runs)
+		members := lists.Filter(lists.Map(group, func(a affinity) *vm { return a.vm }), (*vm).runs)
 		kind, known := affinityKinds[first.kind]
 		switch {
 		// A rule of one VM ties it to something that the export does not show.
@@ -66,5 +67,5 @@ func (rv *rvtools) addRules() {
 }
 
 func (c *cluster) usableHosts() int {
-	return len(filter(c.hosts, func(h *host) bool { return h.State != instance.Drain }))
+	return len(lists.Filter(c.hosts, func(h *host) bool { return h.State != instance.Drain }))
 }

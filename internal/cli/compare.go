@@ -14,8 +14,8 @@ import (
 
 	"github.com/vmpack/vmpack/benchmarks/compare"
 	"github.com/vmpack/vmpack/benchmarks/figures"
-	"github.com/vmpack/vmpack/internal/cli/report"
 	"github.com/vmpack/vmpack/internal/outfile"
+	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/internal/suggest"
 )
 
@@ -70,7 +70,7 @@ func (p *Program) compare(c *cli.Context) error {
 	}
 	page := comparison.Report(c.StringSlice("tables")...)
 	for _, warning := range page.Warnings {
-		fmt.Fprintln(p.stderr, "vmpack: warning:", report.Harmless(warning))
+		fmt.Fprintln(p.stderr, "vmpack: warning:", prose.Harmless(warning))
 	}
 	if drawsFigures(c) {
 		if page.Figures, err = p.drawFigures(c, comparison); err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/vmpack/vmpack/algorithms"
 	"github.com/vmpack/vmpack/algorithms/policies"
 	"github.com/vmpack/vmpack/instance/generate"
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/internal/suggest"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
@@ -79,9 +80,5 @@ func (p *Program) completion(c *cli.Context) error {
 }
 
 func words[T any](items []T, name func(T) string) string {
-	var names []string
-	for _, item := range items {
-		names = append(names, name(item))
-	}
-	return strings.Join(names, " ")
+	return strings.Join(lists.Map(items, name), " ")
 }

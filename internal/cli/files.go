@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"cmp"
 	"fmt"
 	"io"
@@ -16,7 +15,6 @@ import (
 	"github.com/vmpack/vmpack/internal/infile"
 	"github.com/vmpack/vmpack/internal/jsonstream"
 	"github.com/vmpack/vmpack/internal/outfile"
-	"github.com/vmpack/vmpack/solve/simulate"
 )
 
 // standardStream is the file name that stands for standard input, and after -o for standard output.
@@ -44,10 +42,10 @@ func decoded[T any](use func(io.Reader, string) (T, error)) func(io.Reader, stri
 // readResult is read for the result of a solve or of a simulation. If that fails, it tells of one that is for another instance.
 func readResult[T any](p *Program, name string, in *instance.Instance, use func(r io.Reader, name string, simulated bool) (T, error)) (T, error) {
 	return read(p, name, decoded(func(r io.Reader, name string) (T, error) {
-		text := bufio.NewReader(r)
-		head, _ := text.Peek(text.Size()) // an error comes again when the reader gets there
-		_, solved := jsonstream.Glance(head, "instance")
-		result, err := use(text, name, simulate.IsResult(head))
+		text := jsonstream.Peekable(r)
+		_, solved := jsonstream.Peek(text, "instance")
+		kind, _ := jsonstream.Peek(text, "assignment", "energy_kwh") // each kind of result has its own
+		result, err := use(text, name, kind == "energy_kwh")
 		if err != nil && solved != "" && solved != in.Name {
 			err = fmt.Errorf("%w (the result is for the instance %.80q, and this is %.80q)", err, solved, in.Name)
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/internal/suggest"
 )
 
@@ -152,10 +153,7 @@ func flagError(c *cli.Context, err error, _ bool) error {
 	if !unknown {
 		return usageError{err}
 	}
-	var known []string
-	for _, flag := range c.Command.Flags {
-		known = append(known, "-"+flag.Names()[0])
-	}
+	known := lists.Map(c.Command.Flags, func(flag cli.Flag) string { return "-" + flag.Names()[0] })
 	return usagef("unknown flag -%s%s", name, suggest.Hint("-"+name, known))
 }
 

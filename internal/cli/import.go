@@ -8,7 +8,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/vmpack/vmpack/instance"
-	"github.com/vmpack/vmpack/internal/cli/report"
+	"github.com/vmpack/vmpack/internal/lists"
+	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/internal/suggest"
 )
 
@@ -80,19 +81,14 @@ func (p *Program) importFiles(c *cli.Context, importers []importer) error {
 		return err
 	}
 	for _, note := range notes {
-		fmt.Fprintln(p.stderr, report.Harmless(note))
+		fmt.Fprintln(p.stderr, prose.Harmless(note))
 	}
 	return nil
 }
 
 func chosenImporter(c *cli.Context, importers []importer) (importer, error) {
-	names := func(keep func(importer) bool) (list []string) {
-		for _, format := range importers {
-			if keep(format) {
-				list = append(list, format.name)
-			}
-		}
-		return list
+	names := func(keep func(importer) bool) []string {
+		return lists.Map(lists.Filter(importers, keep), func(i importer) string { return i.name })
 	}
 	name, all := c.Args().First(), names(func(importer) bool { return true })
 	switch {
@@ -106,7 +102,7 @@ func chosenImporter(c *cli.Context, importers []importer) (importer, error) {
 		return format, usagef("import %s needs %s", name, format.needs)
 	}
 	for _, flag := range c.LocalFlagNames() {
-		if takers := names(func(i importer) bool { return i.takes(flag) }); takers != nil && !format.takes(flag) {
+		if takers := names(func(i importer) bool { return i.takes(flag) }); len(takers) > 0 && !format.takes(flag) {
 			return format, usagef("-%s is for import %s only", flag, strings.Join(takers, ", "))
 		}
 	}

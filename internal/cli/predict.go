@@ -11,8 +11,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/vmpack/vmpack/algorithms/rsbp"
-	"github.com/vmpack/vmpack/internal/cli/report"
 	"github.com/vmpack/vmpack/internal/csvtext"
+	"github.com/vmpack/vmpack/internal/prose"
 )
 
 func (p *Program) predictCommand() *cli.Command {
@@ -82,7 +82,7 @@ func (p *Program) predict(c *cli.Context) error {
 		}
 	}
 	for _, note := range log.Notes {
-		fmt.Fprintln(p.stderr, report.Harmless(note))
+		fmt.Fprintln(p.stderr, prose.Harmless(note))
 	}
 	runs, random := tables[0].runs, func() *rand.Rand { return rand.New(rand.NewPCG(uint64(c.Int("seed")), 0)) }
 	if c.NArg() == 2 {

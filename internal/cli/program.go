@@ -12,7 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/vmpack/vmpack/internal/cli/report"
+	"github.com/vmpack/vmpack/internal/prose"
 )
 
 // Exit statuses.
@@ -60,7 +60,7 @@ func (p *Program) Run(args []string) int {
 	if status, ok := errors.AsType[statusError](err); ok {
 		return int(status)
 	}
-	fmt.Fprintln(p.stderr, "vmpack:", report.Harmless(err.Error()))
+	fmt.Fprintln(p.stderr, "vmpack:", prose.Harmless(err.Error()))
 	if _, ok := errors.AsType[usageError](err); ok {
 		fmt.Fprintf(p.stderr, "Run %q for usage.\n", hint)
 		return exitUsage

@@ -16,7 +16,7 @@ import (
 
 	"github.com/vmpack/vmpack/benchmarks/sweep"
 	"github.com/vmpack/vmpack/instance"
-	"github.com/vmpack/vmpack/internal/cli/report"
+	"github.com/vmpack/vmpack/internal/prose"
 )
 
 func (p *Program) sweepCommand() *cli.Command {
@@ -76,7 +76,7 @@ func (p *Program) sweep(c *cli.Context) error {
 	if now := store.Tally(opts.Shard); !c.Bool("quiet") {
 		fmt.Fprintf(p.stderr, "%d of %d runs done: %d new, %d failed\n", now.Done, now.Planned, now.Done-before.Done, now.Failed)
 		if now.Failed > 0 {
-			fmt.Fprintf(p.stderr, "The column error has the causes, such as that of %s\n", report.Harmless(now.FirstFailure))
+			fmt.Fprintf(p.stderr, "The column error has the causes, such as that of %s\n", prose.Harmless(now.FirstFailure))
 		}
 	}
 	return errors.Join(err, store.Close())

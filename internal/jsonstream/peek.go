@@ -1,10 +1,15 @@
 package jsonstream
 
-import "bytes"
+import (
+	"bufio"
+	"bytes"
+	"io"
+)
 
-// Glance returns the first of some fields that the object at the start of a document has, with its value if that is a string.
-// The document may be cut off.
-func Glance(head []byte, fields ...string) (field, text string) {
+// Peek returns the first of some fields that the object at the start of r has, with its value if that is a string.
+// It consumes nothing, and looks only as far as r buffers.
+func Peek(r *bufio.Reader, fields ...string) (field, text string) {
+	head, _ := r.Peek(r.Size()) // an error comes again when the reader gets there
 	d := NewDecoder(bytes.NewReader(head), "")
 	o := d.Object(&Shape{Fields: fields, Open: true})
 	if o.Next() && d.peek() == '"' {
@@ -12,3 +17,6 @@ func Glance(head []byte, fields ...string) (field, text string) {
 	}
 	return o.Field, text
 }
+
+// Peekable returns a reader in which Peek sees past a name of any length.
+func Peekable(r io.Reader) *bufio.Reader { return bufio.NewReaderSize(r, 2*MaxString) }

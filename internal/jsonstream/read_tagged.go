@@ -2,7 +2,8 @@ package jsonstream
 
 import (
 	"reflect"
-	"slices"
+
+	"github.com/vmpack/vmpack/internal/lists"
 )
 
 // reader reads the next value into a variable of one type.
@@ -77,8 +78,8 @@ func (d *Decoder) newReader(t reflect.Type) reader {
 
 func (d *Decoder) structReader(t reflect.Type) reader {
 	all := taggedFields(t)
-	required := slices.DeleteFunc(slices.Clone(all), func(f field) bool { return !f.required })
-	fields := append(required, slices.DeleteFunc(all, func(f field) bool { return f.required })...)
+	required := lists.Filter(all, func(f field) bool { return f.required })
+	fields := append(required, lists.Filter(all, func(f field) bool { return !f.required })...)
 	shape, readers := &Shape{Required: len(required), Open: d.Open}, make([]reader, len(fields))
 	for i, f := range fields {
 		shape.Fields, readers[i] = append(shape.Fields, f.key), func(reflect.Value) { d.Skip() }

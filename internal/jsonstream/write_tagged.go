@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+
+	"github.com/vmpack/vmpack/internal/lists"
 )
 
 // writer writes a value of one type.
@@ -68,7 +70,7 @@ func (e *Encoder) newWriter(t reflect.Type) writer {
 }
 
 func (e *Encoder) structWriter(t reflect.Type) writer {
-	fields := slices.DeleteFunc(taggedFields(t), func(f field) bool { return !f.IsExported() })
+	fields := lists.Filter(taggedFields(t), field.IsExported)
 	writers, keys := make([]writer, len(fields)), make([]string, len(fields))
 	for i, f := range fields {
 		writers[i], keys[i] = e.writerOf(f.Type), strconv.Quote(f.key)+": "

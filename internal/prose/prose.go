@@ -1,10 +1,12 @@
-// Package prose spells numbers and lists in messages, so that all commands do it alike.
+// Package prose spells numbers, names, lists and tables for people, so that all commands do it alike.
 package prose
 
 import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/vmpack/vmpack/internal/lists"
 )
 
 // Number shows six digits or all whole ones, in groups of three.
@@ -33,10 +35,7 @@ func Plural(n int, noun string) string {
 
 // List names so many items at most, and counts the rest.
 func List[T any](items []T, most int, nameOf func(T) string) string {
-	var names []string
-	for _, item := range items[:min(len(items), most)] {
-		names = append(names, nameOf(item))
-	}
+	names := lists.Map(items[:min(len(items), most)], nameOf)
 	return AndMore(strings.Join(names, ", "), len(items)-most)
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/vmpack/vmpack/instance"
-	"github.com/vmpack/vmpack/internal/jsonstream"
 	"github.com/vmpack/vmpack/solve"
 )
 
@@ -71,12 +70,6 @@ func (r *Result) WriteJSON(w io.Writer) error {
 		_, err = w.Write(append(text, '\n'))
 	}
 	return err
-}
-
-// IsResult reports whether the beginning of a JSON text is that of a simulation's result, and not a placement's.
-func IsResult(head []byte) bool {
-	field, _ := jsonstream.Glance(head, "policy", "energy_kwh")
-	return field != ""
 }
 
 // ReadResult reads what WriteJSON wrote of an instance, from a file that errors call name.

@@ -4,6 +4,7 @@ package placers
 import (
 	"slices"
 
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
 )
@@ -16,10 +17,7 @@ type List []solve.Algorithm
 
 // Parameters returns a policy's own parameters, followed by the two with the given defaults.
 func (l List) Parameters(placer solve.Algorithm, overhead float64, own ...solve.Parameter) []solve.Parameter {
-	var names []string
-	for _, alg := range l {
-		names = append(names, alg.Name)
-	}
+	names := lists.Map(l, func(alg solve.Algorithm) string { return alg.Name })
 	usual := float64(slices.Index(names, placer.Name))
 	return slices.Concat(own, []solve.Parameter{
 		{Name: "alg", Usage: "algorithm that places arriving VMs", Choices: names, Default: usual},

@@ -13,7 +13,7 @@ import (
 func Algorithms(w io.Writer, algs []solve.Algorithm) error {
 	p := newPage(w)
 	for _, alg := range algs {
-		fmt.Fprintf(p.columns, "%s\t%s\n", alg.Name, alg.Summary)
+		p.cells(alg.Name, alg.Summary)
 	}
 	return p.end()
 }
@@ -31,7 +31,7 @@ func Algorithm(w io.Writer, alg solve.Algorithm) error {
 func Policies(w io.Writer, policies []simulate.Policy) error {
 	p := newPage(w)
 	for _, policy := range policies {
-		fmt.Fprintf(p.columns, "%s\t%s\t%s\n", policy.Name, workloadOf(policy), policy.Summary)
+		p.cells(policy.Name, workloadOf(policy), policy.Summary)
 	}
 	return p.end()
 }
@@ -52,7 +52,7 @@ func workloadOf(policy simulate.Policy) string {
 	return "timeline"
 }
 
-func (p page) introduce(name, summary, citation string) {
+func (p *page) introduce(name, summary, citation string) {
 	p.line("%s: %s", name, summary)
 	p.gap()
 	if citation != "" {
@@ -60,7 +60,7 @@ func (p page) introduce(name, summary, citation string) {
 	}
 }
 
-func (p page) parameters(parameters []solve.Parameter) {
+func (p *page) parameters(parameters []solve.Parameter) {
 	p.gap()
 	if len(parameters) == 0 {
 		p.line("It has no parameters.")

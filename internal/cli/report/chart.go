@@ -2,8 +2,10 @@ package report
 
 import (
 	"fmt"
-	"math"
 	"strings"
+
+	"github.com/vmpack/vmpack/internal/lists"
+	"github.com/vmpack/vmpack/internal/ticks"
 )
 
 // chart is two staircases in a square of 100 by 100, which the page stretches to its width.
@@ -30,22 +32,9 @@ func (a axis) tick(value float64, label string) tick {
 }
 
 // roundTicks labels up to five multiples of a round step, which is at least the given one.
-func (a axis) roundTicks(leastStep float64, label func(float64) string) (ticks []tick) {
-	const most = 5
-	rough := max(leastStep, (a.high-a.low)/(most-0.5))
-	step := math.Pow(10, math.Floor(math.Log10(rough)))
-	for _, factor := range []float64{1, 2, 5, 10} {
-		if step*factor >= rough {
-			step *= factor
-			break
-		}
-	}
-	for i := range most {
-		if value := (math.Ceil(a.low/step) + float64(i)) * step; value <= a.high {
-			ticks = append(ticks, a.tick(math.Abs(value), label(math.Abs(value)))) // never −0
-		}
-	}
-	return ticks
+func (a axis) roundTicks(leastStep float64, label func(float64) string) []tick {
+	values := ticks.Linear(a.low, a.high, max(leastStep, (a.high-a.low)/4.5))
+	return lists.Map(values, func(value float64) tick { return a.tick(value, label(value)) })
 }
 
 // staircase is an SVG path that holds each level until the next. Its points are percentages from the bottom left.

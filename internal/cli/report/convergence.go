@@ -4,7 +4,9 @@ import (
 	"math"
 	"time"
 
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/internal/prose"
+	"github.com/vmpack/vmpack/internal/ticks"
 	"github.com/vmpack/vmpack/solve"
 )
 
@@ -53,22 +55,15 @@ func convergence(r *solve.Result) *chart {
 func decade(d time.Duration) float64 { return math.Log10(max(d, 10*time.Microsecond).Seconds()) }
 
 // timeTicks labels the powers of ten and, on a short axis, three times each.
-func timeTicks(x axis) (ticks []tick) {
-	factors := []float64{1}
+func timeTicks(x axis) []tick {
+	digits := []float64{1}
 	if x.high-x.low < 2.5 {
-		factors = append(factors, 3)
+		digits = append(digits, 3)
 	}
-	for power := math.Floor(x.low); power <= x.high; power++ {
-		for _, factor := range factors {
-			seconds := factor * math.Pow(10, power)
-			label := prose.Number(seconds) + " s"
-			if seconds < 1 {
-				label = prose.Number(1000*seconds) + " ms"
-			}
-			if at := math.Log10(seconds); at >= x.low && at <= x.high {
-				ticks = append(ticks, x.tick(at, label))
-			}
+	return lists.Map(ticks.Log(math.Pow(10, x.low), math.Pow(10, x.high), digits...), func(seconds float64) tick {
+		if seconds < 1 {
+			return x.tick(math.Log10(seconds), prose.Number(1000*seconds)+" ms")
 		}
-	}
-	return ticks
+		return x.tick(math.Log10(seconds), prose.Number(seconds)+" s")
+	})
 }

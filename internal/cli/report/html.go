@@ -23,7 +23,7 @@ const (
 var pageFiles embed.FS
 
 var pageTemplate = template.Must(template.New("page.html").Funcs(template.FuncMap{
-	"count": prose.Count, "plural": prose.Plural, "name": name, "harmless": Harmless,
+	"count": prose.Count, "plural": prose.Plural, "name": name, "harmless": prose.Harmless,
 }).ParseFS(pageFiles, "*"))
 
 // HTML writes a result as one page that needs no script and no other file.

@@ -32,7 +32,7 @@ func Instance(w io.Writer, found *solve.Inspection) {
 }
 
 // withoutCPU tells of power curves that nothing drives, as after calling the resource "CPU" or "cores".
-func (p page) withoutCPU(in *instance.Instance) {
+func (p *page) withoutCPU(in *instance.Instance) {
 	rises := func(t instance.HostType) bool { return t.Curve != nil && t.Curve.Watts(1) > t.Curve.Watts(0) }
 	if in.CPU == instance.None && slices.ContainsFunc(in.HostTypes, rises) {
 		p.gap()
@@ -40,7 +40,7 @@ func (p page) withoutCPU(in *instance.Instance) {
 	}
 }
 
-func (p page) broken(faults check.Faults, most int) {
+func (p *page) broken(faults check.Faults, most int) {
 	if faults.Count == 0 {
 		p.line("The current placement breaks no rule.")
 		return
@@ -49,7 +49,7 @@ func (p page) broken(faults check.Faults, most int) {
 	p.faults(faults, most)
 }
 
-func (p page) exposed(found *solve.Inspection) {
+func (p *page) exposed(found *solve.Inspection) {
 	const mostHosts, mostVMs = 20, 4
 	in := found.Instance
 	if len(found.Exposed) == 0 {
@@ -98,7 +98,7 @@ func features(in *instance.Instance) []string {
 	return list
 }
 
-func (p page) resources(in *instance.Instance) {
+func (p *page) resources(in *instance.Instance) {
 	p.gap()
 	p.row("resource", "demand", "capacity", "demand/capacity")
 	for r, resource := range first(in.Resources) {

@@ -83,12 +83,6 @@ func TestNumber(t *testing.T) {
 	}
 }
 
-func TestHarmless(t *testing.T) {
-	if got, want := Harmless("büro 主机\x1b[2J\r\n\u009b\u202e"), `büro 主机\x1b[2J\r\n\u009b\u202e`; got != want {
-		t.Errorf("got %s, want %s", got, want)
-	}
-}
-
 func TestProgressLine(t *testing.T) {
 	var screen strings.Builder
 	line := NewProgressLine(&screen, 40)

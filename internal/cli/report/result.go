@@ -43,7 +43,7 @@ func Verdict(w io.Writer, v *solve.Verdict) {
 }
 
 // faults lists so many faults at most.
-func (p page) faults(faults check.Faults, most int) {
+func (p *page) faults(faults check.Faults, most int) {
 	listed := upTo(faults.First, most)
 	for _, fault := range listed {
 		p.row(fault)
@@ -51,11 +51,11 @@ func (p page) faults(faults check.Faults, most int) {
 	p.more(len(listed), faults.Count)
 }
 
-func (p page) headline(status string, e *solve.Evaluation) {
+func (p *page) headline(status string, e *solve.Evaluation) {
 	p.line("%s: %s, %s", name(e.Instance.Name), status, describePlacement(e))
 }
 
-func (p page) evaluation(e *solve.Evaluation) {
+func (p *page) evaluation(e *solve.Evaluation) {
 	p.objective(e)
 	p.withoutCPU(e.Instance)
 	if len(e.Hosts) > 0 {
@@ -74,7 +74,7 @@ func (p page) evaluation(e *solve.Evaluation) {
 	p.reasons("unplaced", "reason", unplacedReasons(e, maxRows))
 }
 
-func (p page) objective(e *solve.Evaluation) {
+func (p *page) objective(e *solve.Evaluation) {
 	o := e.Objective
 	p.gap()
 	p.row("term", "value", "weight")
@@ -91,7 +91,7 @@ func (p page) objective(e *solve.Evaluation) {
 	p.row("total", prose.Number(o.Total), bound)
 }
 
-func (p page) hostTypes(e *solve.Evaluation) {
+func (p *page) hostTypes(e *solve.Evaluation) {
 	types, used := e.Instance.HostTypes, e.Metrics.HostsByType
 	order := make([]int, len(types))
 	for t := range order {
@@ -108,7 +108,7 @@ func (p page) hostTypes(e *solve.Evaluation) {
 	p.more(maxRows, len(order))
 }
 
-func (p page) utilization(e *solve.Evaluation) {
+func (p *page) utilization(e *solve.Evaluation) {
 	var parts []string
 	for r, resource := range first(e.Instance.Resources) {
 		parts = append(parts, name(resource.Name)+" "+percent(e.Metrics.Utilization[r]))
@@ -120,7 +120,7 @@ func (p page) utilization(e *solve.Evaluation) {
 	p.row(fmt.Sprintf("mean utilization %s: %s", percent(e.Metrics.MeanUtilization), strings.Join(parts, ", ")))
 }
 
-func (p page) change(e *solve.Evaluation) {
+func (p *page) change(e *solve.Evaluation) {
 	p.gap()
 	p.row("", "before", "after", "change")
 	for _, c := range comparisons(e) {
@@ -130,7 +130,7 @@ func (p page) change(e *solve.Evaluation) {
 	p.row(describePlan(e))
 }
 
-func (p page) switches(e *solve.Evaluation) {
+func (p *page) switches(e *solve.Evaluation) {
 	lists := switchLists(e, maxRows)
 	if len(lists) > 0 {
 		p.gap()
@@ -141,7 +141,7 @@ func (p page) switches(e *solve.Evaluation) {
 	p.reasons("to be switched off", "holds templates or powered-off VMs", dormantVMs(e, maxRows))
 }
 
-func (p page) reasons(subject, heading string, list excerpt[reason]) {
+func (p *page) reasons(subject, heading string, list excerpt[reason]) {
 	if len(list.Rows) == 0 {
 		return
 	}

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
@@ -47,10 +48,7 @@ func courseCharts(s simulate.Series) []chart {
 	if len(s.Watts) == 0 {
 		return nil
 	}
-	migrations := make([]float64, len(s.Migrations))
-	for i, n := range s.Migrations {
-		migrations[i] = float64(n)
-	}
+	migrations := lists.Map(s.Migrations, func(n int) float64 { return float64(n) })
 	period := simulatedTime(s.Interval)
 	charts := []chart{
 		course("Power", "Watts, as the mean of each "+period+".", s.Interval, prose.Number, s.Watts, upTo(s.Bound, len(s.Watts))),

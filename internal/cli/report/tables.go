@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/check"
 	"github.com/vmpack/vmpack/solve/explain"
 	"github.com/vmpack/vmpack/solve/result"
 )
@@ -68,11 +70,11 @@ func difference(before, after float64) string {
 // switchList is hosts whose power an operator has to attend to.
 type switchList struct{ Title, Hosts string }
 
-func switchLists(e *solve.Evaluation, most int) (lists []switchList) {
+func switchLists(e *solve.Evaluation, most int) (all []switchList) {
 	add := func(format string, hosts []int32) {
 		if len(hosts) > 0 {
 			ids := names(hosts, most, func(h int32) string { return e.Instance.Hosts[h].ID })
-			lists = append(lists, switchList{fmt.Sprintf(format, prose.Plural(len(hosts), "host")), ids})
+			all = append(all, switchList{fmt.Sprintf(format, prose.Plural(len(hosts), "host")), ids})
 		}
 	}
 	if c := e.Change; c != nil {
@@ -81,7 +83,7 @@ func switchLists(e *solve.Evaluation, most int) (lists []switchList) {
 		add("switch off %s", c.SwitchOff)
 	}
 	add("keep %s on standby for failover", e.Standby())
-	return lists
+	return all
 }
 
 // reason is what there is to say of some hosts or VMs.
@@ -107,12 +109,7 @@ func unplacedReasons(e *solve.Evaluation, most int) excerpt[reason] {
 
 func keptOnReasons(e *solve.Evaluation, most int) excerpt[reason] {
 	list := reasonRows(e.KeptOn, most, func(k explain.KeptOn) reason { return reason{e.Instance.Hosts[k.Host].ID, k.Reason} })
-	list.More -= len(e.KeptOn) // which may leave some out
-	for _, use := range e.Hosts {
-		if use.NearlyEmpty() {
-			list.More++
-		}
-	}
+	list.More += len(lists.Filter(e.Hosts, check.HostUse.NearlyEmpty)) - len(e.KeptOn) // which may leave some out
 	return list
 }
 

@@ -2,14 +2,14 @@
 package report
 
 import (
+	"bufio"
 	"fmt"
 	"io"
-	"strconv"
+	"math"
 	"strings"
-	"text/tabwriter"
 	"time"
-	"unicode"
 
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/internal/prose"
 )
 
@@ -18,46 +18,50 @@ const (
 	maxName = 40 // characters of a name from the instance
 )
 
-// Harmless spells out the characters with which a user's text could steer a terminal or fake a line.
-func Harmless(text string) string {
-	var out strings.Builder
-	for _, c := range text {
-		if unicode.IsGraphic(c) {
-			out.WriteRune(c)
-		} else {
-			out.WriteString(strings.Trim(strconv.QuoteRune(c), "'"))
-		}
-	}
-	return out.String()
-}
-
 // page is text whose consecutive rows line up in columns.
-type page struct{ columns *tabwriter.Writer }
-
-func newPage(w io.Writer) page { return page{tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)} }
-
-func (p page) line(format string, args ...any) {
-	fmt.Fprintln(p.columns, Harmless(fmt.Sprintf(format, args...)))
+type page struct {
+	out  *bufio.Writer
+	rows [][]string // of the table that is not yet written
 }
 
-func (p page) gap() { p.line("") }
+func newPage(w io.Writer) *page { return &page{out: bufio.NewWriter(w)} }
 
-// row writes an indented row of a table.
-func (p page) row(cells ...string) {
-	for i, cell := range cells {
-		cells[i] = Harmless(cell)
+func (p *page) line(format string, args ...any) {
+	p.endTable()
+	fmt.Fprintln(p.out, prose.Harmless(fmt.Sprintf(format, args...)))
+}
+
+func (p *page) gap() { p.line("") }
+
+// row writes an indented row of a table. One of a single cell stands apart from the columns.
+func (p *page) row(cells ...string) {
+	if len(cells) == 1 {
+		p.line("  %s", cells[0])
+	} else {
+		p.cells(append([]string{""}, cells...)...)
 	}
-	fmt.Fprintln(p.columns, "  "+strings.TrimRight(strings.Join(cells, "\t"), "\t"))
+}
+
+func (p *page) cells(cells ...string) { p.rows = append(p.rows, lists.Map(cells, prose.Harmless)) }
+
+func (p *page) endTable() {
+	for _, row := range prose.Align(p.rows, math.MaxInt) {
+		fmt.Fprintln(p.out, strings.TrimRight(strings.Join(row, "  "), " "))
+	}
+	p.rows = nil
 }
 
 // more closes a list of which only the first rows were written.
-func (p page) more(shown, all int) {
+func (p *page) more(shown, all int) {
 	if all > shown {
 		p.row("… and " + prose.Count(all-shown) + " more")
 	}
 }
 
-func (p page) end() error { return p.columns.Flush() }
+func (p *page) end() error {
+	p.endTable()
+	return p.out.Flush()
+}
 
 // first returns the items that a list has room for.
 func first[T any](items []T) []T { return upTo(items, maxRows) }

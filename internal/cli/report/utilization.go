@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 
+	"github.com/vmpack/vmpack/internal/lists"
 	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/check"
@@ -89,10 +90,7 @@ type hostState struct {
 
 func hostTable(e *solve.Evaluation) *hostsView {
 	in := e.Instance
-	var hosts []int32
-	for _, use := range slices.Concat(hostsBefore(e), e.Hosts) {
-		hosts = append(hosts, use.Host)
-	}
+	hosts := lists.Map(slices.Concat(hostsBefore(e), e.Hosts), func(use check.HostUse) int32 { return use.Host })
 	slices.Sort(hosts)
 	if hosts = slices.Compact(hosts); len(hosts) == 0 || len(hosts) > maxTableHosts {
 		return nil
