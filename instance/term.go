@@ -69,6 +69,15 @@ func (in *Instance) lacks(t Term) string {
 // Terms holds one number for each term: its value or its weight.
 type Terms [TermCount]float64
 
+// Of returns the values of some terms.
+func (t Terms) Of(terms []Term) []float64 {
+	values := make([]float64, len(terms))
+	for i, term := range terms {
+		values[i] = t[term]
+	}
+	return values
+}
+
 // Dot returns the sum of the values t under the given weights.
 func (t Terms) Dot(weights Terms) float64 {
 	total := 0.0

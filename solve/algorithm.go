@@ -15,6 +15,10 @@ type Algorithm struct {
 	HonorsLimits bool
 	// FindsDeclined is true if a short second run, with cheap moves, is worth its time to fill in Result.Declined.
 	FindsDeclined bool
+	// CountsEvaluations is true if it calls Job.Evaluate for every candidate. Other searches refuse a limit on evaluations.
+	CountsEvaluations bool
+	// Patient is true if a pause between its offers is no sign that it has stalled.
+	Patient bool
 	// Solve offers placements to the job until it is done or the job is stopped.
 	Solve func(*Job)
 }

@@ -27,6 +27,8 @@ type budget struct {
 	reserve    reserve
 	probe      time.Duration // the part of the reserve that is for Job.probe
 
+	evaluations evaluations
+
 	iteration atomic.Int64
 	horizon   atomic.Int64 // the time.Duration since began at which the run ends, as things stand
 	stopped   atomic.Bool
@@ -40,7 +42,8 @@ func newBudget(in *instance.Instance, opts Options) *budget {
 		began: opts.Began, started: time.Since(opts.Began),
 		iterations: int64(opts.Iterations), limit: opts.Time, reserve: newReserve(in),
 	}
-	if b.limit == 0 && b.iterations == 0 {
+	b.evaluations.limit = opts.Evaluations
+	if b.limit == 0 && !b.repeatable() {
 		b.limit = longestOpenRun
 		b.patience = min(max(leastPatience, time.Duration(len(in.VMs))*patiencePerVM), mostPatience)
 	}
@@ -53,6 +56,8 @@ func (b *budget) keepForProbe(length time.Duration) {
 	b.reserve += reserve(length)
 	b.horizon.Add(-int64(length))
 }
+
+func (b *budget) repeatable() bool { return b.iterations > 0 || b.evaluations.limit > 0 }
 
 func (b *budget) elapsed() time.Duration { return time.Since(b.began) }
 
@@ -91,13 +96,19 @@ func (b *budget) next() bool {
 	if b.stopped.Load() || (b.iterations > 0 && b.iteration.Load() >= b.iterations) {
 		return false
 	}
+	if !b.evaluations.next(b.iteration.Load()) {
+		return false
+	}
 	b.iteration.Add(1)
 	return true
 }
 
 func (b *budget) progress() float64 {
 	if b.iterations > 0 {
-		return float64(b.iteration.Load()) / float64(b.iterations)
+		return max(float64(b.iteration.Load())/float64(b.iterations), b.evaluations.progress())
+	}
+	if b.evaluations.limit > 0 {
+		return b.evaluations.progress()
 	}
 	span := time.Duration(b.horizon.Load()) - b.started
 	if span <= 0 {

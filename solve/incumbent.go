@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"time"
@@ -42,7 +43,8 @@ func (b *incumbent) realize(s *placement.State, restarts []int32) plan.Outcome {
 }
 
 // offer takes a state and its outcome.
-func (b *incumbent) offer(s *placement.State, outcome plan.Outcome, iteration int64, elapsed func() time.Duration) (improved bool) {
+func (b *incumbent) offer(s *placement.State, outcome plan.Outcome, spent *budget) (improved bool) {
+	iteration := spent.iteration.Load()
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if len(outcome.Setbacks) > 0 && s.Score().Better(b.withheld.Score) {
@@ -58,17 +60,18 @@ func (b *incumbent) offer(s *placement.State, outcome plan.Outcome, iteration in
 		b.best, b.iteration = outcome, iteration
 	}
 	if improved {
-		b.now.Score, b.now.FoundAfter = outcome.Score, elapsed()
-		b.record(b.now.FoundAfter)
+		b.now.Score, b.now.FoundAfter = outcome.Score, spent.elapsed()
+		b.record(b.now.FoundAfter, spent.evaluations.made())
 	}
 	return improved
 }
 
-// record adds the standing to the trace. Points within a fiftieth of the time so far replace each
-// other, which keeps the trace short and even on a logarithmic axis.
-func (b *incumbent) record(at time.Duration) {
-	b.now.At = at
-	if n := len(b.trace); n >= 2 && at-b.trace[n-2].At < at/50 {
+// record adds the standing to the trace. Points within a fiftieth of the time so far, or of the
+// evaluations if they are counted, replace each other, which keeps the trace short and even on a logarithmic axis.
+func (b *incumbent) record(at time.Duration, evaluations int) {
+	b.now.At, b.now.Evaluations = at, evaluations
+	position := func(s Standing) int64 { return cmp.Or(int64(s.Evaluations), int64(s.At)) }
+	if n, now := len(b.trace), position(b.now); n >= 2 && now-position(b.trace[n-2]) < now/50 {
 		b.trace = b.trace[:n-1]
 	}
 	b.trace = append(b.trace, b.now)
@@ -80,12 +83,12 @@ func (b *incumbent) outcome() plan.Outcome {
 	return b.best
 }
 
-func (b *incumbent) raise(bound float64, elapsed func() time.Duration) {
+func (b *incumbent) raise(bound float64, spent *budget) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if bound > b.now.Bound {
 		b.now.Bound = bound
-		b.record(elapsed())
+		b.record(spent.elapsed(), spent.evaluations.made())
 	}
 }
 

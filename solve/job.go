@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/vmpack/vmpack/internal/seeds"
 	"github.com/vmpack/vmpack/solve/placement"
@@ -25,6 +26,8 @@ type Job struct {
 	Workers    int
 
 	seed      int
+	front     *Front
+	failure   *atomic.Pointer[error]
 	budget    *budget
 	incumbent *incumbent
 	isPart    bool // it spends the budget of another, and has no say in it
@@ -46,8 +49,11 @@ func (j *Job) Stopped() bool { return j.budget.stopped.Load() }
 // limited, else of the time. With neither limit it falls back whenever an improvement extends the run.
 func (j *Job) Progress() float64 { return j.budget.progress() }
 
-// Repeatable reports whether the run is limited by iterations, so that no decision may depend on the clock.
-func (j *Job) Repeatable() bool { return j.budget.iterations > 0 }
+// Repeatable reports whether the run is limited by iterations or evaluations, so that no decision may depend on the clock.
+func (j *Job) Repeatable() bool { return j.budget.repeatable() }
+
+// Seed returns that of the run.
+func (j *Job) Seed() int { return j.seed }
 
 // Rand returns a generator that depends only on the run's seed and the stream's number.
 func (j *Job) Rand(stream int) *rand.Rand { return seeds.Stream(j.seed, stream) }
@@ -60,6 +66,7 @@ func (j *Job) Offer(s *placement.State) bool {
 	if !s.Settled() {
 		return false
 	}
+	j.observe(s)
 	if j.Best().Better(s.Score()) {
 		j.answered(false, s)
 		return false
@@ -76,7 +83,7 @@ func (j *Job) OfferWithRestarts(s *placement.State, restarts []int32) plan.Outco
 }
 
 func (j *Job) accept(s *placement.State, outcome plan.Outcome) (improved bool) {
-	improved = j.incumbent.offer(s, outcome, j.budget.iteration.Load(), j.budget.elapsed)
+	improved = j.incumbent.offer(s, outcome, j.budget)
 	j.answered(improved, s)
 	return improved
 }
@@ -99,21 +106,37 @@ func (j *Job) BestRestarts() []int32 { return j.incumbent.outcome().Restarts }
 
 // RaiseBound states that no placement of all VMs has a total below bound.
 func (j *Job) RaiseBound(bound float64) {
-	j.incumbent.raise(bound, j.budget.elapsed)
+	j.incumbent.raise(bound, j.budget)
 	j.stopIfProved()
 }
 
 // Bound returns the highest lower bound so far.
 func (j *Job) Bound() float64 { return j.incumbent.standing().Bound }
 
-// Proved reports whether the best placement has met the bound.
-func (j *Job) Proved() bool { return j.incumbent.proved() }
+// Proved reports whether the best placement has met the bound. That does not end the search for a front.
+func (j *Job) Proved() bool { return j.front == nil && j.incumbent.proved() }
+
+// Fail ends the run without a result. The first cause counts.
+func (j *Job) Fail(cause error) {
+	j.failure.CompareAndSwap(nil, &cause)
+	j.budget.stop()
+}
+
+// Limits returns what is left of the run's time, and its limits on iterations and evaluations. Each is 0 without one.
+func (j *Job) Limits() (left time.Duration, iterations, evaluations int) {
+	b := j.budget
+	if b.limit > 0 {
+		left = max(time.Duration(b.horizon.Load())-b.elapsed(), 1)
+	}
+	return left, int(b.iterations), b.evaluations.limit
+}
 
 // Part returns a job for [placement.Problem.Part], with a best placement and a bound of its own.
 // It stops and progresses with j, whose Next alone counts, and what it is offered does not reach j.
 func (j *Job) Part(vms, hosts, rules []int32) *Job {
 	part := *j
 	part.Problem, part.isPart = j.Problem.Part(vms, hosts, rules), true
+	part.front = nil
 	part.incumbent = newIncumbent(part.Problem.Start(), j.incumbent.movesPerHost)
 	return &part
 }

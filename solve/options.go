@@ -22,6 +22,9 @@ type Options struct {
 	// Iterations limits the rounds of the algorithm's main loop. A run that ends on this limit
 	// gives the same assignment whenever its Seed and Workers are the same.
 	Iterations int
+	// Evaluations limits the candidate placements that the algorithm tests; see [Job.Evaluate].
+	// Such a run has one worker, and repeats exactly, down to its trace.
+	Evaluations int
 	// Workers is the number of goroutines that search. The default is runtime.GOMAXPROCS.
 	Workers int
 	Seed    int
@@ -31,6 +34,8 @@ type Options struct {
 	Weights map[instance.Term]float64
 	// MovesPerHost limits the migrations to and from one host in a wave of the plan. The default is no limit.
 	MovesPerHost int
+	// Front, if set, makes the run a search for the trade-offs among some terms.
+	Front *Front
 	// Progress, if set, is called ten times a second from one goroutine, and never after Run has returned.
 	Progress func(elapsed time.Duration, now Standing)
 }
@@ -50,6 +55,12 @@ func (o Options) parameters(alg Algorithm) (Parameters, error) {
 		return nil, fmt.Errorf("the time limit %v is negative", o.Time)
 	case o.Iterations < 0:
 		return nil, fmt.Errorf("the iteration limit %d is negative", o.Iterations)
+	case o.Evaluations < 0:
+		return nil, fmt.Errorf("the evaluation limit %d is negative", o.Evaluations)
+	case o.Evaluations > 0 && alg.Iteration != "" && !alg.CountsEvaluations:
+		return nil, fmt.Errorf("algorithm %s does not count evaluations; limit its time or its iterations", alg.Name)
+	case o.Evaluations > 0 && o.Workers > 1:
+		return nil, fmt.Errorf("a limit on evaluations needs one worker, not %d", o.Workers)
 	case o.MovesPerHost < 0:
 		return nil, fmt.Errorf("the limit of %d moves per host is negative", o.MovesPerHost)
 	case o.Workers < 0 || o.Workers > MaxWorkers:
@@ -65,6 +76,9 @@ func (o Options) parameters(alg Algorithm) (Parameters, error) {
 func (o Options) withDefaults() Options {
 	if o.Began.IsZero() {
 		o.Began = time.Now()
+	}
+	if o.Evaluations > 0 {
+		o.Workers = 1
 	}
 	if o.Workers == 0 {
 		o.Workers = runtime.GOMAXPROCS(0)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/vmpack/vmpack/instance"
@@ -21,10 +22,13 @@ const progressInterval = 100 * time.Millisecond
 // When ctx ends, Run returns the best result so far. Neither that nor unplaced VMs are an error:
 // errors come from wrong options, and from an algorithm that breaks a rule or misprices its placement.
 func Run(ctx context.Context, in *instance.Instance, alg Algorithm, opts Options) (*Result, error) {
-	opts = opts.withDefaults()
 	parameters, err := opts.parameters(alg)
 	if err != nil {
 		return nil, err
+	}
+	opts = opts.withDefaults()
+	if alg.Patient && opts.Time == 0 && opts.Iterations == 0 && opts.Evaluations == 0 {
+		opts.Time = longestOpenRun
 	}
 	problem, err := check.Price(in, opts.Weights)
 	if err != nil {
@@ -38,6 +42,9 @@ func Run(ctx context.Context, in *instance.Instance, alg Algorithm, opts Options
 		job.budget.keepForProbe(probeReserve(problem, opts.Time))
 	}
 	job.search(ctx, alg, opts.Progress)
+	if cause := job.failure.Load(); cause != nil {
+		return nil, fmt.Errorf("algorithm %s: %w", alg.Name, *cause)
+	}
 	var declined *result.Declined
 	if probes && ctx.Err() == nil {
 		declined = job.probe(ctx, alg, opts)
@@ -52,7 +59,7 @@ func Run(ctx context.Context, in *instance.Instance, alg Algorithm, opts Options
 
 func newJob(p *placement.Problem, parameters Parameters, opts Options) *Job {
 	return &Job{
-		Problem: p, Parameters: parameters, Workers: opts.Workers,
+		Problem: p, Parameters: parameters, Workers: opts.Workers, front: opts.Front, failure: new(atomic.Pointer[error]),
 		seed: opts.Seed, budget: newBudget(p.Instance, opts), incumbent: newIncumbent(p.Start(), opts.MovesPerHost),
 	}
 }
@@ -100,6 +107,7 @@ func (j *Job) result(interrupted bool) (*Result, error) {
 		Parameters: j.Parameters, Seed: j.seed, Workers: j.Workers, Interrupted: interrupted, Trace: j.incumbent.trace,
 		Iterations: int(j.budget.iteration.Load()), FoundAfter: best.FoundAfter, Elapsed: j.budget.elapsed(),
 	}
+	r.Evaluations = j.budget.evaluations.made()
 	withheld := j.incumbent.withheld
 	explain.Setbacks(r.Unplaced, j.incumbent.best, withheld)
 	if reason := explain.Withheld(withheld); reason != "" && withheld.Score.Better(j.incumbent.best.Score) {

@@ -24,7 +24,8 @@ var Algorithm = solve.Algorithm{
 		{Name: "rho-global", Usage: "evaporation where a non-dominated placement lays pheromone", Default: 0.35, Max: 1},
 		{Name: "candidates", Usage: "most VMs without pheromone that an ant weighs at once", Default: 500, Min: 1, Max: 1e7, Integer: true},
 	},
-	Solve: run,
+	CountsEvaluations: true,
+	Solve:             run,
 }
 
 func run(job *solve.Job) {
@@ -35,6 +36,7 @@ func run(job *solve.Job) {
 	var best front
 	// On an empty cluster first fit only sets the level of pheromone: the answer must be an ant's.
 	if p.Running() {
+		job.Evaluate()
 		job.Offer(first)
 		best.add(reference)
 	}

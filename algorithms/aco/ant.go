@@ -46,6 +46,9 @@ func newAnt(job *solve.Job, blank *placement.State, trails *trails) *ant {
 
 // walk builds a placement and offers it. It returns nil if that is no result.
 func (a *ant) walk(random *rand.Rand) *tour {
+	if !a.job.Evaluate() {
+		return nil
+	}
 	s := a.state
 	s.CopyFrom(a.blank)
 	a.random, a.waiting, a.power, a.wastage = random, s.Unplaced(), 0, 0

@@ -29,8 +29,9 @@ var Algorithm = solve.Algorithm{
 		{Name: "search", Usage: "the colony, or as a control random positions, or best fit on random orders",
 			Choices: []string{"bats", "positions", "orders"}},
 	},
-	Revision: 1,
-	Solve:    run,
+	Revision:          1,
+	CountsEvaluations: true,
+	Solve:             run,
 }
 
 func run(job *solve.Job) {

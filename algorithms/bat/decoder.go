@@ -34,6 +34,7 @@ func (s *space) atHosts() point {
 // repair places the VMs that have no valid host and no others, and returns the position of the outcome.
 func (d *decoder) repair() point {
 	at := d.atHosts()
+	d.job.Evaluate()
 	d.state.CopyFrom(d.problem.Start())
 	d.assign(&at, d.state.Unplaced())
 	copy(at.centers, at.means)
@@ -55,7 +56,7 @@ func (d *decoder) cluster(rounds int, random *rand.Rand) point {
 // evaluate decodes a position, and fills in its fitness and its means.
 func (d *decoder) evaluate(at *point, order []int32) {
 	at.fitness = unfit
-	if d.job.Stopped() {
+	if !d.job.Evaluate() {
 		return
 	}
 	d.state.CopyFrom(d.blank)

@@ -25,7 +25,8 @@ var Algorithm = solve.Algorithm{
 		{Name: "inversion", Usage: "share of the population whose groups are reordered in a generation", Default: 0.25, Max: 1},
 		{Name: "dissolve", Usage: "groups that a mutation dissolves, the emptiest among them", Default: 3, Min: 1, Max: 1000, Integer: true},
 	},
-	Solve: run,
+	CountsEvaluations: true,
+	Solve:             run,
 }
 
 func run(job *solve.Job) {
@@ -87,7 +88,7 @@ func newNursery(job *solve.Job) *nursery {
 func (n *nursery) breed(count int, bear func(b *breeder, child int) *individual) population {
 	children := make(population, count)
 	n.job.Parallel(count, func(worker, child int) {
-		if b := n.breeders[worker]; !n.job.Stopped() {
+		if b := n.breeders[worker]; n.job.Evaluate() {
 			b.reset(n.job.Rand(1 + n.born + child))
 			children[child] = bear(b, child)
 		}

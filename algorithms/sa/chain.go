@@ -30,7 +30,7 @@ func newChain(job *solve.Job, s *placement.State, random *rand.Rand) *chain {
 // walk tries one iteration's steps.
 func (c *chain) walk(temperature float64) {
 	vms := len(c.state.Problem.VMs)
-	for step := 0; step < c.steps && !c.job.Stopped(); step++ {
+	for step := 0; step < c.steps && c.job.Evaluate(); step++ {
 		// A rise passes with probability e^(−rise ÷ temperature): the Metropolis rule.
 		tolerance := temperature * c.random.ExpFloat64()
 		if v := int32(c.random.IntN(vms)); c.random.Float64() < c.swaps {

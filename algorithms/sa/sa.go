@@ -23,13 +23,15 @@ var Algorithm = solve.Algorithm{
 		{Name: "steps", Usage: "steps tried at each temperature", Default: 10000, Min: 1, Max: 1e9, Integer: true},
 		{Name: "swaps", Usage: "share of the steps that swap two VMs instead of moving one", Default: 0.5, Max: 1},
 	},
-	Revision: 1,
-	Solve:    run,
+	Revision:          1,
+	CountsEvaluations: true,
+	Solve:             run,
 }
 
 func run(job *solve.Job) {
 	p := job.Problem
 	first := rebuild.Repaired(p, job.Stopped)
+	job.Evaluate()
 	job.Offer(first)
 	if len(p.VMs) == 0 || len(p.Hosts) == 0 {
 		return

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/vmpack/vmpack/internal/suggest"
 )
@@ -21,6 +23,9 @@ type Spec struct {
 	Integer  bool
 	Choices  []string
 }
+
+// Any takes parameters of any name, if it is the only Spec. Each is a number, or else a word.
+var Any = Spec{Name: "*"}
 
 // Range describes the values that the parameter takes.
 func (s Spec) Range() string {
@@ -64,6 +69,9 @@ type Values map[string]any
 
 // Parse applies settings, given as name → text, to the defaults of specs.
 func Parse(specs []Spec, settings map[string]string) (Values, error) {
+	if len(specs) == 1 && specs[0].Name == Any.Name {
+		return parseAny(settings)
+	}
 	values := make(Values, len(specs))
 	names := make([]string, len(specs))
 	for i, spec := range specs {
@@ -82,6 +90,39 @@ func Parse(specs []Spec, settings map[string]string) (Values, error) {
 			return nil, err
 		}
 		values[name] = value
+	}
+	return values, nil
+}
+
+var plainName = regexp.MustCompile(`^\pL[\pL\d_.+-]*$`)
+
+// CheckName refuses a name that could not stand in a grid, in a label or in a cell of a spreadsheet.
+func CheckName(name string) error {
+	if !plainName.MatchString(name) {
+		return fmt.Errorf("the name %.80q must start with a letter, and go on with letters, digits or _.+-", name)
+	}
+	return nil
+}
+
+func parseAny(settings map[string]string) (Values, error) {
+	values := make(Values, len(settings))
+	for _, name := range slices.Sorted(maps.Keys(settings)) {
+		if err := CheckName(name); err != nil {
+			return nil, err
+		}
+		text := settings[name]
+		whole, wholeErr := strconv.Atoi(text)
+		number, err := strconv.ParseFloat(text, 64)
+		switch {
+		case text == "" || strings.ContainsFunc(text, unicode.IsSpace):
+			return nil, fmt.Errorf("parameter %s must be a number or one word, not %.80q", name, text)
+		case wholeErr == nil:
+			values[name] = whole
+		case err == nil && math.Abs(number) <= math.MaxFloat64:
+			values[name] = number
+		default:
+			values[name] = text
+		}
 	}
 	return values, nil
 }

@@ -32,6 +32,7 @@ type Result struct {
 	Seed        int
 	Workers     int
 	Iterations  int           // that were begun
+	Evaluations int           // counted only under a limit on them
 	Elapsed     time.Duration // from Options.Began until the placement was verified
 	FoundAfter  time.Duration // from Options.Began until its score was first reached; 0 for the current placement
 	Interrupted bool          // the context ended before the search did
@@ -66,6 +67,7 @@ type Standing struct {
 	Bound           float64       // no placement of all VMs has a lower total
 	At              time.Duration // when the score or the bound last changed
 	FoundAfter      time.Duration // when the score was first reached
+	Evaluations     int           // made by then, if they are counted
 }
 
 // Declined tells of a placement that costs less to run than the result, but not by the default price of its migrations.

@@ -32,6 +32,8 @@ type Behavior struct {
 	AlwaysPeak bool
 	// Consolidate, if set, is called at the start of every step of a timeline but the first.
 	Consolidate func(*View)
+	// Finish, if set, is called when the run ends, with a nil result if it has none. Its error fails the run.
+	Finish func(*Result) error
 	// NewScheduler is called once, before the first task arrives.
 	NewScheduler func(*Cluster) Scheduler
 }

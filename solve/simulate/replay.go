@@ -30,7 +30,7 @@ type replay struct {
 	migrations []migration   // under way, by their ends
 	waves      [][]plan.Move // still to start in this step
 	waveEnd    float64
-	fault      error // of a search that the policy called
+	fault      error // of the policy, or of a search that it called
 }
 
 func replayTimeline(f *fleet, result *Result) (err error) {

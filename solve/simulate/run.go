@@ -76,13 +76,20 @@ func Run(ctx context.Context, in *instance.Instance, policy Policy, opts Options
 	if policy.Tasks {
 		run = executeTasks
 	}
+	finish := f.behavior.Finish
+	if finish == nil {
+		finish = func(*Result) error { return nil }
+	}
 	if err := run(f, r); err != nil {
-		return nil, err
+		return nil, cmp.Or(err, finish(nil))
 	}
 	if r.Unplaced = f.unplaced; len(r.Unplaced) > 0 || r.Tasks != nil && r.Tasks.Unfinished > 0 {
 		r.Status = solve.Partial
 	}
 	r.Seconds = time.Since(began).Seconds()
+	if err := finish(r); err != nil {
+		return nil, err
+	}
 	return r, nil
 }
 

@@ -46,6 +46,25 @@ func (w *View) open() {
 // Step returns the number of the step that begins.
 func (w *View) Step() int { return w.replay.step }
 
+// Steps returns the number of steps in the run.
+func (w *View) Steps() int { return w.replay.in.Timeline.Steps }
+
+// Seed returns that of the run.
+func (w *View) Seed() int { return w.replay.opts.Seed }
+
+// Stopped reports whether the run has been interrupted.
+func (w *View) Stopped() bool { return w.replay.ctx.Err() != nil }
+
+// Fail ends the run without a result.
+func (w *View) Fail(cause error) { w.replay.fault = cause }
+
+// LastStep returns the mean watts of the step that has ended, and the share of active hosts that were overloaded in it.
+func (w *View) LastStep() (watts, overload float64) {
+	periods := w.replay.accounts.periods
+	p := periods[min(w.Step(), len(periods))-1]
+	return share(p.watts, p.seconds), share(p.overloaded, p.active)
+}
+
 // Loads returns, by VM, the CPU that it asked for when it was last seen. For a VM that has just arrived that is its full demand.
 func (w *View) Loads() []float64 { return w.replay.seen }
 
