@@ -12,6 +12,7 @@ import (
 	"github.com/vmpack/vmpack/algorithms/ga"
 	"github.com/vmpack/vmpack/algorithms/greedy"
 	"github.com/vmpack/vmpack/algorithms/htes"
+	"github.com/vmpack/vmpack/algorithms/nsga2"
 	"github.com/vmpack/vmpack/algorithms/sa"
 	"github.com/vmpack/vmpack/internal/suggest"
 	"github.com/vmpack/vmpack/solve"
@@ -41,10 +42,11 @@ func All() []solve.Algorithm {
 		dceers.Algorithm,
 		ga.Algorithm,
 		sa.Algorithm,
+		nsga2.Algorithm,
 	}
 }
 
-// Named returns the algorithm with the given name.
-func Named(name string) (solve.Algorithm, error) {
-	return suggest.Find("algorithm", name, All(), func(a solve.Algorithm) string { return a.Name })
+// Named returns the algorithm with the given name, among All and the caller's own.
+func Named(name string, own ...solve.Algorithm) (solve.Algorithm, error) {
+	return suggest.Find("algorithm", name, append(All(), own...), func(a solve.Algorithm) string { return a.Name })
 }

@@ -105,7 +105,7 @@ func TestRightAnswers(t *testing.T) {
 			}
 			t.Run(c.name, func(t *testing.T) {
 				in := testkit.Parse(t, c.json)
-				got := testkit.Named(in, testkit.Solve(t, in, algorithm, shortRun).Assignment)
+				got := testkit.Named(in, testkit.Solve(t, in, algorithm, solve.Options{Iterations: 2, Workers: 2}).Assignment)
 				if !slices.ContainsFunc(c.want, func(want placed) bool { return cmp.Equal(want, got) }) {
 					t.Errorf("got %v, want one of %v", got, c.want)
 				}

@@ -32,7 +32,7 @@ func Default(in *instance.Instance) string {
 	return "mqlb"
 }
 
-// Named returns the policy with the given name.
-func Named(name string) (simulate.Policy, error) {
-	return suggest.Find("policy", name, All(), func(p simulate.Policy) string { return p.Name })
+// Named returns the policy with the given name, among All and the caller's own.
+func Named(name string, own ...simulate.Policy) (simulate.Policy, error) {
+	return suggest.Find("policy", name, append(All(), own...), func(p simulate.Policy) string { return p.Name })
 }

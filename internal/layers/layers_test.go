@@ -16,7 +16,8 @@ const module = "github.com/vmpack/vmpack/"
 
 // layers lists folders from the top down. A folder that is not listed belongs to its parent's layer.
 var layers = [][]string{
-	{".", "internal/cli", "internal/testkit", "algorithms/internal/pricing/pricingtest"},
+	{".", "benchmarks/command"},
+	{"internal/cli", "internal/testkit", "algorithms/conformance", "algorithms/internal/pricing/pricingtest"},
 	{"internal/cli/report"},
 	{"benchmarks"},
 	{"algorithms/policies"},
