@@ -18,8 +18,9 @@ const (
 // cell holds the runs of one algorithm on one instance.
 type cell struct {
 	tally
-	values, totals, seconds []float64 // of the complete runs
-	unplaced                float64   // in all runs
+	values, totals, seconds []float64     // of the complete runs
+	fronts                  [][][]float64 // likewise, if the metric is an indicator
+	unplaced                float64       // in all runs
 	settings                settings
 	mixesSettings           bool
 	mean, score             float64 // the score is the rounded mean, negated if higher is better
@@ -47,6 +48,9 @@ func (c *cell) add(r run) {
 	case complete:
 		c.mixesSettings = c.mixesSettings || len(c.values) > 0 && r.settings != c.settings
 		c.settings = r.settings
+		if r.front != nil {
+			c.fronts = append(c.fronts, r.front)
+		}
 		c.values, c.totals, c.seconds = append(c.values, r.value), append(c.totals, r.total), append(c.seconds, r.seconds)
 	}
 }

@@ -16,9 +16,13 @@ var (
 	seedColumn, statusColumn, unplacedColumn = optional("seed"), optional("status"), optional("unplaced")
 	groupColumn, vmsColumn, hashColumn       = optional("group"), optional("vms"), optional("instance_hash")
 	boundColumn, secondsColumn               = optional("lower_bound"), optional("seconds")
+	termsColumn, versionColumn               = optional("terms"), optional("version")
+	evaluationsColumn                        = optional("evaluations")
 
-	problemColumns  = [...]*table.Column{optional("weights"), optional("fresh"), optional("model")}
-	settingsColumns = [...]*table.Column{optional("parameters"), optional("workers"), optional("time_limit"), optional("iteration_limit")}
+	problemColumns  = [...]*table.Column{optional("weights"), optional("fresh"), optional("model"), termsColumn}
+	settingsColumns = [...]*table.Column{
+		optional("parameters"), optional("workers"), optional("time_limit"), optional("iteration_limit"), optional("evaluation_limit"),
+	}
 )
 
 func required(names ...string) *table.Column { return &table.Column{Names: names} }

@@ -18,7 +18,9 @@ type Comparison struct {
 	common   []*instance // on which every algorithm ran
 	ranks    [][]float64 // of the algorithms, on each common instance
 	gap      gapRule
+	control  int // an algorithm, or noControl
 	warnings []string
+	caveat   string // for the first table
 }
 
 // Compare ranks the runs read so far. Gaps are measured from the reference, which may be nil.
@@ -34,6 +36,11 @@ func (r *Runs) Compare(reference *Reference) (*Comparison, error) {
 	}
 	r.sort()
 	c := &Comparison{Runs: r}
+	if err := c.findControl(); err != nil {
+		return nil, err
+	}
+	c.markUnverified()
+	c.rateFronts()
 	c.rank()
 	if err := c.setBaselines(reference); err != nil {
 		return nil, err

@@ -19,7 +19,7 @@ import (
 // mostConvergenceFigures is the number of instances whose traces are drawn.
 const mostConvergenceFigures = 20
 
-// traces holds, for one algorithm on one instance, each seed's values (Y) over the seconds (X).
+// traces holds, for one algorithm on one instance, each seed's values (Y) over the seconds or the evaluations (X).
 type traces map[string]plotter.XYs
 
 // tracedColumn is the traces of one column for one cell.
@@ -35,7 +35,7 @@ type course struct {
 }
 
 var courses = []course{
-	{optional("watts"), "power", "watts"}, {optional("hosts"), "hosts", "active hosts"}, {optional("migrations"), "migrations", "migrations per period"},
+	{optional("watts"), "power", "power (W)"}, {optional("hosts"), "hosts", "active hosts"}, {optional("migrations"), "migrations", "migrations per period"},
 }
 
 // Convergence reads a CSV file of traces, and returns figures for each of the first instances in it:
@@ -43,8 +43,9 @@ var courses = []course{
 func (c *Comparison) Convergence(source io.Reader, name string) ([]Figure, error) {
 	var traced []*instance
 	tracesOf, simulated := map[tracedColumn]traces{}, false
+	axis := "time (s)"
 	time := required("seconds")
-	columns := []*table.Column{instanceColumn, algorithmColumn, time, totalColumn, seedColumn, unplacedColumn}
+	columns := []*table.Column{instanceColumn, algorithmColumn, time, totalColumn, seedColumn, unplacedColumn, evaluationsColumn}
 	for _, course := range courses {
 		columns = append(columns, course.column)
 	}
@@ -60,12 +61,16 @@ func (c *Comparison) Convergence(source io.Reader, name string) ([]Figure, error
 			}
 			traced = append(traced, in)
 		}
+		x := seconds
+		if evaluations := row.Figure(evaluationsColumn); isFinite(evaluations) {
+			x, axis = evaluations, "evaluations"
+		}
 		add := func(column *table.Column) {
 			key, seed := tracedColumn{in.cells[algorithm], column}, row.Text(seedColumn)
 			if tracesOf[key] == nil {
 				tracesOf[key] = traces{}
 			}
-			tracesOf[key][seed] = append(tracesOf[key][seed], plotter.XY{X: seconds, Y: row.Figure(column)})
+			tracesOf[key][seed] = append(tracesOf[key][seed], plotter.XY{X: x, Y: row.Figure(column)})
 		}
 		if simulated = row.Text(courses[0].column) != ""; !simulated {
 			add(totalColumn)
@@ -82,25 +87,29 @@ func (c *Comparison) Convergence(source io.Reader, name string) ([]Figure, error
 	if len(traced) == 0 {
 		return nil, fmt.Errorf("%s has no trace of a complete run that is compared", name)
 	}
-	draw := c.convergenceFigure
-	if simulated {
-		draw = c.courseFigures
-	}
 	var all []Figure
 	for i, in := range traced {
-		all = append(all, draw(fmt.Sprintf("%02d-%s", i+1, unsafeInFileName.ReplaceAllString(label(in.name), "-")), in, tracesOf)...)
+		if simulated {
+			all = append(all, c.courseFigures(in.fileName(i), in, tracesOf)...)
+		} else {
+			all = append(all, c.convergenceFigure(in.fileName(i), axis, in, tracesOf)...)
+		}
 	}
 	return all, nil
 }
 
 var unsafeInFileName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
 
+func (in *instance) fileName(position int) string {
+	return fmt.Sprintf("%02d-%s", position+1, unsafeInFileName.ReplaceAllString(label(in.name), "-"))
+}
+
 func (c *Comparison) courseFigures(name string, in *instance, tracesOf map[tracedColumn]traces) (all []Figure) {
 	for _, course := range courses {
 		chart := figures.Chart{XLabel: "simulated hours", YLabel: course.axis, Steps: true}
 		caption := fmt.Sprintf("The course of the simulation on %s: %s, as the median over the seeds, without the peak of the first placement.", in.name, course.axis)
 		all = append(all, c.chart(course.name+"-"+name, caption, chart, func(algorithm int) plotter.XYs {
-			steps := tracesOf[tracedColumn{in.cells[algorithm], course.column}].median()
+			steps := tracesOf[tracedColumn{in.cells[algorithm], course.column}].quantile(0.5)
 			for i := range steps {
 				steps[i].X /= 3600
 			}
@@ -122,24 +131,34 @@ func afterFirstPeak(steps plotter.XYs) plotter.XYs {
 	return steps[opening:]
 }
 
-func (c *Comparison) convergenceFigure(name string, in *instance, tracesOf map[tracedColumn]traces) []Figure {
-	chart := figures.Chart{XLabel: "seconds", YLabel: "total", Steps: true}
+func (c *Comparison) convergenceFigure(name, axis string, in *instance, tracesOf map[tracedColumn]traces) []Figure {
+	chart := figures.Chart{XLabel: axis, YLabel: "total", Steps: true}
 	medians, start := make([]plotter.XYs, len(in.cells)), math.Inf(1)
 	for algorithm, cell := range in.cells {
-		if medians[algorithm] = tracesOf[tracedColumn{cell, totalColumn}].median(); len(medians[algorithm]) > 0 {
+		if medians[algorithm] = tracesOf[tracedColumn{cell, totalColumn}].quantile(0.5); len(medians[algorithm]) > 0 {
 			start = min(start, medians[algorithm][0].X)
 		}
 	}
 	if in.bound > 0 {
 		chart.Series = []figures.Series{{Label: "lower bound", Style: len(c.algorithms), Points: plotter.XYs{{X: start, Y: in.bound}}}}
 	}
-	caption := fmt.Sprintf("Convergence on %s: the median over the seeds of the best total so far.", in.name)
-	return c.chart("convergence-"+name, caption, chart, func(algorithm int) plotter.XYs { return medians[algorithm] })
+	caption := fmt.Sprintf("Convergence on %s: the median over the seeds of the best total so far, in a band between the quartiles.", in.name)
+	drawn := c.chart("convergence-"+name, caption, chart, func(algorithm int) plotter.XYs { return medians[algorithm] })
+	for _, figure := range drawn {
+		lines := figure.Drawing.(figures.Chart).Series
+		for i, line := range lines {
+			if line.Style < len(in.cells) {
+				seeds := tracesOf[tracedColumn{in.cells[line.Style], totalColumn}]
+				lines[i].Low, lines[i].High = seeds.quantile(0.25), seeds.quantile(0.75)
+			}
+		}
+	}
+	return drawn
 }
 
-// median returns the steps of the seeds' median total, the worse of the middle two. A seed without
-// an answer yet counts as worst, so the line starts once more than half of them have one.
-func (t traces) median() plotter.XYs {
+// quantile returns the steps of a quantile of the seeds' totals, the worse of two that are as near. A seed
+// without an answer yet counts as worst, so the median starts once more than half of them have one.
+func (t traces) quantile(share float64) plotter.XYs {
 	var times []float64
 	seeds := slices.Collect(maps.Values(t))
 	for _, trace := range seeds {
@@ -159,7 +178,7 @@ func (t traces) median() plotter.XYs {
 			}
 		}
 		slices.Sort(totals)
-		if total := totals[len(totals)/2]; isFinite(total) && (len(steps) == 0 || total != steps[len(steps)-1].Y) {
+		if total := totals[int(share*float64(len(totals)))]; isFinite(total) && (len(steps) == 0 || total != steps[len(steps)-1].Y) {
 			steps = append(steps, plotter.XY{X: time, Y: total})
 		}
 	}

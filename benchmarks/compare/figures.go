@@ -22,7 +22,7 @@ type Figure struct {
 // Figures returns those for which the runs have data.
 func (c *Comparison) Figures() []Figure {
 	return slices.Concat(c.rankFigure(), c.profileFigure(), c.boxFigure(),
-		c.sizeFigure(c.meanMeasure()), c.sizeFigure(c.gapMeasure()), c.sizeFigure(timeMeasure()))
+		c.sizeFigure(c.meanMeasure()), c.sizeFigure(c.gapMeasure()), c.sizeFigure(timeMeasure()), c.frontFigures())
 }
 
 // label shortens a name that would leave no room for the drawing.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/vmpack/vmpack/benchmarks/figures"
 )
 
 // A measure is a figure that a table or a chart shows for each algorithm.
@@ -17,7 +19,8 @@ type measure struct {
 
 func (c *Comparison) meanMeasure() measure {
 	return measure{
-		name: "mean", title: fmt.Sprintf("Mean %s (%s is better)", c.options.Metric, c.options.Better), axis: c.options.Metric,
+		name: "mean", title: fmt.Sprintf("Mean %s (%s is better)", c.options.Metric, c.options.Better),
+		axis:   figures.WithUnit(c.options.Metric),
 		better: c.options.Better, decimals: fittingDecimals, showsDeviation: true,
 		ofRuns: func(_ *instance, cell *cell) []float64 { return cell.values },
 	}
@@ -44,7 +47,7 @@ func (c *Comparison) gapMeasure() measure {
 
 func timeMeasure() measure {
 	return measure{
-		name: "time", title: "Mean time, in seconds", axis: "seconds",
+		name: "time", title: "Mean time, in seconds", axis: "time (s)",
 		decimals: func([]Entry) int { return threeDigits },
 		ofRuns:   func(_ *instance, cell *cell) []float64 { return cell.seconds },
 	}

@@ -8,6 +8,7 @@ import (
 
 // A Report is what the writers of every format are given.
 type Report struct {
+	Metric   string
 	Tables   []Table
 	Figures  []Figure // shown by HTML alone
 	Warnings []string
@@ -39,13 +40,17 @@ type Entry struct {
 
 // TableNames lists the tables that a report can have, in their order.
 func TableNames() []string {
-	return []string{"mean", "best", "gap", "time", "summary", "friedman", "pairs"}
+	return []string{"mean", "best", "gap", "time", "summary", "friedman", "control", "pairs", "seeds"}
 }
 
 // Report returns the tables with the given names, or without names all for which the runs have data.
 func (c *Comparison) Report(names ...string) Report {
 	severalSeeds := c.anyCell(func(_ *instance, cell *cell) bool { return len(cell.values) > 1 })
 	valuesOf := func(m measure) func() Table { return func() Table { return c.valueTable(m) } }
+	pairs := 0
+	for range c.pairs {
+		pairs++
+	}
 	kinds := map[string]struct {
 		hasData bool
 		build   func() Table
@@ -57,12 +62,17 @@ func (c *Comparison) Report(names ...string) Report {
 		"summary":  {true, c.summaryTable},
 		"friedman": {len(c.algorithms) > 2, c.friedmanTable},
 		"pairs":    {len(c.algorithms) > 1, c.pairsTable},
+		"control":  {c.control != noControl, c.controlTable},
+		"seeds":    {severalSeeds && pairs > 0 && pairs*len(c.instances) <= mostSeedTests, c.seedsTable},
 	}
-	report := Report{Warnings: c.warnings}
+	report := Report{Metric: c.options.Metric, Warnings: c.warnings}
 	for _, name := range TableNames() {
 		if kind := kinds[name]; slices.Contains(names, name) || len(names) == 0 && kind.hasData {
 			report.Tables = append(report.Tables, kind.build())
 		}
+	}
+	if c.caveat != "" && len(report.Tables) > 0 {
+		report.Tables[0].Notes = append(report.Tables[0].Notes, c.caveat)
 	}
 	return report
 }

@@ -32,6 +32,9 @@ type run struct {
 	place                                             table.Place
 	instance, group, algorithm, hash                  string
 	problem                                           string // how the sweep changed the instance
+	terms                                             string
+	front                                             [][]float64
+	verified                                          bool
 	settings                                          settings
 	outcome                                           outcome
 	seed, vms, value, total, bound, seconds, unplaced float64
@@ -43,20 +46,29 @@ type settings [len(settingsColumns)]string
 func runColumns(metric *table.Column) []*table.Column {
 	return slices.Concat([]*table.Column{
 		instanceColumn, algorithmColumn, totalColumn, metric, seedColumn, statusColumn, unplacedColumn,
-		groupColumn, vmsColumn, hashColumn, boundColumn, secondsColumn,
+		groupColumn, vmsColumn, hashColumn, boundColumn, secondsColumn, versionColumn,
 	}, problemColumns[:], settingsColumns[:])
 }
 
 // parseRun leaves its faults in the row.
-func parseRun(row table.Row, metric *table.Column) run {
+func parseRun(row table.Row, metric *table.Column, ofFront bool) run {
 	r := run{
 		place:    row.Place(),
 		instance: nameIn(row, instanceColumn), algorithm: nameIn(row, algorithmColumn),
 		group: csvtext.Unescape(row.Text(groupColumn)), hash: row.Text(hashColumn),
 
 		seed: known(row.Figure(seedColumn), noSeed), vms: row.Figure(vmsColumn),
-		total: row.Figure(totalColumn), value: row.Figure(metric), bound: row.Figure(boundColumn),
+		total: row.Figure(totalColumn), bound: row.Figure(boundColumn),
 		seconds: row.Figure(secondsColumn), unplaced: known(row.Figure(unplacedColumn), 0),
+	}
+	r.terms, r.verified = row.Text(termsColumn), row.Text(versionColumn) != ""
+	if ofFront {
+		r.front = frontIn(row, metric)
+	} else {
+		r.value = row.Figure(metric)
+	}
+	if ofFront && r.front == nil {
+		r.value = math.NaN()
 	}
 	for i, column := range settingsColumns {
 		r.settings[i] = row.Text(column)

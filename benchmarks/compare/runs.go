@@ -5,7 +5,7 @@
 //	comparison, err := runs.Compare(nil)
 //	err = compare.WriteMarkdown(os.Stdout, comparison.Report())
 //
-// The unit of every test is the instance: the seeds of an algorithm on it are first reduced to their mean.
+// Tests across instances first reduce the seeds of an algorithm on each to their mean.
 package compare
 
 import (
@@ -20,10 +20,11 @@ import (
 
 // Options say what to compare. The zero value compares the totals of all runs.
 type Options struct {
-	Metric     string    // a numeric column; "total" if empty
+	Metric     string    // a numeric column, "hypervolume" or "igd+"; "total" if empty
 	Better     Direction // of the metric
 	Algorithms []string  // patterns in which * is any text; none keeps all
 	Instances  []string  // likewise, for the name or the group
+	Control    string    // if set, the algorithm that all others are tested against
 	Rows       Rows
 	Relative   bool    // test differences as shares of the larger value
 	Alpha      float64 // the level of the tests; 0.05 if 0
@@ -41,7 +42,7 @@ const (
 
 // HigherIsBetter lists the columns of a sweep that are better when higher.
 func HigherIsBetter() []string {
-	return []string{"balance", "evenness", "mean_utilization", "lower_bound", "on_time", "finished"}
+	return []string{"balance", "evenness", "mean_utilization", "lower_bound", "on_time", "finished", "hypervolume"}
 }
 
 // Rows says what a row of a table stands for.
@@ -66,7 +67,8 @@ type Runs struct {
 	instances                     []*instance
 	instanceNamed                 map[string]*instance
 	seen                          map[runKey]table.Place
-	unmeasured                    int // complete runs that have no value of the metric
+	unverified                    map[string]bool // by algorithm
+	unmeasured                    int             // complete runs that have no value of the metric
 }
 
 type instance struct {
@@ -75,6 +77,8 @@ type instance struct {
 	bound         float64 // the best lower bound of any run
 	baseline      float64 // what gaps are measured from
 	hash, problem fact
+	terms         string  // of its fronts
+	objectives    int     // the numbers in each of their points
 	cells         []*cell // by algorithm; nil where it did not run
 }
 
@@ -108,14 +112,20 @@ func NewRuns(options Options) *Runs {
 	return &Runs{
 		options: options, keepsAlgorithm: newFilter(options.Algorithms), keepsInstance: newFilter(options.Instances),
 		algorithmIndex: map[string]int{}, instanceNamed: map[string]*instance{}, seen: map[runKey]table.Place{},
+		unverified: map[string]bool{},
 	}
 }
 
 // Read adds the runs of a CSV file that has the columns instance, algorithm and total.
 // It refuses a run that it has seen before, and an instance whose hash or objective has changed.
 func (r *Runs) Read(source io.Reader, name string) error {
-	metric := required(r.options.Metric)
-	return scan(source, name, "runs", runColumns(metric), func(row table.Row) error { return r.add(parseRun(row, metric)) })
+	metric, ofFront := required(r.options.Metric), indicators[r.options.Metric] != nil
+	if ofFront {
+		metric = required("front")
+	}
+	return scan(source, name, "runs", runColumns(metric), func(row table.Row) error {
+		return r.add(parseRun(row, metric, ofFront))
+	})
 }
 
 func (r *Runs) add(run run) error {
@@ -138,6 +148,9 @@ func (r *Runs) add(run run) error {
 		return fmt.Errorf("this run of %q on %q doubles that in %v; remove one, or give it another seed or algorithm name", run.algorithm, in.name, first)
 	}
 	r.seen[key] = run.place
+	if !run.verified {
+		r.unverified[run.algorithm] = true
+	}
 
 	in.cells = append(in.cells, make([]*cell, max(0, algorithm+1-len(in.cells)))...)
 	if in.cells[algorithm] == nil {
@@ -171,7 +184,13 @@ func (in *instance) learn(run run) error {
 		return fmt.Errorf("instance %q has the hash %q, but %q in %v; these are two instances, so rename one", in.name, run.hash, in.hash.text, in.hash.place)
 	}
 	if !in.problem.agrees(run.problem, run.place) {
-		return fmt.Errorf("instance %q was solved with other -weight, -fresh or -model flags in %v; compare these runs apart", in.name, in.problem.place)
+		return fmt.Errorf("instance %q was solved with other -weight, -fresh, -terms or -model flags in %v; compare these runs apart", in.name, in.problem.place)
+	}
+	if run.front != nil {
+		in.terms, in.objectives = cmp.Or(in.terms, run.terms), cmp.Or(in.objectives, len(run.front[0]))
+		if len(run.front[0]) != in.objectives {
+			return fmt.Errorf("this front on %q has %d terms, but an earlier one has %d", in.name, len(run.front[0]), in.objectives)
+		}
 	}
 	in.group = cmp.Or(in.group, run.group)
 	if math.IsNaN(in.vms) {

@@ -66,14 +66,14 @@ func (c *Comparison) duel(a, b int) duel {
 
 const tooLittleData = "too little data"
 
-func (d duel) verdict(adjustedP, alpha float64, pairs int) string {
-	leastP := math.Ldexp(2, -(d.wins + d.losses)) // had one side won them all
-	switch {
-	case adjustedP <= alpha && d.Effect > 0:
+// verdict is given the adjusted p of a test, and the least one that as much data could have given.
+func (c *Comparison) verdict(adjustedP, leastP float64, ahead bool) string {
+	switch alpha := c.options.Alpha; {
+	case adjustedP <= alpha && ahead:
 		return "better"
 	case adjustedP <= alpha:
 		return "worse"
-	case leastP*float64(pairs) > alpha:
+	case leastP > alpha:
 		return tooLittleData
 	}
 	return "not significant"
@@ -82,11 +82,9 @@ func (d duel) verdict(adjustedP, alpha float64, pairs int) string {
 func (c *Comparison) pairsTable() Table {
 	var duels []duel
 	var p []float64
-	for a := range c.algorithms {
-		for b := a + 1; b < len(c.algorithms); b++ {
-			d := c.duel(a, b)
-			duels, p = append(duels, d), append(p, d.P)
-		}
+	for a, b := range c.pairs {
+		d := c.duel(a, b)
+		duels, p = append(duels, d), append(p, d.P)
 	}
 	table := Table{
 		Name: "pairs", Title: "Wilcoxon signed-rank tests, first algorithm against second",
@@ -95,7 +93,8 @@ func (c *Comparison) pairsTable() Table {
 	lacksData := false
 	for i, adjusted := range stats.Holm(p) {
 		d := duels[i]
-		verdict := d.verdict(adjusted, c.options.Alpha, len(duels))
+		leastP := math.Ldexp(2, -(d.wins + d.losses)) // had one side won them all
+		verdict := c.verdict(adjusted, leastP*float64(len(duels)), d.Effect > 0)
 		lacksData = lacksData || verdict == tooLittleData
 		table.Rows = append(table.Rows, Row{d.a + " vs " + d.b, []Entry{
 			count(d.wins), count(d.ties), count(d.losses),

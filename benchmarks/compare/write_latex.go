@@ -42,7 +42,11 @@ func WriteLaTeX(w io.Writer, report Report) error {
 	for _, table := range report.Tables {
 		parts := table.pages()
 		for i, part := range parts {
-			writeLaTeXTable(out, part)
+			label := "tab:" + table.Name + "-" + unsafeInFileName.ReplaceAllString(report.Metric, "-")
+			if i > 0 {
+				label += fmt.Sprintf("-%d", i+1)
+			}
+			writeLaTeXTable(out, part, label)
 			if i%2 == 1 && len(parts) > 2 { // LaTeX holds only so many floats
 				fmt.Fprintln(out, `\clearpage`)
 			}
@@ -52,8 +56,8 @@ func WriteLaTeX(w io.Writer, report Report) error {
 	return out.Flush()
 }
 
-func writeLaTeXTable(out io.Writer, table Table) {
-	fmt.Fprintf(out, "\n\\begin{table}[htbp]\n\\centering\\small\n\\caption{%s}\\smallskip\n", latexText(table.Title))
+func writeLaTeXTable(out io.Writer, table Table, label string) {
+	fmt.Fprintf(out, "\n\\begin{table}[htbp]\n\\centering\\small\n\\caption{%s}\\label{%s}\\smallskip\n", latexText(table.Title), label)
 	if len(table.Rows) > 0 {
 		fmt.Fprintf(out, "\\begin{tabular}{l%s}\n\\toprule\n", strings.Repeat("r", len(table.Columns)-1))
 		bold := emphasis(`\textbf{`, `}`)

@@ -1,6 +1,8 @@
 package figures
 
 import (
+	"image/color"
+	"slices"
 	"sort"
 
 	"gonum.org/v1/plot"
@@ -15,6 +17,8 @@ type Series struct {
 	Label  string
 	Style  int // the same number gives the same dashes, marker and color in every chart
 	Points plotter.XYs
+	// Low and High, if set, are the steps between which a band is shaded.
+	Low, High plotter.XYs
 }
 
 // A Chart shows lines, with a legend beside them. An axis that spans a wide range is logarithmic.
@@ -22,6 +26,7 @@ type Chart struct {
 	XLabel, YLabel string
 	Series         []Series // each with a point at least
 	Steps          bool     // a value holds until the next point, and the last one to the right edge
+	Scatter        bool     // points are marked, and not joined
 	Shares         bool     // Y runs from 0 to 1
 }
 
@@ -54,7 +59,13 @@ func (c Chart) draw(canvas draw.Canvas) error {
 			return err
 		}
 		line.LineStyle, lines[i] = lineStyle(series.Style), line
+		if c.Scatter {
+			line.Color = color.Transparent
+		}
 		p.Add(line)
+		for _, point := range slices.Concat(series.Low, series.High) {
+			p.Y.Min, p.Y.Max = min(p.Y.Min, point.Y), max(p.Y.Max, point.Y)
+		}
 	}
 	if c.Shares {
 		p.Y.Min, p.Y.Max = 0, 1
@@ -66,6 +77,12 @@ func (c Chart) draw(canvas draw.Canvas) error {
 	}
 	for i, line := range lines {
 		markers := &plotter.Scatter{XYs: thinned(line.XYs, 30), GlyphStyle: markerStyle(c.Series[i].Style)}
+		if c.Scatter {
+			markers.XYs = line.XYs
+		}
+		if series := c.Series[i]; len(series.High) > 0 {
+			p.Add(band(series, p.X.Max))
+		}
 		if c.Steps {
 			line.StepStyle = plotter.PostStep
 			line.XYs = append(line.XYs, plotter.XY{X: p.X.Max, Y: line.XYs[len(line.XYs)-1].Y})
@@ -78,11 +95,35 @@ func (c Chart) draw(canvas draw.Canvas) error {
 	return nil
 }
 
+// band shades between the steps of a series, from where both have begun to the right edge.
+func band(series Series, right float64) *plotter.Polygon {
+	left := max(series.Low[0].X, series.High[0].X)
+	outline := func(steps plotter.XYs) (corners plotter.XYs) {
+		steps = thinned(steps, mostPoints)
+		for i, step := range steps {
+			end := right
+			if i+1 < len(steps) {
+				end = steps[i+1].X
+			}
+			if end > left {
+				corners = append(corners, plotter.XY{X: max(step.X, left), Y: step.Y}, plotter.XY{X: end, Y: step.Y})
+			}
+		}
+		return corners
+	}
+	back := outline(series.Low)
+	slices.Reverse(back)
+	c := colors[series.Style%len(colors)]
+	return &plotter.Polygon{XYs: []plotter.XYs{append(outline(series.High), back...)}, Color: color.NRGBA{c.R, c.G, c.B, 40}}
+}
+
 func (c Chart) drawLegend(canvas draw.Canvas) {
 	left := canvas.Max.X - c.legendWidth() + 2*margin
 	for i, series := range c.Series {
 		y := canvas.Max.Y - (vg.Length(i)+0.5)*lineHeight
-		canvas.StrokeLine2(lineStyle(series.Style), left, y, left+sampleWidth, y)
+		if !c.Scatter {
+			canvas.StrokeLine2(lineStyle(series.Style), left, y, left+sampleWidth, y)
+		}
 		canvas.DrawGlyph(markerStyle(series.Style), vg.Point{X: left + sampleWidth/2, Y: y})
 		canvas.FillText(textStyle(text.XLeft, text.YCenter), vg.Point{X: left + sampleWidth + margin, Y: y}, series.Label)
 	}

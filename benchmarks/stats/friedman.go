@@ -72,3 +72,10 @@ func normalRangeCDF(width, k float64) float64 {
 	}
 	return quad.Fixed(largestAt, -9, 9, 200, nil, 0)
 }
+
+// RankDifference tests two mean ranks after Friedman's test, as Demšar (2006) does against a control. P is two-sided.
+func RankDifference(difference float64, treatments, blocks int) (z, p float64) {
+	k := float64(treatments)
+	z = difference / math.Sqrt(k*(k+1)/(6*float64(blocks)))
+	return z, math.Erfc(math.Abs(z) / math.Sqrt2)
+}

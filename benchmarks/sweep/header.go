@@ -7,7 +7,7 @@ import (
 )
 
 // laterColumns are those that a file may lack, since older versions did not write them. It goes on without them.
-var laterColumns = []string{"evenness"}
+var laterColumns = []string{"evenness", "evaluations", "front", "evaluation_limit", "terms"}
 
 const byteOrderMark = "\ufeff"
 

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vmpack/vmpack/benchmarks/front"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
 )
@@ -31,11 +32,15 @@ type Plan struct {
 // NewPlan expands a suite. The rows will state version as that of vmpack.
 // It reads no instance: one that turns out to be broken fails its runs, and not the sweep.
 func NewPlan(s Suite, version string) (*Plan, error) {
+	s, err := s.withPrograms()
+	if err != nil {
+		return nil, err
+	}
 	s.Seeds, s.Workers = cmp.Or(s.Seeds, 1), cmp.Or(s.Workers, 1)
 	model, modelErr := simulate.ModelNamed(s.Model)
-	layout, grids, choose := placements, s.Algorithms, chooseAlgorithm
+	layout, grids, choose := placements, s.Algorithms, chooseAlgorithm(s.Own)
 	if len(s.Policies) > 0 {
-		layout, grids, choose = simulations, s.Policies, choosePolicy(model)
+		layout, grids, choose = simulations, s.Policies, choosePolicy(model, s.OwnPolicies)
 	}
 	variants, algorithmErr := expand(grids, choose.variants, func(v *variant) string { return v.label })
 	files, fileErr := expand(s.Instances, sourcesAt, func(s *source) string { return s.path })
@@ -88,7 +93,16 @@ func (p *Plan) validate() error {
 	if p.suite.Model != "" {
 		return errors.New("a model is for simulations; name policies instead of algorithms")
 	}
-	return p.options(p.variants[0], 1).Validate(p.variants[0].algorithm)
+	for _, v := range p.variants {
+		validate := p.options(v, 1).Validate
+		if p.suite.Terms != nil {
+			validate = p.frontOptions(v, 1).Validate
+		}
+		if err := validate(v.algorithm); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (p *Plan) validateSimulations() error {
@@ -97,6 +111,8 @@ func (p *Plan) validateSimulations() error {
 		return errors.New("a sweep runs either algorithms or policies; a policy's parameter alg chooses how it places VMs")
 	case s.Time > 0 || s.Workers > 1 || len(s.Weights) > 0:
 		return errors.New("a simulation takes no time limit, workers or weights")
+	case s.Evaluations > 0 || s.Terms != nil:
+		return errors.New("a simulation takes no limit on evaluations, and has no front")
 	}
 	for _, v := range p.variants {
 		if err := p.simulationOptions(v, 1).Validate(v.policy); err != nil {
@@ -112,7 +128,14 @@ func (p *Plan) simulationOptions(v *variant, seed int) simulate.Options {
 
 func (p *Plan) options(v *variant, seed int) solve.Options {
 	s := &p.suite
-	return solve.Options{Time: s.Time, Iterations: s.Iterations, Workers: s.Workers, Weights: s.Weights, Settings: v.settings, Seed: seed}
+	return solve.Options{
+		Time: s.Time, Iterations: s.Iterations, Evaluations: s.Evaluations,
+		Workers: s.Workers, Weights: s.Weights, Settings: v.settings, Seed: seed,
+	}
+}
+
+func (p *Plan) frontOptions(v *variant, seed int) front.Options {
+	return front.Options{Terms: p.suite.Terms, Search: p.options(v, seed)}
 }
 
 // run is one algorithm on one instance with one seed.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/vmpack/vmpack/benchmarks/front"
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/csvtext"
 	"github.com/vmpack/vmpack/internal/lists"
@@ -23,6 +24,7 @@ type outcome struct {
 	instance   *instance.Instance // nil if it could not be loaded
 	result     *solve.Result
 	simulation *simulate.Result // in place of result
+	front      *front.Front     // beside result, which is its best point
 	err        error
 }
 
@@ -94,6 +96,9 @@ func (o *outcome) trace() (points []row) {
 func (o *outcome) writeJSON(w io.Writer) error {
 	if o.simulation != nil {
 		return o.simulation.WriteJSON(w)
+	}
+	if o.front != nil {
+		return o.front.WriteJSON(w)
 	}
 	return o.result.WriteJSON(w)
 }

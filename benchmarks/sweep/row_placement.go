@@ -25,21 +25,25 @@ var placements = newLayout(slices.Concat([]column{
 	measured("utilization_by_resource", utilizationCell),
 	measured("hosts_by_type", hostsCell),
 	measured("iterations", func(r *solve.Result) string { return strconv.Itoa(r.Iterations) }),
+	measured("evaluations", func(r *solve.Result) string { return unlessZero(float64(r.Evaluations)) }),
 	measured("seconds", func(r *solve.Result) string { return seconds(r.Elapsed) }),
 	measured("seconds_to_best", func(r *solve.Result) string { return seconds(r.FoundAfter) }),
+	{"front", frontCell},
 }), []column{
 	workersColumn,
 	{"time_limit", func(o *outcome) string { return unlessZero(o.plan.suite.Time.Seconds()) }},
 	iterationsColumn,
+	{"evaluation_limit", func(o *outcome) string { return unlessZero(float64(o.plan.suite.Evaluations)) }},
+	{"terms", termsCell},
 	{"weights", func(o *outcome) string { return o.plan.weights }},
 	freshColumn, versionColumn,
-}, "seconds", "total", "lower_bound")
+}, "seconds", "total", "lower_bound", "evaluations")
 
 // improvementCells leaves out the time before all VMs are placed, when totals would look cheap.
 func improvementCells(r *solve.Result) (points [][]string) {
 	for _, s := range r.Trace {
 		if s.Unplaced == 0 {
-			points = append(points, []string{seconds(s.At), number(s.Total), unlessZero(s.Bound)})
+			points = append(points, []string{seconds(s.At), number(s.Total), unlessZero(s.Bound), unlessZero(float64(s.Evaluations))})
 		}
 	}
 	return points
@@ -62,6 +66,30 @@ func termColumns() (terms []column) {
 		}))
 	}
 	return terms
+}
+
+// frontCell returns "1 9|2 5" for two points.
+func frontCell(o *outcome) string {
+	if o.front == nil {
+		return ""
+	}
+	var points []string
+	for _, point := range o.front.Points {
+		var values []string
+		for _, value := range point.Values {
+			values = append(values, number(value))
+		}
+		points = append(points, strings.Join(values, " "))
+	}
+	return strings.Join(points, "|")
+}
+
+func termsCell(o *outcome) string {
+	var names []string
+	for _, term := range o.plan.suite.Terms {
+		names = append(names, term.String())
+	}
+	return strings.Join(names, " ")
 }
 
 func utilizationCell(r *solve.Result) string {

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/vmpack/vmpack/benchmarks/front"
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/simulate"
@@ -94,6 +95,11 @@ func (p *Plan) perform(ctx context.Context, t task) (o *outcome) {
 	case o.err != nil:
 	case p.layout == simulations:
 		o.simulation, o.err = simulate.Run(ctx, o.instance, t.variant.policy, p.simulationOptions(t.variant, t.seed))
+	case p.suite.Terms != nil:
+		o.front, o.err = front.Run(ctx, o.instance, t.variant.algorithm, p.frontOptions(t.variant, t.seed))
+		if o.err == nil {
+			o.result = o.front.Best()
+		}
 	default:
 		o.result, o.err = solve.Run(ctx, o.instance, t.variant.algorithm, p.options(t.variant, t.seed))
 	}

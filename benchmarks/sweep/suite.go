@@ -10,9 +10,12 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/vmpack/vmpack/algorithms/external"
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/infile"
 	"github.com/vmpack/vmpack/internal/jsonstream"
+	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/simulate"
 )
 
 const suiteVersion = 1
@@ -29,11 +32,20 @@ type Suite struct {
 	Families   []string `key:"gen"`            // of package generate, which here have the parameters vms and seed too
 	Seeds      int      `key:"seeds,positive"` // runs take the seeds from 1 to this; the default is 1
 
-	Time       time.Duration             `key:"time"` // of each run, from when its instance is in memory
-	Iterations int                       `key:"iters,positive"`
-	Workers    int                       `key:"workers,positive"` // of each run; the default is 1, so that rows do not depend on the machine
-	Weights    map[instance.Term]float64 `key:"weights"`
-	Fresh      bool                      `key:"fresh"` // ignore current hosts and pins
+	// Own, OwnPolicies and Exec add names that grids may use. A program that no grid names is run all the same.
+	Own         []solve.Algorithm
+	OwnPolicies []simulate.Policy
+	Exec        map[string]external.Command // policies if there are Policies, else algorithms
+	requested   map[string]external.Command // by the suite's file; see AllowExec
+
+	Terms []instance.Term `key:"terms"` // if set, each run searches for their front
+
+	Time        time.Duration             `key:"time"` // of each run, from when its instance is in memory
+	Iterations  int                       `key:"iters,positive"`
+	Evaluations int                       `key:"evals,positive"`
+	Workers     int                       `key:"workers,positive"` // of each run; by default 1, whatever the machine
+	Weights     map[instance.Term]float64 `key:"weights"`
+	Fresh       bool                      `key:"fresh"` // ignore current hosts and pins
 }
 
 // ReadSuite reads the content of the suite file with the given name. The paths in it start from its folder.
@@ -43,16 +55,23 @@ func readSuite(text io.Reader, name string) (Suite, error) {
 	d := suiteDecoder{jsonstream.NewDecoder(text, name)}
 	jsonstream.ReadAs(d.Decoder, d.duration)
 	jsonstream.ReadAs(d.Decoder, d.weights)
+	jsonstream.ReadAs(d.Decoder, d.term)
+	jsonstream.ReadAs(d.Decoder, func() map[string]string { return jsonstream.Map(d.Decoder, d.String) })
 	file := struct {
 		Version any `key:"version,required"`
 		Suite
-		_ struct{} `key:"meta"`
+		Programs map[string]string `key:"exec"`
+		_        struct{}          `key:"meta"`
 	}{Version: func() { d.Version(suiteVersion) }}
 	d.Into(&file)
 	for i, path := range file.Instances {
 		if !filepath.IsAbs(path) {
 			file.Instances[i] = filepath.Join(filepath.Dir(name), path)
 		}
+	}
+	file.requested = map[string]external.Command{}
+	for program, line := range file.Programs {
+		file.requested[program] = external.Command{Line: line, Dir: filepath.Dir(name)}
 	}
 	return file.Suite, d.End()
 }
@@ -66,6 +85,12 @@ func (d suiteDecoder) duration() time.Duration {
 		d.Failf("it must be a duration above 0, such as 500ms or 10s, not %.80q", text)
 	}
 	return limit
+}
+
+func (d suiteDecoder) term() instance.Term {
+	term, err := instance.ParseTerm(d.String())
+	d.Check(err)
+	return term
 }
 
 func (d suiteDecoder) weights() map[instance.Term]float64 {

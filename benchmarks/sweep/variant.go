@@ -26,21 +26,23 @@ type chooser struct {
 	revision func(*variant, param.Values) int
 }
 
-var chooseAlgorithm = chooser{
-	find: func(v *variant) (_ []param.Spec, err error) {
-		v.algorithm, err = algorithms.Named(v.name)
-		if _, policyErr := policies.Named(v.name); err != nil && policyErr == nil {
-			err = fmt.Errorf(`%s is a policy of simulations; name it in -policies, or under "policies" in a suite`, v.name)
-		}
-		return v.algorithm.Parameters, err
-	},
-	revision: func(v *variant, _ param.Values) int { return v.algorithm.Revision },
-}
-
-func choosePolicy(model simulate.Model) chooser {
+func chooseAlgorithm(own []solve.Algorithm) chooser {
 	return chooser{
 		find: func(v *variant) (_ []param.Spec, err error) {
-			v.policy, err = policies.Named(v.name)
+			v.algorithm, err = algorithms.Named(v.name, own...)
+			if _, policyErr := policies.Named(v.name); err != nil && policyErr == nil {
+				err = fmt.Errorf(`%s is a policy of simulations; name it in -policies, or under "policies" in a suite`, v.name)
+			}
+			return v.algorithm.Parameters, err
+		},
+		revision: func(v *variant, _ param.Values) int { return v.algorithm.Revision },
+	}
+}
+
+func choosePolicy(model simulate.Model, own []simulate.Policy) chooser {
+	return chooser{
+		find: func(v *variant) (_ []param.Spec, err error) {
+			v.policy, err = policies.Named(v.name, own...)
 			return v.policy.Parameters, err
 		},
 		revision: func(v *variant, values param.Values) int {

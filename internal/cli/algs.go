@@ -24,21 +24,21 @@ func (p *Program) algs(c *cli.Context) error {
 		return err
 	}
 	if !c.Args().Present() {
-		return report.Algorithms(p.stdout, algorithms.All())
+		return report.Algorithms(p.stdout, append(algorithms.All(), p.Own...))
 	}
-	alg, err := namedAlgorithm(c.Args().First())
+	alg, err := p.namedAlgorithm(c.Args().First())
 	if err != nil {
 		return err
 	}
 	return report.Algorithm(p.stdout, alg)
 }
 
-func namedAlgorithm(name string) (solve.Algorithm, error) {
-	alg, err := algorithms.Named(name)
+func (p *Program) namedAlgorithm(name string) (solve.Algorithm, error) {
+	alg, err := algorithms.Named(name, p.Own...)
 	if err == nil {
 		return alg, nil
 	}
-	if _, policyErr := policies.Named(name); policyErr == nil {
+	if _, policyErr := policies.Named(name, p.OwnPolicies...); policyErr == nil {
 		return alg, usagef("%s is a policy of simulations; see vmpack policies and vmpack simulate -policy", name)
 	}
 	return alg, usageError{err}

@@ -13,7 +13,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/vmpack/vmpack/benchmarks/compare"
-	"github.com/vmpack/vmpack/benchmarks/figures"
 	"github.com/vmpack/vmpack/internal/outfile"
 	"github.com/vmpack/vmpack/internal/prose"
 	"github.com/vmpack/vmpack/internal/suggest"
@@ -35,7 +34,7 @@ Examples:
   vmpack compare -format html -traces traces.csv -figures figures -o page.html runs.csv`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "format", Value: "text", Usage: "write `FORMAT`: text, markdown, latex, csv or html"},
-			&cli.StringFlag{Name: "metric", Value: "total", Usage: "compare the numbers in `COLUMN`"},
+			&cli.StringFlag{Name: "metric", Value: "total", Usage: "compare the numbers in `COLUMN`, or fronts by hypervolume or igd+"},
 			&cli.StringFlag{
 				Name: "better", Usage: "say `WHICH` values of the metric are better: lower or higher",
 				DefaultText: "higher for " + strings.Join(compare.HigherIsBetter(), ", "),
@@ -46,6 +45,7 @@ Examples:
 			&cli.StringSliceFlag{Name: "instances", Usage: "keep only the instances or groups with these `NAMES`; * is any text"},
 			&cli.StringFlag{Name: "reference", Usage: "measure gaps from the totals in `FILE`"},
 			&cli.StringFlag{Name: "reference-column", Value: "best_known", Usage: "take the reference's totals from `COLUMN`"},
+			&cli.StringFlag{Name: "control", Usage: "test `ALGORITHM` against each other one, instead of all pairs"},
 			&cli.Float64Flag{Name: "alpha", Value: 0.05, Usage: "test at `LEVEL`"},
 			switchFlag("relative", "test relative differences, so that large instances weigh no more"),
 			&cli.StringFlag{Name: "figures", Usage: "write figures as SVG and PDF into `FOLDER`"},
@@ -122,7 +122,7 @@ func (p *Program) comparison(c *cli.Context) (_ *compare.Comparison, err error) 
 	runs := compare.NewRuns(compare.Options{
 		Metric: c.String("metric"), Better: compare.Direction(c.String("better")), Rows: compare.Rows(c.String("by")),
 		Algorithms: c.StringSlice("algs"), Instances: c.StringSlice("instances"),
-		Relative: c.Bool("relative"), Alpha: c.Float64("alpha"),
+		Control: c.String("control"), Relative: c.Bool("relative"), Alpha: c.Float64("alpha"),
 	})
 	for _, name := range c.Args().Slice() {
 		if _, err := read(p, name, func(r io.Reader, name string) (any, error) { return nil, runs.Read(r, name) }); err != nil {
@@ -153,7 +153,7 @@ func (p *Program) drawFigures(c *cli.Context, comparison *compare.Comparison) ([
 		fmt.Fprintln(p.stderr, "vmpack: warning: There are too few runs for any figure.")
 	}
 	for _, figure := range all {
-		for ending, draw := range map[string]func(io.Writer, figures.Drawing) error{".svg": figures.WriteSVG, ".pdf": figures.WritePDF} {
+		for ending, draw := range figureWriters {
 			if err := outfile.Write(filepath.Join(folder, figure.Name+ending), func(w io.Writer) error { return draw(w, figure.Drawing) }); err != nil {
 				return nil, err
 			}

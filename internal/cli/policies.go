@@ -22,9 +22,9 @@ func (p *Program) policies(c *cli.Context) error {
 		return err
 	}
 	if !c.Args().Present() {
-		return report.Policies(p.stdout, policies.All())
+		return report.Policies(p.stdout, append(policies.All(), p.OwnPolicies...))
 	}
-	policy, err := policies.Named(c.Args().First())
+	policy, err := policies.Named(c.Args().First(), p.OwnPolicies...)
 	if err != nil {
 		return usageError{err}
 	}

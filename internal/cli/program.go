@@ -13,6 +13,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/vmpack/vmpack/internal/prose"
+	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/simulate"
 )
 
 // Exit statuses.
@@ -25,6 +27,10 @@ const (
 
 // Program is one run of the command.
 type Program struct {
+	// Own and OwnPolicies are known by name beside the built-in ones.
+	Own         []solve.Algorithm
+	OwnPolicies []simulate.Policy
+
 	stdin, stdout, stderr *os.File
 	began                 time.Time
 	interrupts
@@ -37,8 +43,10 @@ func New(stdin, stdout, stderr *os.File) *Program {
 
 func (p *Program) commands() []*cli.Command {
 	return []*cli.Command{
-		p.solveCommand(), p.checkCommand(), p.simulateCommand(), p.predictCommand(), p.reportCommand(), p.importCommand(), p.genCommand(), p.exportCommand(),
-		p.sweepCommand(), p.compareCommand(), p.algsCommand(), p.policiesCommand(), p.completionCommand(),
+		p.solveCommand(), p.frontCommand(), p.checkCommand(), p.simulateCommand(), p.predictCommand(), p.reportCommand(),
+		p.importCommand(), p.genCommand(), p.exportCommand(),
+		p.sweepCommand(), p.compareCommand(), p.iraceCommand(),
+		p.algsCommand(), p.policiesCommand(), p.completionCommand(),
 	}
 }
 
@@ -103,6 +111,8 @@ func version() string {
 type statusError int
 
 func (s statusError) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+var errInterrupted = errors.New("interrupted")
 
 // usageError is a mistake in the command line.
 type usageError struct{ error }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/vmpack/vmpack/algorithms/external"
 	"github.com/vmpack/vmpack/algorithms/policies"
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/cli/report"
@@ -25,6 +26,7 @@ Examples:
   vmpack gen mqlb | vmpack simulate -policy mqlb -set times=rsbp -schedule tasks.csv -`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "policy", DefaultText: "auto; for tasks, deadline or mqlb", Usage: "use the policy `NAME`; see vmpack policies"},
+			execFlag("policy"), execTimeoutFlag(),
 			modelFlag(),
 			&cli.StringFlag{Name: "alg", DefaultText: "the policy's", Usage: "place arriving VMs with the algorithm `NAME`; short for -set alg=NAME"},
 			countFlag("iters", "8; 4 beyond 30,000 VMs", "end each search for a placement after `N` iterations"),
@@ -45,8 +47,8 @@ func (p *Program) simulate(c *cli.Context) error {
 		return err
 	}
 	opts, err := simulateOptions(c)
-	if err == nil && c.IsSet("policy") {
-		_, err = chosenPolicy(c.String("policy"), opts)
+	if err == nil && (c.IsSet("policy") || c.IsSet("exec")) {
+		_, err = p.chosenPolicy(c, c.String("policy"), opts)
 	}
 	if err != nil {
 		return err
@@ -63,7 +65,7 @@ func (p *Program) simulate(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	result, err := runPolicy(c, in, opts)
+	result, err := p.runPolicy(c, in, opts)
 	if err != nil {
 		return err
 	}
@@ -87,6 +89,9 @@ func simulateOptions(c *cli.Context) (opts simulate.Options, err error) {
 	if opts.Model, err = simulate.ModelNamed(c.String("model")); err != nil {
 		return opts, usageError{err}
 	}
+	if c.IsSet("exec") && c.IsSet("alg") {
+		return opts, usagef("-exec takes no -alg; mbfd places the VMs that arrive")
+	}
 	if opts.Settings, err = pairs(c, "set"); err == nil && c.IsSet("alg") {
 		if _, twice := opts.Settings["alg"]; twice {
 			return opts, usagef("-alg is short for -set alg=NAME; give one of them")
@@ -96,8 +101,14 @@ func simulateOptions(c *cli.Context) (opts simulate.Options, err error) {
 	return opts, cmp.Or(err, checkCounts(c, "iters"))
 }
 
-func chosenPolicy(name string, opts simulate.Options) (simulate.Policy, error) {
-	policy, err := policies.Named(name)
+func (p *Program) chosenPolicy(c *cli.Context, name string, opts simulate.Options) (policy simulate.Policy, err error) {
+	if c.IsSet("exec") {
+		var command external.Command
+		command, err = p.program(c, "policy")
+		policy = external.Policy(execName, command)
+	} else {
+		policy, err = policies.Named(name, p.OwnPolicies...)
+	}
 	if err == nil {
 		err = opts.Validate(policy)
 	}
@@ -107,18 +118,25 @@ func chosenPolicy(name string, opts simulate.Options) (simulate.Policy, error) {
 	return policy, nil
 }
 
-func runPolicy(c *cli.Context, in *instance.Instance, opts simulate.Options) (*simulate.Result, error) {
+func (p *Program) runPolicy(c *cli.Context, in *instance.Instance, opts simulate.Options) (*simulate.Result, error) {
 	name := c.String("policy")
 	if name == "" {
 		name = policies.Default(in)
 	}
-	policy, err := chosenPolicy(name, opts)
+	policy, err := p.chosenPolicy(c, name, opts)
 	if err != nil {
 		return nil, err
 	}
 	if c.IsSet("schedule") && !policy.Tasks {
 		return nil, usagef("-schedule lists tasks, but policy %s runs none", policy.Name)
 	}
-	result, err := simulate.Run(c.Context, in, policy, opts)
+	ctx := c.Context
+	if c.IsSet("exec") {
+		ctx = p.interruptible(ctx) // an exit at once would leave the program behind
+	}
+	result, err := simulate.Run(ctx, in, policy, opts)
+	if ctx.Err() != nil {
+		return nil, errInterrupted
+	}
 	return result, inFile(c.Args().First(), err)
 }

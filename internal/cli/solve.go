@@ -24,17 +24,22 @@ Examples:
   vmpack solve -moves-per-host 2 -plan plan.csv -o result.json cluster.json`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "alg", Value: algorithms.Default, Usage: "use the algorithm `NAME`; see vmpack algs"},
+			execFlag("algorithm"), execTimeoutFlag(),
 			&cli.StringFlag{Name: "time", Usage: "end within `DURATION`, such as 10s, reading and writing included"},
 			countFlag("iters", "no limit", "end after `N` iterations; the run then repeats exactly"),
+			evalsFlag(),
 			countFlag("workers", "all", "search on `N` cores"),
-			seedFlag(), setFlag(), weightFlag(), freshFlag(),
-			countFlag("moves-per-host", "no limit", "let a host take part in `N` moves of a wave at most"),
+			seedFlag(), setFlag(), weightFlag(), freshFlag(), movesPerHostFlag(),
 			outputFlag(),
 			&cli.StringFlag{Name: "plan", Usage: "also write the migration plan to `FILE`, as CSV"},
 			switchFlag("quiet", "print no progress and no summary"),
 		},
 		Action: p.solve,
 	}
+}
+
+func movesPerHostFlag() cli.Flag {
+	return countFlag("moves-per-host", "no limit", "let a host take part in `N` moves of a wave at most")
 }
 
 func (p *Program) solve(c *cli.Context) error {
@@ -77,15 +82,15 @@ func (p *Program) solve(c *cli.Context) error {
 }
 
 func (p *Program) solveOptions(c *cli.Context) (alg solve.Algorithm, opts solve.Options, err error) {
-	if alg, err = namedAlgorithm(c.String("alg")); err != nil {
+	if alg, err = p.algorithm(c); err != nil {
 		return alg, opts, err
 	}
-	if err := checkCounts(c, "iters", "workers", "moves-per-host"); err != nil {
+	if err := checkCounts(c, "iters", "evals", "workers", "moves-per-host"); err != nil {
 		return alg, opts, err
 	}
 	opts = solve.Options{
 		Began: p.began, Iterations: c.Int("iters"), Workers: c.Int("workers"), Seed: c.Int("seed"),
-		MovesPerHost: c.Int("moves-per-host"),
+		Evaluations: c.Int("evals"), MovesPerHost: c.Int("moves-per-host"),
 	}
 	if opts.Time, err = duration(c, "time"); err != nil {
 		return alg, opts, err

@@ -34,12 +34,15 @@ Examples:
 		Flags: []cli.Flag{
 			&cli.StringSliceFlag{Name: "algs", Usage: "run the algorithms `A,B`; each may be a grid"},
 			&cli.StringSliceFlag{Name: "policies", Usage: "simulate the policies `A,B` instead; each may be a grid"},
-			modelFlag(),
+			&cli.GenericFlag{Name: "exec", Value: new(texts), Usage: "also run a program: `NAME=COMMAND`; may be repeated"},
+			switchFlag("allow-exec", "start the programs that the suite file names"), execTimeoutFlag(),
+			modelFlag(), termsFlag("let each run search for the front of the terms `A,B[,C]`"),
 			&cli.StringSliceFlag{Name: "gen", Usage: "generate the instances of `FAMILY`, a grid that also takes vms and seed"},
 			&cli.StringFlag{Name: "suite", Usage: "read the sweep from `FILE`; flags replace its settings"},
 			countFlag("seeds", "1", "run the seeds 1 to `N`"),
 			&cli.StringFlag{Name: "time", Usage: "end each run within `DURATION`, such as 10s"},
 			countFlag("iters", "no limit", "end each run after `N` iterations; rows then repeat exactly"),
+			evalsFlag(),
 			countFlag("workers", "1", "give each run `N` cores"),
 			countFlag("jobs", "cores ÷ workers", "do `N` runs at once"),
 			weightFlag(), freshFlag(),
@@ -89,7 +92,7 @@ func sweepOptions(c *cli.Context) (opts sweep.Options, err error) {
 	if slices.Contains(c.Args().Slice(), standardStream) {
 		return opts, usagef("sweep cannot resume from standard input; save the instance in a file")
 	}
-	if err := checkCounts(c, "seeds", "iters", "workers", "jobs"); err != nil {
+	if err := checkCounts(c, "seeds", "iters", "evals", "workers", "jobs"); err != nil {
 		return opts, err
 	}
 	opts.Jobs = c.Int("jobs")
@@ -113,7 +116,8 @@ func (p *Program) sweepPlan(c *cli.Context) (*sweep.Plan, error) {
 			return nil, err
 		}
 	}
-	if err := amendSuite(c, &suite); err != nil {
+	suite.Own, suite.OwnPolicies = p.Own, p.OwnPolicies
+	if err := cmp.Or(amendSuite(c, &suite), addPrograms(c, &suite)); err != nil {
 		return nil, err
 	}
 	plan, err := sweep.NewPlan(suite, version())
@@ -140,6 +144,7 @@ func amendSuite(c *cli.Context, suite *sweep.Suite) error {
 	suite.Time = cmp.Or(limit, suite.Time)
 	suite.Seeds = cmp.Or(c.Int("seeds"), suite.Seeds)
 	suite.Iterations = cmp.Or(c.Int("iters"), suite.Iterations)
+	suite.Evaluations = cmp.Or(c.Int("evals"), suite.Evaluations)
 	suite.Workers = cmp.Or(c.Int("workers"), suite.Workers)
 	if c.IsSet("fresh") {
 		suite.Fresh = c.Bool("fresh")
@@ -153,7 +158,10 @@ func amendSuite(c *cli.Context, suite *sweep.Suite) error {
 	if c.IsSet("gen") || c.Args().Present() {
 		suite.Families, suite.Instances = c.StringSlice("gen"), c.Args().Slice()
 	}
-	return nil
+	if c.IsSet("terms") {
+		suite.Terms, err = terms(c)
+	}
+	return err
 }
 
 // runSweep is Store.Run, with a signal to end it and a progress bar on a terminal.
@@ -167,7 +175,7 @@ func (p *Program) runSweep(c *cli.Context, store *sweep.Store, opts sweep.Option
 	}
 	err := store.Run(p.interruptible(c.Context), opts)
 	if errors.Is(err, context.Canceled) {
-		err = errors.New("interrupted")
+		err = errInterrupted
 	}
 	if err != nil {
 		return fmt.Errorf("%w; the same command does the remaining runs", err)
