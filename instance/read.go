@@ -9,15 +9,7 @@ import (
 	"github.com/vmpack/vmpack/internal/jsonstream"
 )
 
-// version is that of the JSON format.
-const version = 1
-
 var (
-	instanceShape = &jsonstream.Shape{Required: 2, Fields: []string{
-		"hosts", "vms", "version", "name", "power_curves", "overcommit", "rules", "sites",
-		"graph", "traffic", "objective", "max_migrations", "failover", "timeline",
-		"tasks", "faults", "execution", "meta", "$schema",
-	}}
 	vmShape = &jsonstream.Shape{Required: 2, Fields: []string{
 		"id", "demand", "count", "host", "pinned", "ip", "requires", "avoids", "meta",
 		"trace", "start", "lifetime", "migration_seconds", "price",
@@ -71,55 +63,31 @@ func newDocument(r io.Reader, name string) *document {
 	jsonstream.ReadAs(d.Decoder, func() HostState { return readEnum[HostState](d, stateNames, "state") })
 	jsonstream.ReadAs(d.Decoder, func() netip.Prefix { return parseString(d, netip.ParsePrefix, "a network, such as 10.1.0.0/16") })
 	jsonstream.ReadAs(d.Decoder, d.randomFaults)
+	jsonstream.ReadAs(d.Decoder, d.curves)
+	jsonstream.ReadAs(d.Decoder, d.objective)
 	return d
 }
 
 func (d *document) instance() {
 	b := &d.builder
-	for o := d.Object(instanceShape); o.Next(); {
-		switch o.Field {
-		case "version":
-			d.Version(version)
-		case "name":
-			b.Name = d.ID()
-		case "power_curves":
-			b.Curves = d.curves()
-		case "overcommit":
-			b.Overcommit = slices.Clone(d.amounts())
-		case "hosts":
-			d.spec.Hosts = addEach(d, jsonstream.Reader[HostSpec](d.Decoder), b.AddHost)
-		case "vms":
-			d.spec.VMs = addEach(d, d.vm, b.AddVM)
-		case "rules":
-			d.spec.Rules = addEach(d, d.rule, b.AddRule)
-		case "sites":
-			d.Into(&b.Sites)
-		case "graph":
-			d.graph()
-		case "traffic":
-			b.traffic.present = true
-			d.spec.Traffic = addEach(d, d.flow, b.AddFlow)
-		case "objective":
-			b.Objective = d.objective()
-		case "timeline":
-			d.Into(&b.Timeline)
-		case "tasks":
-			d.tasks()
-		case "faults":
-			addEach(d, jsonstream.Reader[FaultSpec](d.Decoder), d.addFault)
-		case "execution":
-			d.Into(&b.Execution)
-		case "max_migrations":
-			b.MaxMigrations = new(d.Int())
-		case "failover":
-			failures := d.Int()
-			if b.Failover = failures == 1; failures != 0 && failures != 1 {
-				d.Failf("must be 0 or 1, the number of host failures to survive, not %d", failures)
-			}
-		default:
-			d.Skip()
-		}
+	f := fileOf(&b.Header)
+	f.Version = func() { d.Version(version) }
+	f.Overcommit = func() { b.Overcommit = slices.Clone(d.amounts()) }
+	f.Hosts = func() { d.spec.Hosts = addEach(d, jsonstream.Reader[HostSpec](d.Decoder), b.AddHost) }
+	f.VMs = func() { d.spec.VMs = addEach(d, d.vm, b.AddVM) }
+	f.Rules = func() { d.spec.Rules = addEach(d, d.rule, b.AddRule) }
+	f.Traffic = func() { b.traffic.present, d.spec.Traffic = true, addEach(d, d.flow, b.AddFlow) }
+	f.Faults = func() { addEach(d, jsonstream.Reader[FaultSpec](d.Decoder), d.addFault) }
+	f.Graph, f.Tasks, f.Failover = d.graph, d.tasks, d.failover
+	d.Into(&f)
+}
+
+func (d *document) failover() {
+	failures := d.Int()
+	if failures != 0 && failures != 1 {
+		d.Failf("must be 0 or 1, the number of host failures to survive, not %d", failures)
 	}
+	d.builder.Failover = failures == 1
 }
 
 func addEach[T any](d *document, read func() T, add func(T) error) iter.Seq[T] {

@@ -9,34 +9,12 @@ import (
 	"github.com/vmpack/vmpack/internal/jsonstream"
 )
 
-// specFile is what WriteJSON writes. Package jsonstream explains the tags and the slots.
-type specFile struct {
-	Version       int                `key:"version"`
-	Name          string             `key:"name,omitempty"`
-	Curves        []Curve            `key:"power_curves,omitempty"`
-	Overcommit    Amounts            `key:"overcommit,omitempty"`
-	Timeline      *TimelineSpec      `key:"timeline,omitempty"`
-	Hosts         iter.Seq[HostSpec] `key:"hosts"`
-	VMs           iter.Seq[VMSpec]   `key:"vms"`
-	Rules         iter.Seq[RuleSpec] `key:"rules,omitempty"`
-	Sites         []SiteSpec         `key:"sites,omitempty,lines"`
-	Graph         *GraphSpec         `key:"graph,omitempty,lines"`
-	Traffic       iter.Seq[FlowSpec] `key:"traffic,omitempty"`
-	Objective     map[Term]float64   `key:"objective,omitempty"`
-	MaxMigrations *int               `key:"max_migrations,omitempty"`
-	Failover      int                `key:"failover,omitempty"`
-	Execution     Execution          `key:"execution,omitempty"`
-	Faults        []FaultSpec        `key:"faults,omitempty,lines"`
-	Tasks         iter.Seq[TaskSpec] `key:"tasks,omitempty"`
-}
-
 // WriteJSON writes s in vmpack's JSON format, one entry to a line, as its sequences yield them.
 // It does not validate s: Build does, and so does reading the result.
 func (s *Spec) WriteJSON(w io.Writer) error {
-	f := specFile{
-		version, s.Name, s.Curves, s.Overcommit, s.Timeline, s.Hosts, s.VMs, s.Rules, s.Sites, s.Graph, s.Traffic,
-		s.Objective, s.MaxMigrations, 0, s.Execution, s.Faults, s.Tasks,
-	}
+	f := fileOf(&s.Header)
+	f.Version, f.Overcommit, f.Graph, f.Faults = version, s.Overcommit, &s.Graph, s.Faults
+	f.Hosts, f.VMs, f.Rules, f.Traffic, f.Tasks = s.Hosts, s.VMs, s.Rules, s.Traffic, s.Tasks
 	if s.Failover {
 		f.Failover = 1
 	}

@@ -161,7 +161,7 @@ func TestTags(t *testing.T) {
 		`{"size": 1}`:                    `f:1:11: field "name" is missing`,
 		`{"name": "a", "size": 0}`:       `f:1:23: size: must be above 0, not 0`,
 		`{"name": "a", "parts": [true]}`: `f:1:28: parts[0]: expected a string or a number, found true`,
-		`{"nmae": "a"}`:                  `f:1:2: nmae: unknown field "nmae"; did you mean "name"?`,
+		`{"naem": "a"}`:                  `f:1:2: naem: unknown field "naem"; did you mean "name"?`,
 	} {
 		d, value := jsonstream.NewDecoder(strings.NewReader(text), "f"), tagged{Slot: new(0)}
 		jsonstream.ReadAs(d, func() shade { return shade(len(d.String())) })

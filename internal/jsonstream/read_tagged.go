@@ -2,6 +2,7 @@ package jsonstream
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/vmpack/vmpack/internal/lists"
 )
@@ -79,7 +80,7 @@ func (d *Decoder) newReader(t reflect.Type) reader {
 func (d *Decoder) structReader(t reflect.Type) reader {
 	all := taggedFields(t)
 	required := lists.Filter(all, func(f field) bool { return f.required })
-	fields := append(required, lists.Filter(all, func(f field) bool { return !f.required })...)
+	fields := slices.Concat(required, lists.Filter(all, func(f field) bool { return !f.required }))
 	shape, readers := &Shape{Required: len(required), Open: d.Open}, make([]reader, len(fields))
 	for i, f := range fields {
 		shape.Fields, readers[i] = append(shape.Fields, f.key), func(reflect.Value) { d.Skip() }

@@ -14,7 +14,7 @@ import (
 //	lines      the writer gives each of its members a line
 //
 // A field of type any is a slot for the caller to fill before reading or writing: with a pointer to
-// the value, or with a func() that reads or writes it. An empty slot is skipped, as is a field named _.
+// the value, or with a func() that reads or writes it. An empty slot is skipped, as is the one field named _.
 // The fields of an embedded struct count as the outer one's.
 type field struct {
 	reflect.StructField
