@@ -38,7 +38,7 @@ func TestWhenARunEnds(t *testing.T) {
 		{"the limit covers reading", solve.Options{Time: time.Second}, 700 * tick, offerAndIdle, 990 * tick, 999 * tick},
 		{"after the iterations", solve.Options{Iterations: 20_000}, 0, offerAndIdle, 20_000 * tick, 20_000 * tick},
 		{"at the first of two limits", solve.Options{Time: time.Second, Iterations: 20_000}, 0, offerAndIdle, 990 * tick, 999 * tick},
-		{"on a stall", solve.Options{}, 0, offerAndIdle, 150 * tick, 151 * tick},
+		{"on a stall", solve.Options{}, 0, offerAndIdle, 400 * tick, 401 * tick},
 		{"only the first answer overruns", solve.Options{Time: time.Second}, 0, func(job *solve.Job) {
 			for i := 0; i < 2000 && !job.Stopped(); i++ {
 				time.Sleep(tick)

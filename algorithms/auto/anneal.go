@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/vmpack/vmpack/instance"
+"github.com/vmpack/vmpack/solve/placement"
 )
 
 // annealer is simulated annealing within the limits, on the true total.
@@ -11,6 +12,7 @@ type annealer struct {
 	*worker
 	temperature float64
 	toll        float64 // added to the weight of migrations while max_migrations binds
+	guard *oscillator // keeps restarts for all VMs; nil without failover
 	give, take  []int32
 	pool        []int32
 }
@@ -51,8 +53,9 @@ func (s *search) setTemperatures() {
 		hot, cold = max(hot, hotSeat*seat), min(50*cold, coldSeat*seat)
 	}
 	if seat > 0 && s.relaxation.Flat && w[instance.Wastage]+w[instance.Imbalance] == 0 {
-		hot = min(hot, 3*seat) // only seats change with a trade, however much hosts weigh
+		hot = min(hot, 0.5*seat) // only seats change with a trade, however much hosts weigh
 	}
+	hot*=Knob(14,1); cold*=Knob(10,1)
 	s.hot, s.cold = hot, max(cold, 1e-6*hot)
 }
 
@@ -79,6 +82,22 @@ func (a *annealer) anneal(share func() float64) {
 	}
 }
 
+// decide keeps the changes since a mark if they are acceptable, and leave every VM a restart. Else it undoes them.
+func (a *annealer) decide(mark placement.Mark, acceptable bool, rise float64) bool {
+	if a.guard == nil || !acceptable {
+		return a.conclude(mark, acceptable)
+	}
+	standby := a.guard.sum.standby
+	acceptable = a.guard.follow(mark)
+	if added := a.guard.sum.standby - standby; acceptable && added > 1e-9*standby {
+		acceptable = a.accepts(rise + added)
+	}
+	if !a.conclude(mark, acceptable) {
+		a.guard.undoRoutes()
+	}
+	return acceptable
+}
+
 // accepts is Metropolis's rule.
 func (a *annealer) accepts(delta float64) bool {
 	const hopeless = 15
@@ -96,6 +115,11 @@ func (a *annealer) move() bool {
 		return false
 	}
 	v := a.oneOf(vms)
+	if a.state.Migrated() > 0 && 3*a.state.Migrated() < len(a.Problem.VMs) && a.uniform() < 0.75 {
+		if u := a.drawMigrant(); u != placement.None {
+			v, from = u, a.state.Host(u)
+		}
+	}
 	if a.state.Stranded(v) {
 		return false
 	}

@@ -31,6 +31,7 @@ var Algorithm = solve.Algorithm{
 }
 
 func run(job *solve.Job) {
+	if Knob(15,0)>0 {defer func(){println("trials",Trials,"fails",Fails,"blocked",Blocked)}()}
 	s := newSearch(job)
 	if s.best = s.firstAnswer(); job.Stopped() {
 		return

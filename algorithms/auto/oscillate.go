@@ -23,6 +23,8 @@ type oscillator struct {
 	lowest  float64   // the total of that; +Inf without one
 
 	rerouted   []seat // the restarts that the move under way has replaced
+	unfit []*claim
+	shaking bool
 	touched    []int32
 	unrouted   []int32
 	claimsAt   []*claim // per target: of the failure that is being routed
@@ -36,7 +38,7 @@ type seat struct{ vm, host, restart int32 }
 func (w *worker) newOscillator() *oscillator {
 	p := w.Problem
 	return &oscillator{
-		worker: w, penalties: newPenalties(w.state, w.start), price: w.perVM,
+		worker: w, penalties: newPenalties(w.state, w.start), price: min(w.perVM, 50*w.hot),
 		migrants: newSparseSet(len(p.VMs)), changed: newSparseSet(len(p.VMs)), claimsAt: make([]*claim, len(p.Hosts)),
 	}
 }
@@ -44,7 +46,7 @@ func (w *worker) newOscillator() *oscillator {
 // oscillate searches for as long as carryOn allows. It ends on the best feasible placement that it has met,
 // or reports false if there was none.
 func (o *oscillator) oscillate(carryOn func() bool, temperature func() float64) bool {
-	const rise, fall, mostViolated = 1.01, 0.97, 2
+	rise, fall, mostViolated := Knob(1,1.05), Knob(2,0.97), 2
 	o.lowest = math.Inf(1)
 	for o.noteIfBest(); o.proceed(20+o.effort) && carryOn(); o.noteIfBest() {
 		o.effort, o.temperature = 0, temperature()
@@ -189,6 +191,30 @@ func (o *oscillator) attempt(threshold float64, move func() bool) bool {
 	if o.conclude(mark, move() && o.settle() && o.cost()-before < threshold) {
 		return true
 	}
+	o.undoRoutes()
+	return false
+}
+
+// follow finds restarts after the changes that another operator has made since a mark, and reports whether all fit.
+// If that operator undoes them, it must call undoRoutes.
+func (o *oscillator) follow(mark placement.Mark) bool {
+	o.forgetMove()
+	for v := range o.state.Moved(mark) {
+		if c, to := o.cover.claimOf[v], o.state.Host(v); c != nil && c.failed != to {
+			from := c.failed
+			o.rerouted = append(o.rerouted, seat{v, from, c.target})
+			o.enter(v, to, placement.None)
+			o.markStale(from)
+			o.markStale(to)
+			o.unrouted = append(o.unrouted, v)
+		}
+	}
+	fits := o.settle() && len(o.violated.members) == 0
+	o.work, o.effort = o.work+o.effort, 0
+	return fits
+}
+
+func (o *oscillator) undoRoutes() {
 	for i := len(o.rerouted) - 1; i >= 0; i-- {
 		was := o.rerouted[i]
 		o.enter(was.vm, was.host, was.restart)
@@ -200,5 +226,4 @@ func (o *oscillator) attempt(threshold float64, move func() bool) bool {
 	}
 	o.effort += 40 * len(o.touched)
 	o.refresh()
-	return false
 }

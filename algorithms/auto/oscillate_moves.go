@@ -47,6 +47,7 @@ func (o *oscillator) relieve(h int32) bool {
 		return false
 	}
 	v := o.culprit(h, vms)
+	if o.uniform() < Knob(12,0.6) { for range 2*len(vms) { if u:=o.oneOf(vms); o.migrants.has(u) {v=u;break} } }
 	if !o.movable(v) {
 		return false
 	}
@@ -81,7 +82,7 @@ func (o *oscillator) culprit(h int32, vms []int32) (best int32) {
 			left += o.excess(k, peaks[k]-free[k]-amount)
 		}
 		if o.Problem.VMs[v].Current == h {
-			left += anyExcess / 2
+			left += Knob(11,0.125)
 		}
 		if left < least {
 			best, least = v, left
@@ -201,7 +202,7 @@ func (o *oscillator) weigh(best *trade, from, to int32) {
 	cost += o.price * (overloadFrom + overloadTo + o.movePenalty(migrated) - o.movePenalty(s.Migrated()))
 	o.effort += 45
 	// A claim that loses its room often finds other room.
-	const claimShare = 0.3
+	claimShare := 0.3
 	if likely := cost + o.price*claimShare*(claimsFrom+claimsTo); likely < best.likely && o.plausible(from, to) {
 		*best = trade{from: from, to: to, likely: likely, optimistic: cost - o.price*o.sum.hidden}
 		best.takes = copy(best.take[:], o.take)

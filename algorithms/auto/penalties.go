@@ -210,7 +210,7 @@ func (n *penalties) waitPenalty(h int32) (penalty float64) {
 
 // raiseWeights raises the weights of what is violated on host h, and now and then lets all fade.
 func (n *penalties) raiseWeights(h int32) {
-	const step, fadeEvery, kept = 0.2, 32, 0.9
+	step, fadeEvery, kept := Knob(6,0.2), 32, 0.9
 	weights, peaks := n.weightsOf(h), n.peaksOf(h)
 	short := false
 	for k, free := range n.placed.Free(h) {

@@ -153,7 +153,9 @@ func (a *annealer) attempt(move func() bool) bool {
 	s := a.state
 	mark, before, migrated := s.Mark(), s.Score().Total, s.Migrated()
 	a.work += 150
-	return a.conclude(mark, move() && a.affords(migrated) && a.accepts(s.Score().Total-before+a.toll*float64(s.Migrated()-migrated)))
+	made := move() && a.affords(migrated)
+	rise := s.Score().Total - before + a.toll*float64(s.Migrated()-migrated)
+	return a.decide(mark, made && a.accepts(rise), rise)
 }
 
 // rehouse places the pool, largest first, each VM on the cheapest of a preferred host and a sample.

@@ -13,12 +13,16 @@ func (o *oscillator) repair(work int) {
 	o.loadBest()
 	o.own(o.hosts)
 	queue := o.queue()
-	for inTime := o.lasting(work / 2); inTime() && o.proceed(0); {
-		if o.admitAll(queue) {
-			o.publish()
+	for inTime := o.lasting(work/2); inTime() && o.proceed(0); {
+		if !o.admitAll(queue) {
+			continue
+		}
+		if o.publish() {
 			return
 		}
+		queue = o.queue()
 	}
+	o.loadBest()
 	if o.state.Score().Stranded > o.hopelessRunning && o.below(2) == 0 {
 		o.liftNewVMs()
 	}

@@ -11,7 +11,7 @@ import (
 
 const (
 	mostTargets  = 48 // that are compared for a restart
-	mostRerouted = 6  // claims, after a move
+	mostRerouted = 12 // VMs of a claim, after a move
 )
 
 // settle routes the VMs that have moved, and then those whose claims no longer fit. It reports false if one has no target.
@@ -31,19 +31,74 @@ func (o *oscillator) settle() bool {
 	if len(hosts) > mostRerouted {
 		hosts = o.touched
 	}
-	var list [mostRerouted]int32
-	vms := list[:0]
+	o.unfit = o.unfit[:0]
 	for _, h := range hosts {
 		for _, c := range o.cover.into[h] {
-			if c.penalty > 0 && len(vms) < mostRerouted && o.loads[h].overload == 0 {
-				vms = append(vms, o.oneOf(c.vms))
+			if c.penalty > 0 && o.loads[h].overload == 0 {
+				o.unfit = append(o.unfit, c)
 			}
 		}
 	}
-	for _, v := range vms {
-		o.route(v)
+	for n, i, failures := 0, o.below(len(o.unfit)), 0; n < len(o.unfit) && failures < 2; n, i = n+1, (i+1)%len(o.unfit) {
+		if !o.reroute(o.unfit[i]) {
+			failures++
+		}
 	}
 	o.refresh()
+	return true
+}
+
+// reroute routes VMs of a claim again until the rest of them fit, and reports whether they do.
+func (o *oscillator) reroute(c *claim) bool {
+	var list [mostRerouted]int32
+	vms := list[:0]
+	for n, i := 0, o.below(len(c.vms)); n < min(len(c.vms), len(list)); n, i = n+1, (i+1)%len(c.vms) {
+		vms = append(vms, c.vms[i])
+	}
+	for _, v := range vms {
+		if o.claimPenalty(c) == 0 {
+			return true
+		}
+		o.route(v)
+	}
+	if o.claimPenalty(c) == 0 { return true }
+	for range int(Knob(11,2)) { if o.repack(c.failed) {return true} }
+	return false
+}
+
+// repack routes all VMs of a failed host by best fit, roughly the largest first, if they all fit so.
+func (o *oscillator) repack(failed int32) bool {
+	p, s, hosts := o.Problem, o.state, o.scope.hosts
+	if len(hosts) > 200 || len(s.VMsOn(failed)) > 64 { return false }
+	var vms []int32
+	for _, v := range s.VMsOn(failed) { if o.cover.restarts[v] != placement.None { vms = append(vms, v) } }
+	o.sortRoughly(vms)
+	slices.Reverse(vms)
+	var room []int64
+	var targets []int32
+	for _, h := range hosts { if h != failed && o.isOn(h) && placement.Within(p.Asked.Least, s.Free(h)) { room = append(room, s.Free(h)...); targets = append(targets, h) } }
+	n := len(p.Resources)
+	to := make([]int32, len(vms))
+	o.effort += 200+10*len(hosts)
+	for i, v := range vms {
+		best, least := -1, math.Inf(1)
+		for j, h := range targets {
+			r := room[j*n:][:n]
+			if !placement.Within(p.Demand(v), r) { continue }
+			left := 0.0
+			for k, amount := range p.Demand(v) { x := float64(r[k]-amount)*o.perMeanVM[k]; left += x*x }
+			if left < least && p.Allows(v, h) {
+				var others []int32
+				if len(p.RulesOf(v)) > 0 { for u := range i { if to[u] == h { others = append(others, vms[u]) } } }
+				if o.crowding(v, h, others) == 0 { best, least = j, left }
+			}
+		}
+		o.effort += 5*len(targets)
+		if best < 0 { return false }
+		to[i] = targets[best]
+		for k, amount := range p.Demand(v) { room[best*n+k] -= amount }
+	}
+	for i, v := range vms { if o.cover.restarts[v] != to[i] { o.setRestart(v, to[i]) } }
 	return true
 }
 

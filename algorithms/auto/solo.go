@@ -44,8 +44,14 @@ func (w *worker) solo() {
 		if !w.onlySqueezes() {
 			w.polish(length)
 		}
-		if w.limited() || len(w.Problem.VMs) <= 200 && !w.onlySqueezes() {
-			w.oscillating().iterate(4 * length)
+		for i := 0; i < int(Knob(7,3)) && w.Problem.Running(); i++ {
+			w.oscillating().shake(length/8)
+			w.shaken = true
+			w.polish(length/3)
+			w.shaken = false
+		}
+		if w.limited() || w.Problem.Running() || len(w.Problem.VMs) <= 200 && !w.onlySqueezes() {
+			w.oscillating().iterate(int(Knob(8,4)) * length)
 			w.own(w.hosts)
 		}
 		length = min(length+length/3, longestEpisode)
@@ -94,15 +100,36 @@ func (w *worker) descend(work int) {
 
 // polish anneals from hot to cold over the given work, or over what is left of the run.
 func (w *worker) polish(work int) {
-	start, progress, record := w.work, w.Progress(), w.best.Score()
+	score, offer := w.state.Score, w.offer
+	if w.Problem.Failover {
+		o := w.protect()
+		score, offer = o.trueScore, func() bool { return len(w.offerWith(o.cover.restarts).Setbacks) == 0 }
+	}
+	start, progress, record := w.work, w.Progress(), w.score
 	w.annealer.anneal(func() float64 {
-		if w.work >= w.nextOffer && w.state.Score().Better(record) && w.offer() {
-			record = w.state.Score()
+		if w.work >= w.nextOffer && score().Better(record) && offer() {
+			record = score()
 		}
 		return max(float64(w.work-start)/float64(work), w.cooling(progress))
 	})
-	w.offer()
+	offer()
 	w.ration(w.state)
+}
+
+// protect finds restarts for the worker's placement, or else takes up the best one, and has the annealer keep them.
+func (w *worker) protect() *oscillator {
+	o := w.oscillating()
+	w.annealer.guard = o
+ if w.shaken { return o }
+	if w.state.Score() != w.best.Score() && w.state.Migrated() <= w.allowance {
+		if outcome := w.offerWith(nil); len(outcome.Setbacks) == 0 {
+			o.load(outcome.Restarts)
+			return o
+		}
+	}
+	o.loadBest()
+	w.survey()
+	return o
 }
 
 // cooling returns how far down the temperature must be by now, to be cold just before the run ends,

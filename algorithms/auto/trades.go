@@ -64,8 +64,9 @@ func (a *annealer) commit(from, to int32) bool {
 	if !a.allMovable(a.give) || !a.allMovable(a.take) {
 		return false
 	}
-	mark, migrated, wakes := s.Mark(), s.Migrated(), !s.IsActive(to)
-	return a.conclude(mark, s.Trade(from, to, a.give, a.take) && a.affords(migrated)) && wakes
+	mark, before, migrated, wakes := s.Mark(), s.Score().Total, s.Migrated(), !s.IsActive(to)
+	made := s.Trade(from, to, a.give, a.take) && a.affords(migrated)
+	return a.decide(mark, made, s.Score().Total-before) && wakes
 }
 
 // tradeAll swaps the contents of two hosts, or moves those of one to a host that sleeps.

@@ -20,6 +20,12 @@ func (o *oscillator) loadBest() {
 		s.Assign(o.planned.Assignment)
 		restarts = o.planned.Restarts
 	}
+	o.load(restarts)
+}
+
+// load takes up the worker's placement with its restarts, which are nil without failover.
+func (o *oscillator) load(restarts []int32) {
+	s := o.state
 	o.migrants.clear()
 	for v, vm := range o.Problem.VMs {
 		h := s.Host(int32(v))
@@ -39,27 +45,33 @@ func (o *oscillator) loadBest() {
 
 // iterate runs trials for the given work. It goes on from each that is not much worse than the one before.
 func (o *oscillator) iterate(work int) {
-	const toleratedShare = 0.03 // of a mean host's cost
-	o.loadBest()
-	for inTime := o.lasting(work); inTime() && o.proceed(microsecond); {
-		if o.record().Better(o.loaded) {
+	idle, patience, tolerated := 0, 0, 0.0
+	for inTime := o.lasting(work); inTime() && o.proceed(microsecond); idle++ {
+		if idle >= patience || o.record().Better(o.loaded) {
+			if patience > 0 { o.publish() }
 			o.loadBest()
+			hostCost := math.Abs(o.trueScore().Total) / float64(max(1, len(o.state.Active())))
+			idle, patience = 0, int(Knob(9,50))+len(o.state.Active())
+			tolerated = Knob(0,0.1)*hostCost
+			if o.hot > 0 && o.hot < tolerated {
+			tolerated = o.hot * math.Pow(tolerated/o.hot, o.uniform())
+			}
 		}
-		before := o.trueScore().Total
-		bearable := before + toleratedShare*o.exponential()*math.Abs(before)/float64(max(1, len(o.state.Active())))
+		bearable := o.trueScore().Total + tolerated*o.exponential()
 		if !o.trial(func() bool { return o.kick(bearable) }) || o.trueScore().Total > bearable {
 			o.restore(o.origin)
 		} else if o.work >= o.nextOffer || !o.large {
 			o.publish()
 		}
 	}
-	o.publish()
+	if patience > 0 { o.publish() }
 }
 
 // trial kicks and oscillates. If it reports false, the caller must restore the origin.
 func (o *oscillator) trial(kick func() bool) bool {
 	o.beginTrial()
 	o.forgetMove()
+	Trials++
 	price := o.price
 	feasible := kick() && o.settle() && o.cool()
 	for _, h := range o.opened.members {
@@ -69,20 +81,23 @@ func (o *oscillator) trial(kick func() bool) bool {
 	o.refresh()
 	if !feasible {
 		o.price = price
+ Fails++
 	}
 	return feasible
 }
 
 // cool oscillates at a falling temperature, for a time that suits the violations. Each doubling of it is half as likely.
 func (o *oscillator) cool() bool {
-	const perVM, mostVMs, mostDoublings = 4 * microsecond, 60, 6
+	perVM, mostVMs, mostDoublings := int(Knob(3,2) * microsecond), 60, 6
 	length := perVM*(min(len(o.Problem.VMs), mostVMs)+4*len(o.violated.members)) + 20*len(o.scope.hosts)
 	length <<= min(int(o.exponential()/math.Ln2), mostDoublings)
-	start, hot, found := o.work, o.hot*math.Pow(o.cold/o.hot, o.uniform()), false
+	start, hot, found := o.work, Knob(5,1)*o.hot*math.Pow(o.cold/o.hot, o.uniform()), false
+	price := o.price
 	return o.oscillate(func() bool {
 		// The time begins anew with the first feasible placement.
 		if !found && o.lowest < math.Inf(1) {
 			start, found = o.work, true
+o.price = min(o.price, price)
 		}
 		return o.work < start+length
 	}, func() float64 {
@@ -94,46 +109,63 @@ func (o *oscillator) cool() bool {
 	})
 }
 
-// publish offers the placement if it beats the record. While it has no plan, the search goes on with one more host
-// whose arrivals may not wait. If that fails, it returns to the best placement.
-func (o *oscillator) publish() {
-	const mostCuts = 6
-	for range mostCuts {
-		if !o.trueScore().Better(o.record()) {
-			return
-		}
+// publish offers the placement if it beats the record. While it has no plan, the search goes on with other hosts
+// whose arrivals may not wait. If that fails, it returns to the best placement and reports false.
+func (o *oscillator) publish() bool {
+	tries := 12
+	for tries > 0 && o.trueScore().Better(o.record()) {
 		outcome := o.offerWith(o.cover.restarts)
 		if len(outcome.Setbacks) == 0 {
 			o.loaded = o.record()
-			return
+			return true
 		}
-		if !o.trial(func() bool { return o.cutCycle(outcome.Setbacks) }) {
-			break
+		Blocked++
+		for tries--; tries > 0 && !o.trial(func() bool { return o.cutCycle(outcome.Setbacks) }); tries -= 2 {
+			o.restore(o.origin)
+			o.liftCuts()
 		}
 	}
-	o.loadBest()
+	if tries <= 0 {
+		o.loadBest()
+	}
+	return tries > 0
 }
 
-func (o *oscillator) cutCycle(setbacks map[int32]plan.Setback) bool {
+// cutCycle forbids waiting on the target of a VM that had a setback; on several if many had.
+func (o *oscillator) cutCycle(setbacks map[int32]plan.Setback) (cut bool) {
 	vms := slices.Sorted(maps.Keys(setbacks))
 	shuffle(&o.dice, vms)
-	cut := false
 	for _, v := range vms {
-		// Many setbacks stem from many cycles.
-		if h := o.state.Host(v); h != placement.None && o.waitPenalty(h) > 0 && (!cut || o.below(8) == 0) {
-			o.direct.put(h, true)
-			o.stale.put(h, true)
+		h := o.state.Host(v)
+		if h != placement.None && o.waitPenalty(h) > 0 && (!cut || o.below(8) == 0) {
+			o.setDirect(h, true)
 			cut = true
 		}
 	}
 	return cut
 }
 
+// liftCuts lets arrivals wait again where the placement needs that, and on one more host.
+func (o *oscillator) liftCuts() {
+	for _, h := range slices.Clone(o.violated.members) {
+		o.setDirect(h, false)
+	}
+	if len(o.direct.members) > 0 {
+		o.setDirect(o.oneOf(o.direct.members), false)
+	}
+	o.refresh()
+}
+
+func (n *penalties) setDirect(h int32, direct bool) {
+	n.direct.put(h, direct)
+	n.stale.put(h, true)
+}
+
 // kick chooses the hosts of a trial, and places anew the VMs of those that close, or of some others.
 func (o *oscillator) kick(bearable float64) bool {
 	s := o.state
 	if hosts := o.direct.members; len(hosts) > 0 && o.below(4) == 0 {
-		o.direct.put(o.oneOf(hosts), false)
+		o.setDirect(o.oneOf(hosts), false)
 	}
 	var on, off []int32
 	for _, h := range o.hosts {
@@ -148,7 +180,7 @@ func (o *oscillator) kick(bearable float64) bool {
 		return false
 	}
 	var c change
-	if o.below(4) > 0 {
+	if o.shaking || o.uniform() < Knob(4,0.6) {
 		c = o.promisingChange(on, off, bearable)
 	}
 	on = slices.DeleteFunc(append(on, c.opens...), func(h int32) bool { return slices.Contains(c.closes, h) })
@@ -160,6 +192,14 @@ func (o *oscillator) kick(bearable float64) bool {
 	emptied := slices.Clone(c.closes)
 	for len(c.closes)+len(c.opens) == 0 && len(emptied) < 3 && o.below(3) > 0 {
 		emptied = append(emptied, o.oneOf(on))
+	}
+	for _, h := range c.opens {
+		for _, v := range o.start.VMsOn(h) {
+			if s.Host(v) != placement.None && s.Admits(v, h) {
+				o.lift(v)
+				o.put(v, h)
+			}
+		}
 	}
 	o.pool = o.pool[:0]
 	for _, h := range emptied {
@@ -181,7 +221,9 @@ func (o *oscillator) kick(bearable float64) bool {
 
 // promisingChange draws changes of the hosts that are on, until one may hold the VMs at a bearable total. Else it changes nothing.
 func (o *oscillator) promisingChange(on, off []int32, bearable float64) change {
-	const draws = 12
+	draws, keen := 12, o.below(2) == 0 || o.shaking
+ if o.shaking {draws = 200}
+ best := change{}
 	p, s := o.Problem, o.state
 	fleet := o.newFleet(on)
 	for range draws {
@@ -201,11 +243,12 @@ func (o *oscillator) promisingChange(on, off []int32, bearable float64) change {
 			}
 		}
 		o.work += 300
-		if len(c.closes)+len(c.opens) > 0 && o.leastTotal(fleet, c) < bearable {
-			return c
+		if total := o.leastTotal(fleet, c); len(c.closes)+len(c.opens) > 0 && total < bearable && (!o.shaking || len(c.opens) > 0) {
+			best, bearable = c, total
+			if !keen { break }
 		}
 	}
-	return change{}
+	return best
 }
 
 // fleet sums up the hosts that are on, to tell quickly which changes cannot pay.
@@ -248,4 +291,15 @@ func (s *search) leastTotal(f fleet, c change) float64 {
 		return math.Inf(1)
 	}
 	return s.relaxation.FleetCost(counts, f.demand) + float64(f.moves)*p.Weights[instance.Migrations]
+}
+
+func (o *oscillator) shake(work int) {
+	o.loadBest()
+	o.shaking = true
+	for inTime := o.lasting(work); inTime() && o.proceed(0) && !o.trial(func() bool { return o.kick(math.Inf(1)) }); {
+		o.restore(o.origin)
+	}
+	o.shaking = false
+	o.direct.clear()
+	o.own(o.hosts)
 }

@@ -26,6 +26,7 @@ type worker struct {
 	planned plan.Outcome // the best that has come of what it offered with restarts
 
 	oscillator *oscillator // nil until it is needed
+	shaken bool
 	annealer   annealer
 	squeezer   squeezer
 }

@@ -1,5 +1,7 @@
 package placement
 
+import "iter"
+
 // Move places VM v on host h, wherever it was. The caller has asked Fits.
 func (s *State) Move(v, h int32) { s.change(v, h, false) }
 
@@ -28,6 +30,17 @@ type Mark struct {
 func (s *State) Mark() Mark {
 	s.marks++
 	return Mark{len(s.journal), s.total}
+}
+
+// Moved yields the VM of each change since an open mark.
+func (s *State) Moved(m Mark) iter.Seq[int32] {
+	return func(yield func(v int32) bool) {
+		for _, e := range s.journal[m.entries:] {
+			if !yield(e.vm) {
+				return
+			}
+		}
+	}
 }
 
 // Undo takes back every change since the mark, and closes it.
