@@ -30,6 +30,7 @@ type Job struct {
 	failure   *atomic.Pointer[error]
 	budget    *budget
 	incumbent *incumbent
+	counts    *operatorCounts
 	isPart    bool // it spends the budget of another, and has no say in it
 }
 

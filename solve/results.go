@@ -21,6 +21,8 @@ type (
 	Claim = result.Claim
 	// Standing is where a run stands.
 	Standing = result.Standing
+	// OperatorCount is what one part of a search has done.
+	OperatorCount = result.OperatorCount
 	// Status says how good a result is known to be.
 	Status = result.Status
 )

@@ -60,7 +60,8 @@ func Run(ctx context.Context, in *instance.Instance, alg Algorithm, opts Options
 func newJob(p *placement.Problem, parameters Parameters, opts Options) *Job {
 	return &Job{
 		Problem: p, Parameters: parameters, Workers: opts.Workers, front: opts.Front, failure: new(atomic.Pointer[error]),
-		seed: opts.Seed, budget: newBudget(p.Instance, opts), incumbent: newIncumbent(p.Start(), opts.MovesPerHost),
+		counts: &operatorCounts{byName: map[string]OperatorCount{}},
+		seed:   opts.Seed, budget: newBudget(p.Instance, opts), incumbent: newIncumbent(p.Start(), opts.MovesPerHost),
 	}
 }
 
@@ -105,6 +106,7 @@ func (j *Job) result(interrupted bool) (*Result, error) {
 	r := &Result{
 		Evaluation: verdict.Evaluation, Status: Feasible,
 		Parameters: j.Parameters, Seed: j.seed, Workers: j.Workers, Interrupted: interrupted, Trace: j.incumbent.trace,
+		Operators:  j.counts.sorted(),
 		Iterations: int(j.budget.iteration.Load()), FoundAfter: best.FoundAfter, Elapsed: j.budget.elapsed(),
 	}
 	r.Evaluations = j.budget.evaluations.made()

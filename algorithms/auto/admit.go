@@ -42,13 +42,13 @@ func (s *search) isHopeless(v int32) bool {
 }
 
 // waiting reports whether a placement leaves out VMs that might have a place.
-func (s *search) waiting(state *placement.State) bool {
-	return state.Score().Unplaced > len(s.hopeless)
+func (s *search) waiting(score placement.Score) bool {
+	return score.Unplaced > len(s.hopeless)
 }
 
 // admit tries to place more VMs, for the given work, and offers what it achieves.
 func (w *worker) admit(work int) {
-	if !w.waiting(w.state) || len(w.hosts) == 0 {
+	if !w.waiting(w.state.Score()) {
 		return
 	}
 	p, inTime := w.Problem, w.lasting(work)
@@ -68,7 +68,9 @@ func (w *worker) admit(work int) {
 		}
 		queue = slices.DeleteFunc(queue, func(v int32) bool { return w.state.Host(v) != placement.None })
 		batch = min(batch, len(queue))
-		w.Offer(w.state)
+		if w.Offer(w.state) {
+			w.gains++
+		}
 	}
 	w.survey()
 }

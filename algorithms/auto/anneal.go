@@ -3,61 +3,28 @@ package auto
 import (
 	"math"
 
-	"github.com/vmpack/vmpack/instance"
-"github.com/vmpack/vmpack/solve/placement"
+	"github.com/vmpack/vmpack/solve/placement"
 )
 
 // annealer is simulated annealing within the limits, on the true total.
 type annealer struct {
 	*worker
 	temperature float64
-	toll        float64 // added to the weight of migrations while max_migrations binds
-	guard *oscillator // keeps restarts for all VMs; nil without failover
+	toll        float64     // added to the weight of migrations while max_migrations binds
+	guard       *oscillator // keeps restarts for all VMs; nil without failover
 	give, take  []int32
+	moves       [moveKinds]*counter // nil for one that is switched off
 	pool        []int32
 }
 
 // batch is the number of moves between looks at the clock and the temperature.
 const batch = 128
 
-// Temperatures, as shares of what a VM costs on average and of what its seat does.
-const (
-	hotShare, coldShare = 0.02, 0.0002
-	hotSeat, coldSeat   = 0.35, 0.04
-	hotScarceSeat       = 0.03 // any warmer, and the many bad moves would use up the allowance
-)
-
 // The moves of each kind in a thousand; the rest vacate or wake a host.
 const trades, pushes, wholeTrades = 800, 185, 10
 
 // cliqueTrades is how many of the trades take a clique along, where there is one.
 const cliqueTrades = 500
-
-// setTemperatures decides where annealing starts and ends. A seat is a migration, a remote site or a few hops of a flow.
-func (s *search) setTemperatures() {
-	p, w := s.Problem, s.Problem.Weights
-	s.perVM = math.Abs(s.best.Score().Total) / float64(max(1, len(p.VMs)))
-	seat := w[instance.Remote]
-	if p.Running() {
-		seat = max(seat, w[instance.Migrations])
-	}
-	rates := 0.0
-	for _, flow := range p.Traffic {
-		rates += flow.Rate
-	}
-	if rates > 0 {
-		seat = max(seat, 4*w[instance.Traffic]*rates/float64(len(p.Traffic)))
-	}
-	hot, cold := hotShare*s.perVM, coldShare*s.perVM
-	if seat > 0 {
-		hot, cold = max(hot, hotSeat*seat), min(50*cold, coldSeat*seat)
-	}
-	if seat > 0 && s.relaxation.Flat && w[instance.Wastage]+w[instance.Imbalance] == 0 {
-		hot = min(hot, 0.5*seat) // only seats change with a trade, however much hosts weigh
-	}
-	hot*=Knob(14,1); cold*=Knob(10,1)
-	s.hot, s.cold = hot, max(cold, 1e-6*hot)
-}
 
 // anneal makes moves until share, which says how far down the temperature is, passes 1.
 func (a *annealer) anneal(share func() float64) {
@@ -66,12 +33,12 @@ func (a *annealer) anneal(share func() float64) {
 	for done := share(); done <= 1 && len(a.scope.awake) > 0 && a.proceed(100); done = share() {
 		if a.temperature = 0; a.hot > 0 && done < frozen {
 			hot := max(a.hot, hotSeat*a.toll)
-			if a.scarce() {
+			if a.scarce {
 				hot = max(a.hot, hotScarceSeat*a.toll)
 			}
 			a.temperature = hot * math.Pow(a.cold/hot, done)
 		}
-		if a.rationed() {
+		if a.rationed {
 			a.adjustToll(done)
 		}
 		for i := 0; i < batch && len(a.scope.awake) > 0; i++ {
@@ -104,37 +71,99 @@ func (a *annealer) accepts(delta float64) bool {
 	return delta <= 0 || (delta < hopeless*a.temperature && delta < a.temperature*a.exponential())
 }
 
-// move tries one random move, and reports whether it may have woken a host.
-func (a *annealer) move() bool {
-	if a.scarce() && a.below(2) == 0 {
-		return a.spendMove()
-	}
-	from := a.oneOf(a.scope.awake)
-	vms := a.state.VMsOn(from)
-	if a.work += 15; len(vms) == 0 {
-		return false
-	}
-	v := a.oneOf(vms)
-	if a.state.Migrated() > 0 && 3*a.state.Migrated() < len(a.Problem.VMs) && a.uniform() < 0.75 {
-		if u := a.drawMigrant(); u != placement.None {
-			v, from = u, a.state.Host(u)
+// moveKind is one of the annealer's moves, which count as operators of their own.
+type moveKind int
+
+const (
+	tradeMove moveKind = iota
+	cliqueMove
+	pushMove
+	wholeTradeMove
+	vacateMove
+	wakeMove
+	aimedMove
+	moveKinds
+)
+
+var moveNames = [moveKinds]string{
+	"anneal: trade", "anneal: trade groups", "anneal: push", "anneal: trade hosts", "anneal: vacate", "anneal: wake", "anneal: aim",
+}
+
+func (w *worker) newAnnealer() annealer {
+	a := annealer{worker: w}
+	for kind, name := range moveNames {
+		if !w.switchedOff[name] {
+			a.moves[kind] = w.counter(name)
 		}
 	}
-	if a.state.Stranded(v) {
+	return a
+}
+
+// move tries one random move, and reports whether it may have woken a host.
+func (a *annealer) move() (woke bool) {
+	work, total := a.work, a.state.Score().Total
+	v := a.drawVM()
+	if v == placement.None {
 		return false
 	}
-	switch kind := a.below(1000); {
-	case kind < cliqueTrades && a.tied(v):
-		return a.tradeCliques(v, from)
-	case kind < trades:
-		return a.trade(v, from)
-	case kind < trades+pushes:
-		return a.push(v, from)
-	case kind < trades+pushes+wholeTrades:
-		return a.tradeAll(from, a.target(v))
-	case kind%2 == 0:
-		return a.vacate(from)
+	kind, from := a.drawKind(v), a.state.Host(v)
+	if a.moves[kind] == nil {
+		return false
+	}
+	switch kind {
+	case tradeMove:
+		woke = a.trade(v, from)
+	case cliqueMove:
+		woke = a.tradeCliques(v, from)
+	case pushMove:
+		woke = a.push(v, from)
+	case wholeTradeMove:
+		woke = a.tradeAll(from, a.target(v))
+	case vacateMove:
+		woke = a.vacate(from)
+	case wakeMove:
+		woke = a.wake()
 	default:
-		return a.wake()
+		woke = a.spendMove()
+	}
+	a.moves[kind].add(a.state.Score().Total < total, a.work-work)
+	return woke
+}
+
+// drawVM returns a placed VM or None. While few have migrated it favors those, which move again for free.
+func (a *annealer) drawVM() int32 {
+	s := a.state
+	a.work += 15
+	if s.Migrated() > 0 && 3*s.Migrated() < len(a.Problem.VMs) && !a.scarce && a.below(4) > 0 {
+		if v := a.drawMigrant(); v != placement.None {
+			return v
+		}
+	}
+	vms := s.VMsOn(a.oneOf(a.scope.awake))
+	if len(vms) == 0 {
+		return placement.None
+	}
+	if v := a.oneOf(vms); !s.Stranded(v) {
+		return v
+	}
+	return placement.None
+}
+
+func (a *annealer) drawKind(v int32) moveKind {
+	switch draw := a.below(1000); {
+	case a.scarce && a.below(2) == 0:
+		return aimedMove
+	case draw < cliqueTrades && a.tied(v):
+		return cliqueMove
+	case draw < trades:
+		return tradeMove
+	case draw < trades+pushes:
+		return pushMove
+	case draw < trades+pushes+wholeTrades:
+		return wholeTradeMove
+	case draw%2 == 0:
+		return vacateMove
+	default:
+		return wakeMove
 	}
 }

@@ -27,12 +27,11 @@ var Algorithm = solve.Algorithm{
 	Revision:      1,
 	HonorsLimits:  true,
 	FindsDeclined: true,
-	Solve:         run,
+	Solve:         func(job *solve.Job) { run(job, nil) },
 }
 
-func run(job *solve.Job) {
-	if Knob(15,0)>0 {defer func(){println("trials",Trials,"fails",Fails,"blocked",Blocked)}()}
-	s := newSearch(job)
+func run(job *solve.Job, switchedOff map[string]bool) {
+	s := newSearch(job, switchedOff)
 	if s.best = s.firstAnswer(); job.Stopped() {
 		return
 	}
@@ -100,6 +99,7 @@ func (d *drive) turns(round, workers int) (turns []func()) {
 func (d *drive) stop() {
 	d.crew.stop()
 	d.guide.stop()
+	d.reportCounters()
 }
 
 // crew is the workers that are not the guide.

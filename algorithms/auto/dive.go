@@ -70,7 +70,7 @@ func (d *diver) followPatterns() {
 	if len(lp.Sizes) <= fewSizes && len(d.best.Active()) <= fewHosts {
 		d.branch()
 	}
-	for d.packing && !d.rationed() && !d.waiting(d.best) && d.proceed(microsecond) {
+	for d.packing && !d.rationed && !d.waiting(d.score) && d.proceed(microsecond) {
 		d.release(0.2 + 0.6*d.uniform())
 		d.round()
 	}
@@ -78,7 +78,7 @@ func (d *diver) followPatterns() {
 
 // round dives and offers the outcome, unless the objective cares where the VMs are that patterns only count.
 func (d *diver) round() {
-	if start := d.work; !d.anchored && !d.rationed() && d.dive() {
+	if start := d.work; !d.anchored && !d.rationed && d.dive() {
 		d.build()
 		d.offer()
 		if d.relaxation.Flat && !d.large {

@@ -40,13 +40,17 @@ func (w *worker) packDomains() {
 	w.offer()
 }
 
+func tiesToDomain(rule instance.Rule) bool {
+	return rule.Kind == instance.Together && rule.Label != instance.HostLabel && len(rule.VMs) > 1
+}
+
 // groupsToPlace returns the label, wider than a host, by which together rules tie most new VMs, and those rules' groups.
 func (s *search) groupsToPlace() (label int32, groups []group) {
 	p := s.Problem
 	byLabel, tied, taken := make([][]group, len(p.Labels)), make([]int, len(p.Labels)), map[int32]bool{}
 	unfit := func(v int32) bool { return taken[v] || p.VMs[v].Current != placement.None || s.isHopeless(v) }
 	for _, rule := range p.Rules {
-		if rule.Kind != instance.Together || rule.Label == instance.HostLabel || len(rule.VMs) < 2 || slices.ContainsFunc(rule.VMs, unfit) {
+		if !tiesToDomain(rule) || slices.ContainsFunc(rule.VMs, unfit) {
 			continue
 		}
 		g := group{rule.VMs, make([]float64, len(p.Resources))}

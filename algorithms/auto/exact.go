@@ -26,12 +26,9 @@ type enumerator struct {
 	twin   []int32 // per host: the host before it that nothing tells it from, or None
 }
 
-// enumerate reports whether it has seen every placement, and so proved the best one optimal.
-func (g *guide) enumerate() bool {
+// enumerate proves the best placement optimal, if it gets to see all.
+func (g *guide) enumerate(int) {
 	p := g.Problem
-	if len(p.VMs) > mostEnumeratedVMs || len(g.hosts) > mostEnumeratedHosts {
-		return false
-	}
 	e := enumerator{
 		worker: g.worker, record: g.score, lowest: g.score, inTime: g.lasting(enumerationWork), twin: g.twins(),
 		rising: p.Weights[instance.Wastage]+p.Weights[instance.Imbalance] == 0,
@@ -47,7 +44,7 @@ func (g *guide) enumerate() bool {
 		g.RaiseBound(e.lowest.Total)
 	}
 	// The planner is a heuristic, so a placement for which it has found nothing may yet have a plan.
-	return complete && !e.lowest.Better(e.record)
+	g.exhausted = complete && !e.lowest.Better(e.record)
 }
 
 func (s *search) twins() []int32 {

@@ -17,36 +17,27 @@ type guide struct {
 	planning bool
 	// exhausted is true once the guide has shown that no placement is better than the best.
 	exhausted bool
+	diver     func() *diver // which is nil where patterns would tell little
 }
 
 func (s *search) newGuide() *guide {
 	g := &guide{worker: s.newWorker(), planning: s.large, floor: s.relaxation.Volume()}
+	g.diver = sync.OnceValue(g.newDiver)
 	g.routine = newRoutine(&g.worker.pace, g.run)
 	return g
 }
 
 func (g *guide) run() {
-	defer func() { g.planning = false }()
 	g.own(g.hosts)
-	if g.exhausted = g.enumerate(); g.exhausted {
-		return
+	length := g.firstEpisode()
+	g.runEpisode(g.constructions(), length)
+	// A team moves placed VMs only, so there the unplaced ones are the guide's.
+	for g.partitioned && g.hasWaiting() && g.proceed(microsecond) {
+		g.runEpisode(g.repairs(), length)
+		g.planning = false
 	}
-	diver := sync.OnceValue(g.newDiver)
-	if !g.large && diver() != nil {
-		diver().sketch()
-	}
-	if g.partitioned && g.rationed() && g.waiting(g.best) {
-		g.placeWaiting(20 * microsecond * len(g.Problem.VMs))
-	}
-	g.packDomains()
-	g.followPlan()
-	// A team moves placed VMs only, so on a large instance the unplaced ones are the guide's.
-	for length := 20 * microsecond * len(g.Problem.VMs); g.partitioned && g.waiting(g.best) && g.proceed(microsecond); g.planning = false {
-		g.placeWaiting(length)
-	}
-	if diver() != nil {
-		diver().followPatterns()
-	}
+	g.runEpisode(g.dives(), length)
+	g.planning = false
 }
 
 const (
@@ -58,16 +49,15 @@ const (
 
 // followPlan builds a placement on the hosts that the relaxations choose.
 func (g *guide) followPlan() {
-	if g.relaxation.Flat && len(g.relaxation.Classes) == 1 && !g.Problem.Running() && !g.large {
-		return // there is nothing to choose, and squeezing finds the number of hosts
-	}
 	plan := g.bestPlan()
 	if plan == nil || !g.proceed(0) {
 		return
 	}
 	g.deal(plan)
-	g.Offer(g.state)
-	if !g.large && g.state.Settled() && !g.onlySqueezes() {
+	if g.Offer(g.state) {
+		g.gains++
+	}
+	if !g.large && g.state.Settled() && !g.countsHosts {
 		// Even if the deal is behind the best placement, it is on better hosts.
 		if g.tightenWhileItPays(3 * millisecond) {
 			g.offer()
@@ -112,7 +102,7 @@ func (g *guide) bestPlan() (best *bound.Plan) {
 
 // cutoff returns the total that a placement of all VMs must stay under to be the best.
 func (g *guide) cutoff() float64 {
-	if g.waiting(g.best) {
+	if g.waiting(g.score) {
 		return math.Inf(1)
 	}
 	return g.score.Total

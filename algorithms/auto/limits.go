@@ -3,7 +3,6 @@ package auto
 import (
 	"math"
 
-	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/placement"
 	"github.com/vmpack/vmpack/solve/plan"
 )
@@ -11,14 +10,9 @@ import (
 // The driver plans for every offer and cuts back what max_migrations does not allow.
 // This file steers the search to placements that need no cutting back.
 
-// rationed reports whether max_migrations can bind.
-func (s *search) rationed() bool {
-	return s.Problem.Running() && s.Problem.MaxMigrations != instance.Unlimited
-}
-
 // ration sets the migrations that the worker may make, so that moves are left for the parking that a placement needs.
 func (w *worker) ration(state *placement.State) {
-	if w.rationed() && state.Settled() {
+	if w.rationed && state.Settled() {
 		parking := min(plan.Parkings(state), w.Problem.MaxMigrations/2)
 		w.allowance = w.Problem.MaxMigrations - parking
 		w.work += w.offerWork()
@@ -31,7 +25,7 @@ func (w *worker) ration(state *placement.State) {
 func (a *annealer) adjustToll(done float64) {
 	const changePerSweep, changePerBatch, roomShare, leastRoom = 0.01, 0.03, 0.01, 6
 	highest := a.perVM * float64(len(a.Problem.VMs))
-	if a.toll == 0 && a.scarce() {
+	if a.toll == 0 && a.scarce {
 		a.toll = highest / float64(1+a.allowance) // coming from above, it lets the best moves go first
 	} else if a.toll == 0 {
 		a.toll = a.perVM
@@ -39,7 +33,7 @@ func (a *annealer) adjustToll(done float64) {
 	unused := float64(a.allowance - a.state.Migrated())
 	unused -= (1 - done) * min(leastRoom+roomShare*float64(a.allowance), float64(a.allowance)/2)
 	change := changePerSweep * batch / float64(batch+a.scope.vms)
-	if a.scarce() {
+	if a.scarce {
 		change += changePerBatch * math.Abs(unused) / float64(1+a.allowance)
 	}
 	if unused <= 0 {
@@ -65,9 +59,6 @@ func (a *annealer) tollOn(from, to int32, vms ...int32) (toll float64) {
 	}
 	return toll
 }
-
-// scarce reports whether so few of the VMs may migrate that random draws would seldom meet those that should.
-func (s *search) scarce() bool { return s.rationed() && 8*s.Problem.MaxMigrations < len(s.Problem.VMs) }
 
 // spendMove moves a VM that has migrated, or one whose leaving gains much, to the best of many hosts.
 func (a *annealer) spendMove() bool {

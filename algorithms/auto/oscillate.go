@@ -23,8 +23,7 @@ type oscillator struct {
 	lowest  float64   // the total of that; +Inf without one
 
 	rerouted   []seat // the restarts that the move under way has replaced
-	unfit []*claim
-	shaking bool
+	unfit      []*claim
 	touched    []int32
 	unrouted   []int32
 	claimsAt   []*claim // per target: of the failure that is being routed
@@ -46,7 +45,7 @@ func (w *worker) newOscillator() *oscillator {
 // oscillate searches for as long as carryOn allows. It ends on the best feasible placement that it has met,
 // or reports false if there was none.
 func (o *oscillator) oscillate(carryOn func() bool, temperature func() float64) bool {
-	rise, fall, mostViolated := Knob(1,1.05), Knob(2,0.97), 2
+	const rise, fall, mostViolated = 1.05, 0.97, 2
 	o.lowest = math.Inf(1)
 	for o.noteIfBest(); o.proceed(20+o.effort) && carryOn(); o.noteIfBest() {
 		o.effort, o.temperature = 0, temperature()

@@ -47,7 +47,6 @@ func (o *oscillator) relieve(h int32) bool {
 		return false
 	}
 	v := o.culprit(h, vms)
-	if o.uniform() < Knob(12,0.6) { for range 2*len(vms) { if u:=o.oneOf(vms); o.migrants.has(u) {v=u;break} } }
 	if !o.movable(v) {
 		return false
 	}
@@ -73,7 +72,13 @@ func (o *oscillator) violatedClaim(h int32) *claim {
 }
 
 // culprit draws some of the VMs, and returns the one whose leaving would do most for host h at the least price in moves.
+// More often than not it returns one that has migrated, which moves again for free.
 func (o *oscillator) culprit(h int32, vms []int32) (best int32) {
+	for n := 0; n < 2*len(vms) && (n > 0 || o.below(5) < 3); n++ {
+		if v := o.oneOf(vms); o.migrants.has(v) {
+			return v
+		}
+	}
 	free, peaks, least := o.state.Free(h), o.peaksOf(h), math.Inf(1)
 	draws := 1 + int(float64(len(vms))*math.Pow(o.uniform(), 3))
 	for range draws {
@@ -82,7 +87,7 @@ func (o *oscillator) culprit(h int32, vms []int32) (best int32) {
 			left += o.excess(k, peaks[k]-free[k]-amount)
 		}
 		if o.Problem.VMs[v].Current == h {
-			left += Knob(11,0.125)
+			left += anyExcess / 2
 		}
 		if left < least {
 			best, least = v, left
@@ -202,7 +207,7 @@ func (o *oscillator) weigh(best *trade, from, to int32) {
 	cost += o.price * (overloadFrom + overloadTo + o.movePenalty(migrated) - o.movePenalty(s.Migrated()))
 	o.effort += 45
 	// A claim that loses its room often finds other room.
-	claimShare := 0.3
+	const claimShare = 0.3
 	if likely := cost + o.price*claimShare*(claimsFrom+claimsTo); likely < best.likely && o.plausible(from, to) {
 		*best = trade{from: from, to: to, likely: likely, optimistic: cost - o.price*o.sum.hidden}
 		best.takes = copy(best.take[:], o.take)

@@ -25,13 +25,6 @@ type pace struct {
 	pause func(struct{}) bool
 }
 
-func (s *search) turnLength() int {
-	if !s.large {
-		return 4 * millisecond
-	}
-	return min(max(15*millisecond, len(s.Problem.VMs)*2*microsecond)<<s.stretch, 200*millisecond)
-}
-
 func (p *pace) beginTurn() {
 	p.turnWork, p.turnTime, p.halted = p.work+p.turnLength(), time.Now().Add(time.Duration(p.turnLength())), false
 }

@@ -18,17 +18,20 @@ type parts struct {
 	current, restarts []int32
 }
 
+// splitName is the name by which tests switch this off, like an operator.
+const splitName = "split"
+
 // newParts returns nil if the problem does not split, or only into sites that cannot hold their VMs.
 func (s *search) newParts() *parts {
 	regions, strict := split(s.Problem)
-	if regions == nil {
+	if regions == nil || s.switchedOff[splitName] {
 		return nil
 	}
 	c := &parts{whole: s, regions: regions, strict: strict, drives: make([]*drive, len(regions)), state: s.start.Clone()}
 	c.current, c.restarts = c.state.Assignment(nil), slices.Repeat([]int32{placement.None}, len(s.Problem.VMs))
 	s.Parallel(len(regions), func(_, i int) {
 		if r := regions[i]; !s.Stopped() {
-			part := newSearch(s.Part(r.vms, r.hosts, r.rules))
+			part := newSearch(s.Part(r.vms, r.hosts, r.rules), s.switchedOff)
 			part.best = part.firstAnswer()
 			c.drives[i] = part.newDrive()
 		}

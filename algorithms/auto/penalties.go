@@ -88,9 +88,12 @@ func (n *penalties) movePenalty(migrated int) float64 {
 	return n.moveWeight * float64(max(0, migrated-n.placed.Problem.MaxMigrations))
 }
 
-func (n *penalties) feasible() bool {
-	return len(n.violated.members) == 0 && n.placed.Migrated() <= n.placed.Problem.MaxMigrations
+// violations counts the hosts that have any, and the migrations too many.
+func (n *penalties) violations() int {
+	return len(n.violated.members) + max(0, n.placed.Migrated()-n.placed.Problem.MaxMigrations)
 }
+
+func (n *penalties) feasible() bool { return n.violations() == 0 }
 
 func (n *penalties) penalty() float64 {
 	return n.sum.overload + n.sum.hidden + n.movePenalty(n.placed.Migrated())
@@ -210,7 +213,7 @@ func (n *penalties) waitPenalty(h int32) (penalty float64) {
 
 // raiseWeights raises the weights of what is violated on host h, and now and then lets all fade.
 func (n *penalties) raiseWeights(h int32) {
-	step, fadeEvery, kept := Knob(6,0.2), 32, 0.9
+	const step, fadeEvery, kept = 0.2, 32, 0.9
 	weights, peaks := n.weightsOf(h), n.peaksOf(h)
 	short := false
 	for k, free := range n.placed.Free(h) {

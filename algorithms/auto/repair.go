@@ -12,8 +12,9 @@ import (
 func (o *oscillator) repair(work int) {
 	o.loadBest()
 	o.own(o.hosts)
+	defer o.survey()
 	queue := o.queue()
-	for inTime := o.lasting(work/2); inTime() && o.proceed(0); {
+	for inTime := o.lasting(work / 2); inTime() && o.proceed(0); {
 		if !o.admitAll(queue) {
 			continue
 		}

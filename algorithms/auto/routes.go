@@ -61,45 +61,67 @@ func (o *oscillator) reroute(c *claim) bool {
 		}
 		o.route(v)
 	}
-	if o.claimPenalty(c) == 0 { return true }
-	for range int(Knob(11,2)) { if o.repack(c.failed) {return true} }
-	return false
+	return o.claimPenalty(c) == 0 || o.repack(c.failed) || o.repack(c.failed)
 }
 
 // repack routes all VMs of a failed host by best fit, roughly the largest first, if they all fit so.
 func (o *oscillator) repack(failed int32) bool {
-	p, s, hosts := o.Problem, o.state, o.scope.hosts
-	if len(hosts) > 200 || len(s.VMsOn(failed)) > 64 { return false }
-	var vms []int32
-	for _, v := range s.VMsOn(failed) { if o.cover.restarts[v] != placement.None { vms = append(vms, v) } }
+	const mostHosts = 200
+	p, s := o.Problem, o.state
+	if len(o.scope.hosts) > mostHosts || len(s.VMsOn(failed)) > mostCarried {
+		return false
+	}
+	vms := slices.DeleteFunc(slices.Clone(s.VMsOn(failed)), func(v int32) bool { return o.cover.restarts[v] == placement.None })
 	o.sortRoughly(vms)
 	slices.Reverse(vms)
-	var room []int64
-	var targets []int32
-	for _, h := range hosts { if h != failed && o.isOn(h) && placement.Within(p.Asked.Least, s.Free(h)) { room = append(room, s.Free(h)...); targets = append(targets, h) } }
-	n := len(p.Resources)
-	to := make([]int32, len(vms))
-	o.effort += 200+10*len(hosts)
-	for i, v := range vms {
-		best, least := -1, math.Inf(1)
-		for j, h := range targets {
-			r := room[j*n:][:n]
-			if !placement.Within(p.Demand(v), r) { continue }
-			left := 0.0
-			for k, amount := range p.Demand(v) { x := float64(r[k]-amount)*o.perMeanVM[k]; left += x*x }
-			if left < least && p.Allows(v, h) {
-				var others []int32
-				if len(p.RulesOf(v)) > 0 { for u := range i { if to[u] == h { others = append(others, vms[u]) } } }
-				if o.crowding(v, h, others) == 0 { best, least = j, left }
-			}
+	var shelters []shelter
+	for _, h := range o.scope.hosts {
+		if h != failed && o.isOn(h) && placement.Within(p.Asked.Least, s.Free(h)) {
+			shelters = append(shelters, shelter{host: h, room: slices.Clone(s.Free(h))})
 		}
-		o.effort += 5*len(targets)
-		if best < 0 { return false }
-		to[i] = targets[best]
-		for k, amount := range p.Demand(v) { room[best*n+k] -= amount }
 	}
-	for i, v := range vms { if o.cover.restarts[v] != to[i] { o.setRestart(v, to[i]) } }
+	o.effort += 200 + 10*len(o.scope.hosts) + 5*len(vms)*len(shelters)
+	for _, v := range vms {
+		best := o.tightest(v, shelters)
+		if best == nil {
+			return false
+		}
+		best.vms = append(best.vms, v)
+		for k, amount := range p.Demand(v) {
+			best.room[k] -= amount
+		}
+	}
+	for _, to := range shelters {
+		for _, v := range to.vms {
+			o.setRestart(v, to.host)
+		}
+	}
 	return true
+}
+
+// shelter is a host with the VMs that would restart on it, and the room that they would leave.
+type shelter struct {
+	host int32
+	vms  []int32
+	room []int64
+}
+
+func (o *oscillator) tightest(v int32, shelters []shelter) (best *shelter) {
+	demand, least := o.Problem.Demand(v), math.Inf(1)
+	for i := range shelters {
+		to, left := &shelters[i], 0.0
+		if !placement.Within(demand, to.room) {
+			continue
+		}
+		for k, amount := range demand {
+			vms := float64(to.room[k]-amount) * o.perMeanVM[k]
+			left += vms * vms
+		}
+		if left < least && o.Problem.Allows(v, to.host) && o.crowding(v, to.host, to.vms) == 0 {
+			best, least = to, left
+		}
+	}
+	return best
 }
 
 // route gives the placed VM v the restart that costs least, of those that it looks at.

@@ -9,13 +9,6 @@ import (
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
-// From these sizes on, workers gain more by dividing a placement than by racing. A squeeze needs
-// long, unbroken runs, so for packing that comes later.
-const (
-	largeVMs        = 2000
-	largePackingVMs = 16000
-)
-
 // search is what the workers share. Only the main goroutine changes it, between rounds, so that a run repeats.
 type search struct {
 	*solve.Job
@@ -35,22 +28,19 @@ type search struct {
 	// proximity orders the hosts so that near ones stand together, and rank inverts it; nil without traffic on a graph.
 	proximity, rank []int32
 
-	relaxation  *bound.Relaxation
-	surpluses   []float64 // per host type
-	packing     bool      // the total depends only on which hosts are active
-	anchored    bool      // it matters which of two like hosts a VM is on
-	large       bool
-	partitioned bool    // the workers share one placement
-	perVM       float64 // the total of the first answer, per VM
-	hot, cold   float64 // the range of temperatures
+	relaxation *bound.Relaxation
+	surpluses  []float64 // per host type
+	strategy
 
-	stretch int // doubles the turns of a team that many times
-	streams int // of random numbers, handed out
+	switchedOff map[string]bool // operators, for tests
+	workers     []*worker
+	stretch     int // doubles the turns of a team that many times
+	streams     int // of random numbers, handed out
 }
 
-func newSearch(job *solve.Job) *search {
+func newSearch(job *solve.Job, switchedOff map[string]bool) *search {
 	p := job.Problem
-	s := &search{Job: job, start: p.Start()}
+	s := &search{Job: job, start: p.Start(), switchedOff: switchedOff}
 	s.hosts = s.hostsByValue()
 	if p.Weights[instance.Remote] > 0 {
 		s.sites = make([][]int32, len(p.Sites))
@@ -82,11 +72,7 @@ func (s *search) study() {
 	}
 
 	s.surpluses = s.relaxation.Surpluses()
-	s.anchored = w[instance.Traffic]+w[instance.Remote] > 0 || (w[instance.Migrations] > 0 && p.Running())
-	s.packing = s.relaxation.Flat && !s.anchored && w[instance.Wastage]+w[instance.Imbalance] == 0
-	s.large = len(p.VMs) >= largePackingVMs || (len(p.VMs) >= largeVMs && !s.packing)
-	s.partitioned = s.large && !p.Failover
-	s.setTemperatures()
+	s.strategy = s.chooseStrategy()
 	if p.Graph != nil && w[instance.Traffic] > 0 {
 		s.proximity, s.rank = p.Graph.HostsByProximity(), make([]int32, len(p.Hosts))
 		for i, h := range s.proximity {

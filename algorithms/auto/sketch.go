@@ -5,12 +5,8 @@ import "github.com/vmpack/vmpack/solve/placement"
 // Sketching ends after this many in all, or in a row without a better one.
 const mostSketches, mostIdleSketches = 60, 8
 
-// sketch packs few VMs to a host on mixed hosts. There, dealing leaves many VMs over and the LPs take long.
-// The patterns give the LP a good start too.
+// sketch packs host after host by sequential value correction. The patterns give the LP a good start too.
 func (d *diver) sketch() {
-	if len(d.lp.Sizes) <= fewSizes || len(d.lp.Classes) == 1 || !d.packing || d.rationed() {
-		return
-	}
 	sketcher := d.lp.NewSketcher()
 	if sketcher == nil {
 		return

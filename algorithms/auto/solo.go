@@ -1,5 +1,7 @@
 package auto
 
+import "slices"
+
 // solos is a crew in which every worker improves a placement of its own, starting from the best.
 type solos struct {
 	*search
@@ -28,51 +30,13 @@ func (c *solos) stop() {
 // longestEpisode is an hour; it only keeps the growing length of an episode from overflowing.
 const longestEpisode = 3_600_000 * millisecond
 
-// solo takes turns at the ways to improve a placement, and gives each longer every time round.
+// solo runs episodes on all hosts, each longer than the last.
 func (w *worker) solo() {
 	w.own(w.hosts)
-	length := 20 * microsecond * (10 + len(w.Problem.VMs))
-	if w.onlySqueezes() {
-		length *= 5
+	operators := slices.Concat(w.repairs(), w.improvements())
+	for length := w.firstEpisode(); w.proceed(microsecond); length = min(length+length/3, longestEpisode) {
+		w.runEpisode(operators, length)
 	}
-	for episode := 0; w.proceed(microsecond); episode++ {
-		w.placeWaiting(length)
-		// Closing a host may cost more in other terms than it saves, so some episodes do without.
-		if w.packing || (w.relaxation.Flat && episode%2 == 0) || episode%4 == 3 {
-			w.descend(length)
-		}
-		if !w.onlySqueezes() {
-			w.polish(length)
-		}
-		for i := 0; i < int(Knob(7,3)) && w.Problem.Running(); i++ {
-			w.oscillating().shake(length/8)
-			w.shaken = true
-			w.polish(length/3)
-			w.shaken = false
-		}
-		if w.limited() || w.Problem.Running() || len(w.Problem.VMs) <= 200 && !w.onlySqueezes() {
-			w.oscillating().iterate(int(Knob(8,4)) * length)
-			w.own(w.hosts)
-		}
-		length = min(length+length/3, longestEpisode)
-	}
-}
-
-func (s *search) limited() bool { return s.Problem.Failover || s.rationed() }
-
-func (w *worker) placeWaiting(work int) {
-	if w.waiting(w.best) && (w.limited() || w.Problem.Running() || len(w.Problem.Rules) > 0) && len(w.hosts) > 0 {
-		w.oscillating().repair(4 * work)
-	}
-	w.restart()
-	if !w.limited() {
-		w.admit(work)
-	}
-}
-
-// onlySqueezes reports whether annealing has nothing to offer: all hosts are alike, and only their number counts.
-func (s *search) onlySqueezes() bool {
-	return s.packing && len(s.relaxation.Classes) == 1 && !s.limited()
 }
 
 // restart takes up the best placement, unless the worker's own is as good.
@@ -98,11 +62,40 @@ func (w *worker) descend(work int) {
 	}
 }
 
-// polish anneals from hot to cold over the given work, or over what is left of the run.
+// polish anneals the worker's placement.
 func (w *worker) polish(work int) {
-	score, offer := w.state.Score, w.offer
 	if w.Problem.Failover {
-		o := w.protect()
+		w.protect()
+	}
+	w.coolDown(work)
+}
+
+// protect finds restarts for the worker's placement, or else takes up the best one.
+func (w *worker) protect() {
+	if w.state.Score() != w.best.Score() && w.state.Migrated() <= w.allowance {
+		if outcome := w.offerWith(nil); len(outcome.Setbacks) == 0 {
+			w.oscillating().load(outcome.Restarts)
+			return
+		}
+	}
+	w.oscillating().loadBest()
+	w.survey()
+}
+
+// shakeAndPolish anneals the best placement on several other sets of hosts.
+func (w *worker) shakeAndPolish(work int) {
+	const shakes = 8
+	for n := 0; n < shakes && w.oscillating().shake(work/shakes/4); n++ {
+		w.coolDown(work / shakes * 3 / 4)
+	}
+}
+
+// coolDown anneals from hot to cold over the given work, or over what is left of the run.
+// With failover, the oscillator must have restarts for the placement.
+func (w *worker) coolDown(work int) {
+	score, offer := w.state.Score, w.offer
+	if o := w.oscillator; w.Problem.Failover {
+		w.annealer.guard = o
 		score, offer = o.trueScore, func() bool { return len(w.offerWith(o.cover.restarts).Setbacks) == 0 }
 	}
 	start, progress, record := w.work, w.Progress(), w.score
@@ -114,22 +107,6 @@ func (w *worker) polish(work int) {
 	})
 	offer()
 	w.ration(w.state)
-}
-
-// protect finds restarts for the worker's placement, or else takes up the best one, and has the annealer keep them.
-func (w *worker) protect() *oscillator {
-	o := w.oscillating()
-	w.annealer.guard = o
- if w.shaken { return o }
-	if w.state.Score() != w.best.Score() && w.state.Migrated() <= w.allowance {
-		if outcome := w.offerWith(nil); len(outcome.Setbacks) == 0 {
-			o.load(outcome.Restarts)
-			return o
-		}
-	}
-	o.loadBest()
-	w.survey()
-	return o
 }
 
 // cooling returns how far down the temperature must be by now, to be cold just before the run ends,

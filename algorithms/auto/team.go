@@ -21,8 +21,10 @@ type team struct {
 
 type member struct {
 	*worker
-	moved          []relocation
-	failures, rest int // of tightening
+	moved      []relocation
+	team       *team
+	failures   int // in a row, to close a host
+	restsUntil int // the episode in which it tries again
 }
 
 type relocation struct{ vm, host int32 }
@@ -47,7 +49,7 @@ func (t *team) turns(workers int) (turns []func()) {
 		}
 	}
 	for len(t.members) < workers {
-		m := &member{worker: t.newWorker()}
+		m := &member{worker: t.newWorker(), team: t}
 		if len(t.members) > 0 {
 			m.state.CopyFrom(t.members[0].state)
 		}
@@ -62,7 +64,7 @@ func (t *team) turns(workers int) (turns []func()) {
 	}
 	for i, m := range t.busy {
 		hand := t.deck[i*len(t.deck)/workers : (i+1)*len(t.deck)/workers]
-		if migrated := m.state.Migrated(); t.rationed() {
+		if migrated := m.state.Migrated(); t.rationed {
 			m.allowance, m.annealer.toll = migrated+(t.allowance-migrated+i)/workers, toll
 		}
 		// A rule that spans hosts belongs to one member a round, so that no two break it between them.
@@ -104,18 +106,9 @@ func (t *team) play(m *member, hand []int32) {
 	m.own(hand)
 	m.remember(hand)
 	blocks := 1 + len(m.scope.awake)/blockHosts
-	for i := 0; m.proceed(microsecond); i = (i + 1) % blocks {
+	for i, operators := 0, m.improvements(); m.proceed(microsecond); i = (i + 1) % blocks {
 		m.focus(hand[i*len(hand)/blocks : (i+1)*len(hand)/blocks])
-		length := blockWork * (1 + m.scope.vms) << t.stretch
-		if paid := m.tightenAtTimes(length); !t.onlySqueezes() && (!paid || !t.packing) {
-			inTime := m.lasting(length)
-			m.annealer.anneal(func() float64 {
-				if !inTime() {
-					return 2
-				}
-				return min(1, t.cooling(t.began))
-			})
-		}
+		m.runEpisode(operators, blockWork*(1+m.scope.vms)<<t.stretch)
 	}
 	m.moved = slices.DeleteFunc(m.moved, func(r relocation) bool { return m.state.Host(r.vm) == r.host })
 	for i, r := range m.moved {
@@ -123,19 +116,28 @@ func (t *team) play(m *member, hand []int32) {
 	}
 }
 
-// tightenAtTimes closes hosts while that pays, and reports whether it did.
-// After each failure it sits out twice as many blocks, if it can anneal instead.
-func (m *member) tightenAtTimes(work int) (paid bool) {
-	if m.rest--; m.rest >= 0 && !m.onlySqueezes() {
-		return false
-	}
+func (m *member) closeHosts(work int) {
+	const mostFailures = 6
+	m.failures = min(m.failures+1, mostFailures)
 	if m.tightenWhileItPays(work) {
 		m.failures = 0
-		return true
+		m.gains++
 	}
-	m.failures = min(m.failures+1, 6)
-	m.rest = 1<<m.failures - 1
-	return false
+	m.restsUntil = m.episode + 1<<m.failures
+}
+
+// anneal works at the temperature of the whole team.
+func (m *member) anneal(work int) {
+	inTime, before := m.lasting(work), m.state.Score()
+	m.annealer.anneal(func() float64 {
+		if !inTime() {
+			return 2
+		}
+		return min(1, m.cooling(m.team.began))
+	})
+	if m.state.Score().Better(before) {
+		m.gains++
+	}
 }
 
 // remember notes where the VMs of some hosts are, to find out later which have moved.
@@ -169,7 +171,7 @@ func (t *team) endRound() {
 	}
 	if lead.state.Score().Better(t.record) && lead.offer() {
 		t.record = lead.state.Score()
-	} else if t.onlySqueezes() {
+	} else if t.countsHosts {
 		t.stretch = min(t.stretch+1, 4)
 	}
 	lead.ration(lead.state)

@@ -25,8 +25,10 @@ type worker struct {
 
 	planned plan.Outcome // the best that has come of what it offered with restarts
 
-	oscillator *oscillator // nil until it is needed
-	shaken bool
+	oscillator *oscillator         // nil until it is needed
+	counters   map[string]*counter // per operator
+	episode    int
+	gains      int // offers that were the best so far, and steps that improved a shared placement
 	annealer   annealer
 	squeezer   squeezer
 }
@@ -35,9 +37,11 @@ func (s *search) newWorker() *worker {
 	s.streams++
 	seeds := s.Rand(s.streams)
 	w := &worker{pace: pace{search: s}, state: s.best.Clone(), allowance: s.Problem.MaxMigrations}
+	w.counters = map[string]*counter{}
+	s.workers = append(s.workers, w)
 	w.source.Seed(seeds.Uint64(), seeds.Uint64())
 	w.scope.inside = make([]bool, len(s.Problem.Hosts))
-	w.annealer.worker, w.squeezer.worker = w, w
+	w.annealer, w.squeezer.worker = w.newAnnealer(), w
 	return w
 }
 
@@ -46,7 +50,9 @@ func (w *worker) offer() bool {
 	if w.state.Migrated() > w.allowance {
 		return false
 	}
-	w.Offer(w.state)
+	if w.Offer(w.state) {
+		w.gains++
+	}
 	w.bookOffer()
 	return true
 }
@@ -56,6 +62,7 @@ func (w *worker) offerWith(restarts []int32) plan.Outcome {
 	outcome := w.OfferWithRestarts(w.state, restarts)
 	if outcome.Score.Better(w.record()) {
 		w.planned = outcome
+		w.gains++
 	}
 	w.bookOffer()
 	return outcome

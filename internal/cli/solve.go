@@ -32,6 +32,7 @@ Examples:
 			seedFlag(), setFlag(), weightFlag(), freshFlag(), movesPerHostFlag(),
 			outputFlag(),
 			&cli.StringFlag{Name: "plan", Usage: "also write the migration plan to `FILE`, as CSV"},
+			switchFlag("stats", "also print what each operator of the search has done"),
 			switchFlag("quiet", "print no progress and no summary"),
 		},
 		Action: p.solve,
@@ -74,6 +75,9 @@ func (p *Program) solve(c *cli.Context) error {
 	}
 	if !c.Bool("quiet") {
 		report.Result(p.stderr, result)
+	}
+	if c.Bool("stats") {
+		report.Operators(p.stderr, result)
 	}
 	if result.Status == solve.Partial {
 		return statusError(exitPartial)

@@ -42,6 +42,15 @@ type Result struct {
 	Withheld *Withheld
 	// Declined is nil unless a cheaper placement was found that is not worth its migrations at their default price.
 	Declined *Declined
+	// Operators is what the parts of the search have done, by name, if the algorithm counts that. No file holds it.
+	Operators []OperatorCount
+}
+
+// OperatorCount is what one part of a search has done.
+type OperatorCount struct {
+	Name         string
+	Tries, Gains int
+	Work         int // in units of about a nanosecond
 }
 
 // SetBound records a lower bound, which is at most the total.
