@@ -21,7 +21,7 @@ type annealer struct {
 const batch = 128
 
 // The moves of each kind in a thousand; the rest vacate or wake a host.
-const trades, pushes, wholeTrades = 800, 185, 10
+const trades, pushes = 810, 185
 
 // cliqueTrades is how many of the trades take a clique along, where there is one.
 const cliqueTrades = 500
@@ -78,7 +78,6 @@ const (
 	tradeMove moveKind = iota
 	cliqueMove
 	pushMove
-	wholeTradeMove
 	vacateMove
 	wakeMove
 	aimedMove
@@ -86,7 +85,7 @@ const (
 )
 
 var moveNames = [moveKinds]string{
-	"anneal: trade", "anneal: trade groups", "anneal: push", "anneal: trade hosts", "anneal: vacate", "anneal: wake", "anneal: aim",
+	"anneal: trade", "anneal: trade groups", "anneal: push", "anneal: vacate", "anneal: wake", "anneal: aim",
 }
 
 func (w *worker) newAnnealer() annealer {
@@ -117,8 +116,6 @@ func (a *annealer) move() (woke bool) {
 		woke = a.tradeCliques(v, from)
 	case pushMove:
 		woke = a.push(v, from)
-	case wholeTradeMove:
-		woke = a.tradeAll(from, a.target(v))
 	case vacateMove:
 		woke = a.vacate(from)
 	case wakeMove:
@@ -159,8 +156,6 @@ func (a *annealer) drawKind(v int32) moveKind {
 		return tradeMove
 	case draw < trades+pushes:
 		return pushMove
-	case draw < trades+pushes+wholeTrades:
-		return wholeTradeMove
 	case draw%2 == 0:
 		return vacateMove
 	default:

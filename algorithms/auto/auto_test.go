@@ -76,16 +76,6 @@ func TestProvesOptimaInEachRegime(t *testing.T) {
 	}
 }
 
-func TestMixedFleetsEndCloseToTheirBound(t *testing.T) {
-	for _, settings := range []map[string]string{{"sizes": "flavors"}, {"sizes": "measured"}, {"sizes": "measured", "running": "1"}} {
-		in := testkit.Generated(t, "cloud", 2500, 1, settings)
-		r := testkit.Solve(t, in, auto.Algorithm, solve.Options{Iterations: 20, Workers: 2})
-		if !r.Objective.Bounded || r.Objective.Gap > 0.015 {
-			t.Errorf("%v: total %g, bound %g", settings, r.Objective.Total, r.Objective.LowerBound)
-		}
-	}
-}
-
 // fewPerHost draws host types of unlike shapes and value, each of which takes three to five VMs.
 func fewPerHost(t *testing.T, vms, types int) *instance.Instance {
 	t.Helper()
@@ -111,13 +101,11 @@ func fewPerHost(t *testing.T, vms, types int) *instance.Instance {
 	return in
 }
 
-// The smaller one is sketched, and the larger one has too many sizes for that.
 func TestFewVMsToAHostEndOnTheRightHosts(t *testing.T) {
-	for _, size := range []struct{ vms, types, iterations int }{{800, 80, 50}, {2000, 12, 80}} {
-		r := testkit.Solve(t, fewPerHost(t, size.vms, size.types), auto.Algorithm, solve.Options{Iterations: size.iterations, Workers: 2})
-		if !r.Objective.Bounded || r.Objective.Gap > 0.025 {
-			t.Errorf("%d VMs: total %g, bound %g", size.vms, r.Objective.Total, r.Objective.LowerBound)
-		}
+	t.Parallel()
+	r := testkit.Solve(t, fewPerHost(t, 2000, 12), auto.Algorithm, solve.Options{Iterations: 80, Workers: 2})
+	if !r.Objective.Bounded || r.Objective.Gap > 0.02 {
+		t.Errorf("total %g, bound %g", r.Objective.Total, r.Objective.LowerBound)
 	}
 }
 

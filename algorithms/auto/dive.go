@@ -60,7 +60,7 @@ func (g *guide) newDiver() *diver {
 // the run lasts where only the set of active hosts counts, as the LP then sees the whole objective.
 func (d *diver) followPatterns() {
 	lp := d.lp
-	d.planning = d.planning && len(lp.Sizes) <= fewSizes
+	d.planning = d.planning && len(lp.Sizes) <= fewSizes && !d.anchored && !d.rationed
 	lp.Learn(d.best)
 	lp.SeekPerfectFits(d.proceed)
 	if !d.solveRoot() {

@@ -57,6 +57,9 @@ func (g *guide) followPlan() {
 	if g.Offer(g.state) {
 		g.gains++
 	}
+	if g.large && g.Problem.Failover && g.state.Settled() {
+		g.protect()
+	}
 	if !g.large && g.state.Settled() && !g.countsHosts {
 		// Even if the deal is behind the best placement, it is on better hosts.
 		if g.tightenWhileItPays(3 * millisecond) {

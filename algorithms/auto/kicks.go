@@ -31,7 +31,7 @@ func (o *oscillator) shake(work int) (shaken bool) {
 	const draws = 200
 	o.loadBest()
 	for inTime := o.lasting(work); !shaken && inTime() && o.proceed(0); {
-		shaken = o.trial(func() bool {
+		shaken = o.trial(0, func() bool {
 			f := o.newFleet()
 			c := o.promisingChange(f, draws, math.Inf(1), 1)
 			return len(c.opens) > 0 && o.changeHosts(f, c, nil)

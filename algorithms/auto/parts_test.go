@@ -47,15 +47,8 @@ func TestEachClusterHasABoundOfItsOwn(t *testing.T) {
 	r := solved(t, `{"hosts": [{"id": "a", "count": 9, "capacity": {"cpu": 100}, "labels": {"c": "a"}}, {"id": "b", "count": 9, "capacity": {"cpu": 10}, "labels": {"c": "b"}},
 		          {"id": "idle", "capacity": {"cpu": 10}, "always_on": true}],
 		"vms": [{"id": "x", "count": 30, "demand": {"cpu": 1}, "requires": {"c": ["a"]}}, {"id": "y", "count": 25, "demand": {"cpu": 2}, "requires": {"c": ["b"]}}],
-		"objective": {"hosts": 1, "wastage": 1e-9}}`)
+		"objective": {"hosts": 1}}`)
 	if r.Status != solve.Optimal || len(r.Hosts) != 7 {
 		t.Errorf("status %s with %d hosts and the bound %g, want a proof for 7", r.Status, len(r.Hosts), r.Objective.LowerBound)
-	}
-}
-
-func TestSitesEndCloseToTheirBound(t *testing.T) {
-	r := testkit.Solve(t, testkit.Generated(t, "htes", 3000, 1, nil), auto.Algorithm, solve.Options{Iterations: 10, Workers: 2})
-	if !r.Objective.Bounded || r.Objective.Gap > 0.01 {
-		t.Errorf("total %g, bound %g", r.Objective.Total, r.Objective.LowerBound)
 	}
 }

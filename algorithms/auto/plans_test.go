@@ -1,8 +1,10 @@
 package auto_test
 
 import (
+	"math"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/testkit"
 	"github.com/vmpack/vmpack/solve"
+	"github.com/vmpack/vmpack/solve/placement"
 )
 
 func solved(t *testing.T, text string) *solve.Result {
@@ -110,4 +113,63 @@ func TestUnitsDoNotChangeThePlan(t *testing.T) {
 	if diff := cmp.Diff(mebibytes.Plan, bytes.Plan); diff != "" || bytes.Plan.Moves() == 0 {
 		t.Errorf("%d moves (-MiB +bytes):\n%s", bytes.Plan.Moves(), diff)
 	}
+}
+
+func TestEqualsBruteForceWithinLimits(t *testing.T) {
+	t.Parallel()
+	feasible := 0
+	for seed := range 240 {
+		p := testkit.Limited(t, seed)
+		want := testkit.LeastTotal(p)
+		if math.IsInf(want, 1) {
+			continue
+		}
+		feasible++
+		r := testkit.Solve(t, p.Instance, auto.Algorithm, solve.Options{Iterations: 4, Workers: 1})
+		if got := testkit.Score(r.Evaluation); !testkit.SameScore(got, placement.Score{Total: want}) {
+			t.Errorf("seed %d: score %v, want the total %g", seed, got, want)
+		}
+	}
+	if feasible < 60 {
+		t.Errorf("only %d instances had a placement", feasible)
+	}
+}
+
+func TestRunningVMsComeBeforeNewOnes(t *testing.T) {
+	for name, text := range map[string]string{
+		"for room": `{"hosts": [{"id": "old", "capacity": {"cpu": 10}, "state": "drain"}, {"id": "h", "capacity": {"cpu": 10}}],
+			"vms": [{"id": "new", "count": 30, "demand": {"cpu": 1}}, {"id": "db", "demand": {"cpu": 8}, "host": "old"}]}`,
+		"for restarts": `{"failover": 1, "hosts": [{"id": "h", "count": 2, "capacity": {"cpu": 10}}],
+			"vms": [{"id": "new", "count": 30, "demand": {"cpu": 1}}, {"id": "db", "demand": {"cpu": 8}, "host": "h-1"}]}`,
+	} {
+		if r := solved(t, text); r.Assignment[30] == instance.None || len(r.Unplaced) != 28 {
+			t.Errorf("%s: the running VM is on host %d, and %d VMs are unplaced, want 28 new ones", name, r.Assignment[30], len(r.Unplaced))
+		}
+	}
+}
+
+func TestOptimalHoldsForALightTermToo(t *testing.T) {
+	in := newCluster(30, 1).fill(0.3, 0.9).weigh(weights{instance.Hosts: 1e9, instance.Migrations: 1}).build(t)
+	for _, iterations := range []int{1, 30} {
+		r := testkit.Solve(t, in, auto.Algorithm, solve.Options{Iterations: iterations, Workers: 2})
+		if open := r.Objective.Total - r.Objective.LowerBound; (r.Status == solve.Optimal) != (open < 0.5) || open > 1e3 {
+			t.Errorf("%d iterations: status %s with %g left open", iterations, r.Status, open)
+		}
+	}
+}
+
+func TestADeclinedSavingComesWithAWeightThatTakesIt(t *testing.T) {
+	in := testkit.Parse(t, `{"hosts": [{"id": "large", "capacity": {"cpu": 80}, "cost": 100}, {"id": "small", "capacity": {"cpu": 40}, "cost": 90}],
+		"vms": [{"id": "v", "count": 30, "demand": {"cpu": 1}, "host": "large"}]}`)
+	synctest.Test(t, func(t *testing.T) { // stops the clock, so that no busy machine cuts the probe short
+		r := testkit.Solve(t, in, auto.Algorithm, solve.Options{Workers: 1})
+		if r.Plan.Moves() != 0 || r.Declined == nil || r.Declined.Migrations != 30 {
+			t.Fatalf("%d moves, and declined is %+v", r.Plan.Moves(), r.Declined)
+		}
+		testkit.Near(t, "the saving", r.Declined.Saving, 0.1)
+		r = testkit.Solve(t, in, auto.Algorithm, solve.Options{Workers: 1, Weights: weights{instance.Migrations: r.Declined.Weight}})
+		if r.Plan.Moves() != 30 || r.Declined != nil {
+			t.Errorf("with that weight: %d moves, and declined is %+v", r.Plan.Moves(), r.Declined)
+		}
+	})
 }

@@ -60,7 +60,7 @@ func (o *oscillator) liftNewVMs() {
 
 // admitAll places all the guests, or leaves everything as it was and reports false.
 func (o *oscillator) admitAll(guests []int32) bool {
-	placed := o.trial(func() bool {
+	placed := o.trial(0, func() bool {
 		o.pool = append(o.pool[:0], guests...)
 		o.sortRoughly(o.pool)
 		// Those that can stay at home do, so that the search is free to choose which of a host's VMs leave.

@@ -77,6 +77,35 @@ func (c *cluster) groups(kind instance.RuleKind, least, most int, share float64)
 	return c
 }
 
+// tenants runs a group in each domain, spread thinly over its hosts, which must stay together.
+func (c *cluster) tenants(domains, vms int) *cluster {
+	for hosts := range slices.Chunk(c.hosts, len(c.hosts)/domains) {
+		rule := instance.RuleSpec{Kind: instance.Together, By: "domain"}
+		for i := range vms {
+			rule.VMs = append(rule.VMs, c.add(float64(1+c.IntN(3)), 4, hosts[i%len(hosts)].ID))
+		}
+		c.rules = append(c.rules, rule)
+	}
+	return c
+}
+
+// brimful cuts all hosts but one into new VMs of many sizes.
+func (c *cluster) brimful() *cluster {
+	const vms = 9
+	cuts := func(whole int) []int {
+		points := append(c.Perm(whole)[:vms-1], 0, whole)
+		slices.Sort(points)
+		return points
+	}
+	for range c.hosts[1:] {
+		cores, memory := cuts(hostCores), cuts(hostMemory)
+		for i := range vms {
+			c.add(float64(cores[i+1]-cores[i]), float64(memory[i+1]-memory[i]), "")
+		}
+	}
+	return c
+}
+
 // overload gives some hosts one VM too many, and allows a tenth more moves than that.
 func (c *cluster) overload(hosts int) *cluster {
 	for _, host := range c.hosts[:hosts] {

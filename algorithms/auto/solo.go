@@ -72,13 +72,10 @@ func (w *worker) polish(work int) {
 
 // protect finds restarts for the worker's placement, or else takes up the best one.
 func (w *worker) protect() {
-	if w.state.Score() != w.best.Score() && w.state.Migrated() <= w.allowance {
-		if outcome := w.offerWith(nil); len(outcome.Setbacks) == 0 {
-			w.oscillating().load(outcome.Restarts)
-			return
-		}
+	o := w.oscillating()
+	if w.state.Score() == w.best.Score() || w.state.Migrated() > w.allowance || !o.findRestarts() {
+		o.loadBest()
 	}
-	w.oscillating().loadBest()
 	w.survey()
 }
 

@@ -68,18 +68,3 @@ func (a *annealer) commit(from, to int32) bool {
 	made := s.Trade(from, to, a.give, a.take) && a.affords(migrated)
 	return a.decide(mark, made, s.Score().Total-before) && wakes
 }
-
-// tradeAll swaps the contents of two hosts, or moves those of one to a host that sleeps.
-func (a *annealer) tradeAll(from, to int32) bool {
-	if len(a.scope.asleep) > 0 && a.below(3) == 0 {
-		to = a.oneOf(a.scope.asleep)
-	}
-	s := a.state
-	if to == from || len(s.VMsOn(from))+len(s.VMsOn(to)) > 2*mostCarried ||
-		(!a.anchored && a.Problem.Hosts[from].Type == a.Problem.Hosts[to].Type) {
-		return false
-	}
-	a.give, a.take = append(a.give[:0], s.VMsOn(from)...), append(a.take[:0], s.VMsOn(to)...)
-	a.work += 30 * (len(a.give) + len(a.take))
-	return a.accepts(a.tradeDelta(from, to)) && a.commit(from, to)
-}

@@ -42,6 +42,29 @@ func (o *oscillator) load(restarts []int32) {
 	o.work += 60 * len(o.Problem.VMs)
 }
 
+// findRestarts offers the worker's placement and takes it up with its restarts. If it has none, it changes it until it has,
+// or reports false.
+func (o *oscillator) findRestarts() bool {
+	outcome := o.offerWith(nil)
+	if len(outcome.Setbacks) == 0 {
+		o.load(outcome.Restarts)
+		return true
+	}
+	o.load(slices.Repeat([]int32{placement.None}, len(o.Problem.VMs)))
+	found := o.trial(o.firstEpisode()/4, func() bool {
+		for _, h := range o.state.Active() {
+			for _, v := range o.state.VMsOn(h) {
+				if !o.Problem.VMs[v].Pinned && !o.state.Stranded(v) {
+					o.unrouted = append(o.unrouted, v)
+				}
+			}
+		}
+		o.Problem.SortLargestFirst(o.unrouted)
+		return true
+	})
+	return found && o.publish()
+}
+
 // iterate runs trials for the given work, in walks that start from the best placement.
 func (o *oscillator) iterate(work int) {
 	for inTime := o.lasting(work); inTime() && o.proceed(microsecond); {
@@ -62,7 +85,7 @@ func (o *oscillator) walk(inTime func() bool) {
 	}
 	for n := 0; n < leastTrials+hosts && inTime() && o.proceed(microsecond) && !o.record().Better(o.loaded); n++ {
 		bearable := o.trueScore().Total + tolerated*o.exponential()
-		if !o.trial(func() bool { return o.kick(bearable) }) || o.trueScore().Total > bearable {
+		if !o.trial(0, func() bool { return o.kick(bearable) }) || o.trueScore().Total > bearable {
 			o.restore(o.origin)
 		} else if o.work >= o.nextOffer || !o.large {
 			o.publish()
@@ -70,12 +93,13 @@ func (o *oscillator) walk(inTime func() bool) {
 	}
 }
 
-// trial kicks and oscillates. If it reports false, the caller must restore the origin.
-func (o *oscillator) trial(kick func() bool) bool {
+// trial kicks and oscillates, and spends at least the given work on a violation before it gives up.
+// If it reports false, the caller must restore the origin.
+func (o *oscillator) trial(patience int, kick func() bool) bool {
 	o.beginTrial()
 	o.forgetMove()
 	price := o.price
-	feasible := kick() && o.settle() && o.cool()
+	feasible := kick() && o.settle() && o.cool(patience)
 	for _, h := range o.opened.members {
 		o.stale.put(h, true)
 	}
@@ -89,22 +113,22 @@ func (o *oscillator) trial(kick func() bool) bool {
 
 // cool oscillates at a falling temperature. Each doubling of its time is half as likely,
 // and that time begins anew for as long as the violations get fewer.
-func (o *oscillator) cool() bool {
+func (o *oscillator) cool(patience int) bool {
 	const perVM, mostVMs, mostDoublings = 2 * microsecond, 60, 6
 	length := perVM*min(len(o.Problem.VMs), mostVMs) + 20*len(o.scope.hosts)
 	length <<= min(int(o.exponential()/math.Ln2), mostDoublings)
 	start, hot := o.work, o.hot*math.Pow(o.cold/o.hot, o.uniform())
 	price, fewest := o.price, math.MaxInt
 	// Many violations are worth a long wait for the last few.
-	extra := 10 * perVM * o.violations()
+	patience += 10 * perVM * o.violations()
 	return o.oscillate(func() bool {
 		if violations := o.violations(); violations < fewest {
 			start, fewest = o.work, violations
 			if violations == 0 {
-				o.price, extra = min(o.price, price), 0
+				o.price, patience = min(o.price, price), 0
 			}
 		}
-		return o.work < start+length+extra
+		return o.work < start+length+patience
 	}, func() float64 {
 		if o.hot == 0 {
 			return 0
@@ -125,7 +149,7 @@ func (o *oscillator) publish() bool {
 			o.loaded = o.record()
 			return true
 		}
-		for tries--; tries > 0 && !o.trial(func() bool { return o.cutCycle(outcome.Setbacks) }); tries -= 2 {
+		for tries--; tries > 0 && !o.trial(0, func() bool { return o.cutCycle(outcome.Setbacks) }); tries -= 2 {
 			o.restore(o.origin)
 			o.liftCuts()
 		}

@@ -85,6 +85,11 @@ func TestBoundsOfSmallCases(t *testing.T) {
 			  "vms": [{"id": "v", "count": 2, "demand": {"cpu": 5}}]}`,
 			map[string]float64{"volume": 40, "divisible": 40, "patterns": 40},
 		},
+		"a failure must be borne of the largest host that is on": {
+			`{"failover": 1, "hosts": [{"id": "large", "count": 3, "capacity": {"cpu": 100}, "cost": 5}, {"id": "small", "count": 20, "capacity": {"cpu": 10}, "cost": 1}],
+			  "vms": [{"id": "v", "count": 110, "demand": {"cpu": 1}}]}`,
+			map[string]float64{"divisible": 11},
+		},
 		"branching pays for the whole of the second host": {
 			`{"power_curves": {"c": {"idle": 100, "max": 200}, "d": {"idle": 400, "max": 900}}, "hosts": [{"id": "h", "count": 3, "capacity": {"cpu": 100}, "power": "c"},
 			  {"id": "g", "count": 3, "capacity": {"cpu": 200}, "power": "d"}],
@@ -98,5 +103,27 @@ func TestBoundsOfSmallCases(t *testing.T) {
 				t.Errorf("%s: the %s bound is %g, want %g", name, kind, got[kind], want)
 			}
 		}
+	}
+}
+
+func TestNoBoundExceedsTheOptimumWithinLimits(t *testing.T) {
+	met := map[bool]int{}
+	for seed := range 300 {
+		p := testkit.Limited(t, seed)
+		least := testkit.LeastTotal(p)
+		if math.IsInf(least, 1) {
+			continue
+		}
+		for name, value := range bounds(p) {
+			if !(value <= least*(1+1e-9)) {
+				t.Errorf("seed %d: the %s bound %g exceeds the optimum %g", seed, name, value, least)
+			}
+			if name == "divisible" && value > least*(1-1e-6) {
+				met[p.Failover]++
+			}
+		}
+	}
+	if met[true] < 15 || met[false] < 8 {
+		t.Errorf("too few bounds meet the optimum, by failover: %v", met)
 	}
 }

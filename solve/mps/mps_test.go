@@ -145,3 +145,40 @@ func TestMigrationsAreLimited(t *testing.T) {
 		t.Errorf("one and two moves are feasible: %v", got)
 	}
 }
+
+func TestRestartsAgreeWithBruteForce(t *testing.T) {
+	valid := 0
+	for seed := range 60 {
+		spec := testkit.Spec(seed, testkit.Shape{VMs: 3, Hosts: 3, Without: testkit.Overfull | testkit.Curves})
+		spec.Failover = true
+		in, err := spec.Build()
+		testkit.Check(t, err)
+		program, err := mps.New(in, linear)
+		if err != nil {
+			continue
+		}
+		m, p := parse(t, program), testkit.Priced(t, in)
+		for code := range int32(27 * 27) {
+			assignment, restarts := []int32{code % 3, code / 3 % 3, code / 9 % 3}, []int32{code / 27 % 3, code / 81 % 3, code / 243}
+			if _, err := testkit.Judge(in, assignment); err != nil {
+				continue
+			}
+			point, expressed := map[string]float64{"y1": 1, "y2": 1, "y3": 1}, true
+			for v, h := range assignment {
+				point[fmt.Sprintf("x%d_%d", v+1, h+1)] = 1
+				if name := fmt.Sprintf("r%d_%d_%d", v+1, h+1, restarts[v]+1); restarts[v] != h {
+					point[name], expressed = 1, expressed && m.columns[name] != nil
+				}
+			}
+			_, feasible := m.evaluate(point)
+			if want := testkit.Survives(p, assignment, restarts); (feasible && expressed) != want {
+				t.Fatalf("instance %d, assignment %v, restarts %v: feasible should be %v", seed, assignment, restarts, want)
+			} else if want {
+				valid++
+			}
+		}
+	}
+	if valid < 300 {
+		t.Errorf("only %d points were valid", valid)
+	}
+}

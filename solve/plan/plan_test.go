@@ -76,6 +76,23 @@ func TestPlansAreNearlyAlwaysFoundAndShortest(t *testing.T) {
 	}
 }
 
+// Where each VM can move once, the plan parks none, whatever order that takes.
+func TestNoVMIsParkedWithoutNeed(t *testing.T) {
+	direct := 0
+	for seed := range 1500 {
+		p := testkit.Problem(t, seed, testkit.Shape{VMs: 6, Hosts: 3, Always: testkit.Running, Without: testkit.Filters | testkit.Pins | testkit.HostStates})
+		target := scrambled(p, 40)
+		if outcome := plan.Realize(target, 0, nil); len(outcome.Setbacks) == 0 && outcome.Moves() == target.Migrated() {
+			direct++
+		} else if fewest, _ := testkit.FewestMoves(p)(target.Assignment(nil)); fewest == target.Migrated() {
+			t.Errorf("seed %d: the plan is %v, but %d moves would do", seed, outcome.Waves, fewest)
+		}
+	}
+	if direct < 500 {
+		t.Errorf("only %d plans were direct", direct)
+	}
+}
+
 func TestExposures(t *testing.T) {
 	p := testkit.Priced(t, testkit.Parse(t, `{"hosts": [{"id": "h", "count": 3, "capacity": {"cpu": 10}}], "vms": [
 		{"id": "a", "demand": {"cpu": 6}, "host": "h-1"}, {"id": "b", "demand": {"cpu": 6}, "host": "h-2", "pinned": true},
