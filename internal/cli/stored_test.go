@@ -16,6 +16,7 @@ func TestStoredFilesStillOpen(t *testing.T) {
 	for _, folder := range versions {
 		for _, line := range []string{
 			"check maintenance.json maintenance.result.json.gz",
+			"check balance.json balance.result.json.gz", // with the price of a move that version 1 chose
 			"report day.json day.result.json.gz",
 			"report tasks.json tasks.result.json.gz",
 			"simulate day.json",
