@@ -1,6 +1,8 @@
 package figures
 
 import (
+	"image/color"
+
 	"golang.org/x/image/font/sfnt"
 	"golang.org/x/image/math/fixed"
 	"golang.org/x/text/encoding/charmap"
@@ -11,6 +13,14 @@ import (
 
 // unicodePDF mends vgpdf's text, which passes UTF-8 to a font that is encoded in Windows-1252.
 type unicodePDF struct{ *vgpdf.Canvas }
+
+// SetColor undoes the multiplication by alpha, which the canvas would take for a darker color.
+func (c unicodePDF) SetColor(paint color.Color) {
+	if plain, ok := paint.(color.NRGBA); ok {
+		paint = color.RGBA(plain)
+	}
+	c.Canvas.SetColor(paint)
+}
 
 // FillString draws text that this encoding lacks, such as Greek, as outlines.
 func (c unicodePDF) FillString(face font.Face, at vg.Point, text string) {

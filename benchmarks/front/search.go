@@ -22,7 +22,10 @@ const (
 	extremeShare = 0.12
 	probeShare   = 0.05
 	walkShare    = 0.04
-	// The same under a limit on iterations.
+	// A shorter run of auto finds nothing, so on a large instance there are fewer.
+	probePerVM   = 20 * time.Microsecond
+	largestShare = 0.4
+	// Their lengths under a limit on iterations.
 	probeIterations = 12
 	walksPerRound   = 20
 
@@ -140,7 +143,7 @@ func (s *search) nextProbe() (*instance.Instance, solve.Options) {
 	if s.opts.Iterations > 0 {
 		opts.Iterations = probeIterations
 	} else {
-		opts.Time = s.share(share)
+		opts.Time = max(s.share(share), min(probePerVM*time.Duration(len(in.VMs)), s.share(largestShare)))
 	}
 	return in, opts
 }

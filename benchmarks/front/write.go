@@ -60,7 +60,13 @@ func (f *Front) Chart() figures.Chart {
 		slices.SortStableFunc(points, func(a, b *Point) int { return cmp.Compare(a.Values[2], b.Values[2]) })
 		size = (size + bands - 1) / bands
 	}
-	for band := range slices.Chunk(points, size) {
+	for len(points) > 0 {
+		end := min(size, len(points))
+		for end < len(points) && points[end].Values[2] == points[end-1].Values[2] {
+			end++
+		}
+		band := points[:end]
+		points = points[end:]
 		series := figures.Series{Label: f.run.Algorithm, Style: len(chart.Series)}
 		if len(f.Terms) > 2 {
 			series.Label = fmt.Sprintf("%s %s to %s", axis(2), prose.Number(band[0].Values[2]), prose.Number(band[len(band)-1].Values[2]))

@@ -11,7 +11,7 @@ func (a *Audit) utilization(h int32, r int) float64 {
 
 // ActiveHosts returns the hosts that hold VMs, are always on or are on standby.
 func (a *Audit) ActiveHosts() []HostUse {
-	var hosts []HostUse
+	hosts := make([]HostUse, 0, min(len(a.Hosts), len(a.VMs)))
 	for h, host := range a.Hosts {
 		if vms := a.guests[h].all(); vms > 0 || host.AlwaysOn || a.Standby[h] {
 			hosts = append(hosts, HostUse{Host: int32(h), VMs: int(vms)})
