@@ -82,7 +82,11 @@ func (s *search) run(c Command) (err error) {
 		return err
 	}
 	s.program.send(s.limits)
-	for r, ok := receive[request](s.program); ok; r, ok = receive[request](s.program) {
+	for {
+		r, ok := receive[request](s.program)
+		if !ok {
+			break
+		}
 		err := s.serve(r)
 		if errors.Is(err, errStopped) || s.job.Stopped() {
 			s.program.kill(errStopped)
@@ -213,8 +217,8 @@ func (s *search) consider(assignment []int32) (objective check.Objective, faults
 		}
 		return objective, audit.Faults.Count, unplaced
 	}
-	best := s.job.Best()
-	if !s.answered.Swap(true) || s.job.SeeksFront() || best.Unplaced > 0 || objective.Total < best.Total {
+	best, first := s.job.Best(), !s.answered.Swap(true)
+	if first || s.job.SeeksFront() || best.Unplaced > 0 || objective.Total < best.Total {
 		s.state.Assign(assignment)
 		s.job.Offer(s.state)
 	}

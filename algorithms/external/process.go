@@ -84,7 +84,8 @@ func start(c Command, watch func(idle time.Duration) error) (*process, error) {
 }
 
 func (p *process) wait() {
-	if err := p.cmd.Wait(); !errors.Is(err, exec.ErrWaitDelay) {
+	err := p.cmd.Wait()
+	if !errors.Is(err, exec.ErrWaitDelay) {
 		p.exit = err
 	}
 	killTree(p.cmd.Process) // its children would keep its output open

@@ -21,7 +21,7 @@ var Algorithm = solve.Algorithm{
 		"IEEE Transactions on Evolutionary Computation 6(2), 2002",
 	Iteration: "one generation",
 	Parameters: []solve.Parameter{
-		{Name: "population", Usage: "placements kept, and children in a generation", Default: 100, Min: 2, Max: 2000, Integer: true},
+		{Name: "population", Usage: "placements kept and bred", Default: 100, Min: 2, Max: 2000, Integer: true},
 		{Name: "crossover", Usage: "chance that a child mixes two parents", Default: 0.9, Max: 1},
 		{Name: "mutation", Usage: "mean number of VMs that mutation gives another host", Default: 1, Max: 1000},
 	},

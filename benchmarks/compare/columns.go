@@ -21,7 +21,8 @@ var (
 
 	problemColumns  = [...]*table.Column{optional("weights"), optional("fresh"), optional("model"), termsColumn}
 	settingsColumns = [...]*table.Column{
-		optional("parameters"), optional("workers"), optional("time_limit"), optional("iteration_limit"), optional("evaluation_limit"),
+		optional("parameters"), optional("workers"),
+		optional("time_limit"), optional("iteration_limit"), optional("evaluation_limit"),
 	}
 )
 

@@ -62,6 +62,7 @@ func (c *Comparison) controlTable() Table {
 		row.Entries = append(row.Entries, number(adjusted, threeDigits), remark(c.verdict(adjusted, 0, z[i] > 0)))
 	}
 	table.Notes = []string{fmt.Sprintf(
-		"Two-sided, on the ranks of Friedman's test on %d instances, at level %g after Holm's correction.", len(c.common), c.options.Alpha)}
+		"Two-sided, on the ranks of Friedman's test on %d instances, at level %g after Holm's correction.",
+		len(c.common), c.options.Alpha)}
 	return table
 }

@@ -35,7 +35,8 @@ type course struct {
 }
 
 var courses = []course{
-	{optional("watts"), "power", "power (W)"}, {optional("hosts"), "hosts", "active hosts"}, {optional("migrations"), "migrations", "migrations per period"},
+	{optional("watts"), "power", "power (W)"}, {optional("hosts"), "hosts", "active hosts"},
+	{optional("migrations"), "migrations", "migrations per period"},
 }
 
 // Convergence reads a CSV file of traces, and returns figures for each of the first instances in it:
@@ -45,7 +46,9 @@ func (c *Comparison) Convergence(source io.Reader, name string) ([]Figure, error
 	tracesOf, simulated := map[tracedColumn]traces{}, false
 	axis := "time (s)"
 	time := required("seconds")
-	columns := []*table.Column{instanceColumn, algorithmColumn, time, totalColumn, seedColumn, unplacedColumn, evaluationsColumn}
+	columns := []*table.Column{
+		instanceColumn, algorithmColumn, time, totalColumn, seedColumn, unplacedColumn, evaluationsColumn,
+	}
 	for _, course := range courses {
 		columns = append(columns, course.column)
 	}
@@ -142,7 +145,8 @@ func (c *Comparison) convergenceFigure(name, axis string, in *instance, tracesOf
 	if in.bound > 0 {
 		chart.Series = []figures.Series{{Label: "lower bound", Style: len(c.algorithms), Points: plotter.XYs{{X: start, Y: in.bound}}}}
 	}
-	caption := fmt.Sprintf("Convergence on %s: the median over the seeds of the best total so far, in a band between the quartiles.", in.name)
+	caption := fmt.Sprintf(
+		"Convergence on %s: the median over the seeds of the best total so far, in a band between the quartiles.", in.name)
 	drawn := c.chart("convergence-"+name, caption, chart, func(algorithm int) plotter.XYs { return medians[algorithm] })
 	for _, figure := range drawn {
 		lines := figure.Drawing.(figures.Chart).Series
@@ -178,7 +182,8 @@ func (t traces) quantile(share float64) plotter.XYs {
 			}
 		}
 		slices.Sort(totals)
-		if total := totals[int(share*float64(len(totals)))]; isFinite(total) && (len(steps) == 0 || total != steps[len(steps)-1].Y) {
+		total := totals[int(share*float64(len(totals)))]
+		if isFinite(total) && (len(steps) == 0 || total != steps[len(steps)-1].Y) {
 			steps = append(steps, plotter.XY{X: time, Y: total})
 		}
 	}

@@ -184,12 +184,14 @@ func (in *instance) learn(run run) error {
 		return fmt.Errorf("instance %q has the hash %q, but %q in %v; these are two instances, so rename one", in.name, run.hash, in.hash.text, in.hash.place)
 	}
 	if !in.problem.agrees(run.problem, run.place) {
-		return fmt.Errorf("instance %q was solved with other -weight, -fresh, -terms or -model flags in %v; compare these runs apart", in.name, in.problem.place)
+		return fmt.Errorf("instance %q was solved with other -weight, -fresh, -terms or -model flags in %v; compare these runs apart",
+			in.name, in.problem.place)
 	}
 	if run.front != nil {
 		in.terms, in.objectives = cmp.Or(in.terms, run.terms), cmp.Or(in.objectives, len(run.front[0]))
 		if len(run.front[0]) != in.objectives {
-			return fmt.Errorf("this front on %q has %d terms, but an earlier one has %d", in.name, len(run.front[0]), in.objectives)
+			return fmt.Errorf("this front on %q has %d terms, but an earlier one has %d",
+				in.name, len(run.front[0]), in.objectives)
 		}
 	}
 	in.group = cmp.Or(in.group, run.group)

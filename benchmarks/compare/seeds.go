@@ -26,7 +26,8 @@ func (c *Comparison) seedsTable() Table {
 		return table
 	}
 	table.Notes = []string{
-		fmt.Sprintf("Two-sided, on each run's %s, at level %g after Holm's correction within the instance.", c.options.Metric, c.options.Alpha),
+		fmt.Sprintf("Two-sided, on each run's %s, at level %g after Holm's correction within the instance.",
+			c.options.Metric, c.options.Alpha),
 		"A12 is Vargha and Delaney's effect size: the chance that a run of the first is better, a tie counting half.",
 		"A verdict holds for its instance alone. Algorithms with partial or failed runs are left out.",
 	}

@@ -57,7 +57,8 @@ func WriteLaTeX(w io.Writer, report Report) error {
 }
 
 func writeLaTeXTable(out io.Writer, table Table, label string) {
-	fmt.Fprintf(out, "\n\\begin{table}[htbp]\n\\centering\\small\n\\caption{%s}\\label{%s}\\smallskip\n", latexText(table.Title), label)
+	fmt.Fprintf(out, "\n\\begin{table}[htbp]\n\\centering\\small\n\\caption{%s}\\label{%s}\\smallskip\n",
+		latexText(table.Title), label)
 	if len(table.Rows) > 0 {
 		fmt.Fprintf(out, "\\begin{tabular}{l%s}\n\\toprule\n", strings.Repeat("r", len(table.Columns)-1))
 		bold := emphasis(`\textbf{`, `}`)

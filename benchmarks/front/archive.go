@@ -106,7 +106,7 @@ func (a *archive) insert(point *Point, shortfall placement.Score) {
 	if len(a.points) == 0 || shortfall.Better(a.shortfall) {
 		a.points, a.shortfall = nil, shortfall
 	}
-	a.points = slices.DeleteFunc(a.points, func(old *Point) bool { return pareto.Covers(point.Values, old.Values) })
+	a.points = slices.DeleteFunc(a.points, point.covers)
 	at, _ := slices.BinarySearchFunc(a.points, point, func(x, y *Point) int { return slices.Compare(x.Values, y.Values) })
 	a.points = slices.Insert(a.points, at, point)
 }
@@ -118,7 +118,7 @@ func (a *archive) wants(point *Point, shortfall placement.Score) bool {
 	}
 	return !a.shortfall.Better(shortfall) && !slices.ContainsFunc(a.points, func(old *Point) bool {
 		if !slices.Equal(old.Values, point.Values) {
-			return pareto.Covers(old.Values, point.Values)
+			return old.covers(point)
 		}
 		return old.total < point.total || (old.total == point.total && slices.Compare(old.Assignment, point.Assignment) <= 0)
 	})

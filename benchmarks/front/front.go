@@ -77,6 +77,8 @@ type Point struct {
 	total      float64
 }
 
+func (p *Point) covers(other *Point) bool { return pareto.Covers(p.Values, other.Values) }
+
 // Run searches for a front. When ctx ends, it returns the one so far.
 func Run(ctx context.Context, in *instance.Instance, alg solve.Algorithm, opts Options) (*Front, error) {
 	if err := opts.Validate(alg); err != nil {

@@ -57,7 +57,9 @@ func TestTinyFrontsEqualBruteForce(t *testing.T) {
 	}
 	points := 0
 	for seed := range 90 {
-		shape := testkit.Shape{VMs: 5, Hosts: 4, Always: testkit.Curves | testkit.Traffic, Without: testkit.Overfull | testkit.Lacking}
+		shape := testkit.Shape{
+			VMs: 5, Hosts: 4, Always: testkit.Curves | testkit.Traffic, Without: testkit.Overfull | testkit.Lacking,
+		}
 		if seed%2 == 0 {
 			shape.Without |= testkit.Constraints
 		}
@@ -83,7 +85,8 @@ func TestPointsThatNoWeightedSumReaches(t *testing.T) {
 		{"id": "big", "capacity": {"cpu": 100}, "cost": 1, "always_on": true},
 		{"id": "cheap", "capacity": {"cpu": 10}, "cost": 2}, {"id": "dear", "capacity": {"cpu": 10}, "cost": 50}], "vms": [
 		{"id": "fixed", "count": 20, "demand": {"cpu": 1}, "host": "big", "pinned": true},
-		{"id": "a", "count": 3, "demand": {"cpu": 1}, "host": "cheap"}, {"id": "b", "count": 4, "demand": {"cpu": 1}, "host": "dear"}]}`)
+		{"id": "a", "count": 3, "demand": {"cpu": 1}, "host": "cheap"},
+		{"id": "b", "count": 4, "demand": {"cpu": 1}, "host": "dear"}]}`)
 	f := run(t, in, auto.Algorithm, solve.Options{Iterations: 3, Workers: 2}, instance.Migrations, instance.Cost)
 	// The second point lies far above the line between its neighbors.
 	if diff := cmp.Diff([][]float64{{0, 53}, {3, 51}, {4, 3}, {7, 1}}, f.Values()); diff != "" || f.Complete {
@@ -97,7 +100,8 @@ func TestFrontsRepeatAndEveryPointHasAValidPlan(t *testing.T) {
 		options := solve.Options{Iterations: 2, Workers: 2}
 		f := run(t, in, alg, options, instance.Power, instance.Migrations)
 		again := run(t, in, alg, options, instance.Power, instance.Migrations)
-		if !slices.EqualFunc(f.Points, again.Points, func(a, b *front.Point) bool { return slices.Equal(a.Assignment, b.Assignment) }) {
+		same := func(a, b *front.Point) bool { return slices.Equal(a.Assignment, b.Assignment) }
+		if !slices.EqualFunc(f.Points, again.Points, same) {
 			t.Errorf("%s: a second run differs", alg.Name)
 		}
 		if n := len(f.Points); n < 2 || len(pareto.NonDominated(f.Values())) != n {
@@ -119,10 +123,12 @@ func TestTheSearchBeatsNSGA2WhichBeatsItsFirstGeneration(t *testing.T) {
 	in := testkit.Generated(t, "cloud", 200, 1, map[string]string{"running": "1"})
 	volume := func(alg solve.Algorithm, options solve.Options) float64 {
 		f := run(t, in, alg, options, instance.Power, instance.Migrations)
-		return pareto.Hypervolume(f.Values(), []float64{f.Points[len(f.Points)-1].Values[0], 200})
+		current := f.Points[len(f.Points)-1] // without a move
+		return pareto.Hypervolume(f.Values(), []float64{current.Values[0], 200})
 	}
 	ours := volume(auto.Algorithm, solve.Options{Iterations: 3, Workers: 2})
-	evolved, random := volume(nsga2.Algorithm, solve.Options{Evaluations: 5000}), volume(nsga2.Algorithm, solve.Options{Evaluations: 100})
+	evolved := volume(nsga2.Algorithm, solve.Options{Evaluations: 5000})
+	random := volume(nsga2.Algorithm, solve.Options{Evaluations: 100})
 	if ours <= evolved || evolved <= 1.05*random {
 		t.Errorf("hypervolumes: auto %g, nsga2 %g, its first generation %g", ours, evolved, random)
 	}

@@ -123,5 +123,5 @@ func (w *walker) note() {
 	for i := range find.Values {
 		find.Values[i] -= 2 * noise * w.box.Range[i]
 	}
-	w.points = append(slices.DeleteFunc(w.points, func(old *Point) bool { return pareto.Covers(find.Values, old.Values) }), find)
+	w.points = append(slices.DeleteFunc(w.points, find.covers), find)
 }

@@ -2,9 +2,9 @@ package front
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/plot/plotter"
 
@@ -69,7 +69,8 @@ func (f *Front) Chart() figures.Chart {
 		points = points[end:]
 		series := figures.Series{Label: f.run.Algorithm, Style: len(chart.Series)}
 		if len(f.Terms) > 2 {
-			series.Label = fmt.Sprintf("%s %s to %s", axis(2), prose.Number(band[0].Values[2]), prose.Number(band[len(band)-1].Values[2]))
+			ends := slices.Compact([]string{prose.Number(band[0].Values[2]), prose.Number(band[end-1].Values[2])})
+			series.Label = axis(2) + ": " + strings.Join(ends, " to ")
 		}
 		for _, point := range band {
 			series.Points = append(series.Points, plotter.XY{X: point.Values[0], Y: point.Values[1]})

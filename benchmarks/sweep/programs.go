@@ -26,7 +26,8 @@ func (s *Suite) AllowExec() {
 func (s Suite) withPrograms() (Suite, error) {
 	for _, name := range slices.Sorted(maps.Keys(s.requested)) {
 		if _, allowed := s.Exec[name]; !allowed {
-			return s, fmt.Errorf("the suite would start the command %.300q; if you trust it, add -allow-exec", s.requested[name].Line)
+			return s, fmt.Errorf("the suite would start the command %.300q; if you trust it, add -allow-exec",
+				s.requested[name].Line)
 		}
 	}
 	simulated, grids := len(s.Policies) > 0, &s.Algorithms
@@ -39,7 +40,8 @@ func (s Suite) withPrograms() (Suite, error) {
 		} else {
 			s.Own = append(slices.Clip(s.Own), external.Algorithm(name, s.Exec[name]))
 		}
-		if !slices.ContainsFunc(*grids, func(grid string) bool { return strings.HasPrefix(strings.TrimSpace(grid)+":", name+":") }) {
+		namesIt := func(grid string) bool { return strings.HasPrefix(strings.TrimSpace(grid)+":", name+":") }
+		if !slices.ContainsFunc(*grids, namesIt) {
 			*grids = append(slices.Clip(*grids), name)
 		}
 	}

@@ -43,7 +43,9 @@ var placements = newLayout(slices.Concat([]column{
 func improvementCells(r *solve.Result) (points [][]string) {
 	for _, s := range r.Trace {
 		if s.Unplaced == 0 {
-			points = append(points, []string{seconds(s.At), number(s.Total), unlessZero(s.Bound), unlessZero(float64(s.Evaluations))})
+			points = append(points, []string{
+				seconds(s.At), number(s.Total), unlessZero(s.Bound), unlessZero(float64(s.Evaluations)),
+			})
 		}
 	}
 	return points

@@ -34,7 +34,7 @@ Examples:
   vmpack compare -format html -traces traces.csv -figures figures -o page.html runs.csv`,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "format", Value: "text", Usage: "write `FORMAT`: text, markdown, latex, csv or html"},
-			&cli.StringFlag{Name: "metric", Value: "total", Usage: "compare the numbers in `COLUMN`, or fronts by hypervolume or igd+"},
+			&cli.StringFlag{Name: "metric", Value: "total", Usage: "compare by `COLUMN`, hypervolume or igd+"},
 			&cli.StringFlag{
 				Name: "better", Usage: "say `WHICH` values of the metric are better: lower or higher",
 				DefaultText: "higher for " + strings.Join(compare.HigherIsBetter(), ", "),

@@ -19,7 +19,8 @@ func Front(w io.Writer, in *instance.Instance, f *front.Front) {
 	if f.Complete {
 		extent = "of all placements"
 	}
-	p.line("%s: the front %s has %s, hypervolume %s", name(in.Name), extent, prose.Plural(len(f.Points), "point"), prose.Number(f.Hypervolume))
+	p.line("%s: the front %s has %s, hypervolume %s",
+		name(in.Name), extent, prose.Plural(len(f.Points), "point"), prose.Number(f.Hypervolume))
 	if f.Unplaced > 0 {
 		p.line("Each leaves %s unplaced; vmpack solve says why.", prose.Plural(f.Unplaced, "VM"))
 	}
