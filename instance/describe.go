@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"cmp"
 	"iter"
 	"net/netip"
 	"slices"
@@ -111,10 +112,8 @@ func (in *Instance) matchSpecs(matches []Match) map[string][]string {
 
 func (in *Instance) ruleSpec(i int32) RuleSpec {
 	rule := in.Rules[i]
-	s := RuleSpec{Kind: rule.Kind, By: in.Labels[rule.Label].Key}
-	if rule.Kind == Apart {
-		s.Max = int(rule.Max)
-	}
+	s := *cmp.Or(rule.Fields, &noFields)
+	s.Kind, s.By, s.VMs = rule.Kind, in.Labels[rule.Label].Key, []string{}
 	for _, v := range rule.VMs {
 		s.VMs = append(s.VMs, in.VMs[v].ID)
 	}

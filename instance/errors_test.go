@@ -60,7 +60,7 @@ var malformed = [][2]string{
 	{with(`"power_curves": {"p": {"idle": 1, "max": 2, "exponent": 0}}`), "power_curves.p.exponent: must be above 0"},
 	{with(`"power_curves": {"p": {"idle": -1, "max": 2}}`), "power_curves.p: -1 is negative"},
 	{with(`"rules": [{"kind": "apar", "vms": []}]`), `rules[0].kind: unknown kind "apar"; did you mean "apart"?`},
-	{with(`"rules": [{"kind": "apart", "vms": [], "max": 0}]`), "rules[0].max: must be above 0"},
+	{with(`"rules": [{"kind": "apart", "vms": [], "max": 0}]`), "rules[0]: max: must be a whole number above 0"},
 	{with(`"sites": [{"id": "s", "networks": ["10.0.0.0"]}]`), `sites[0].networks[0]: "10.0.0.0" is not a network`},
 	{with(`"graph": {"links": [{"a": "node", "b": "node", "bandwidth": 0}]}`), "graph.links[0].bandwidth: must be above 0"},
 	{with(`"traffic": [{"a": "web-1", "b": "web-2", "rate": -1}]`), "traffic[0]: rate: -1 is negative"},
@@ -103,7 +103,7 @@ func TestReadRefusesInconsistentDocuments(t *testing.T) {
 		{with(`"objective": {"hosts": 1, "hosts": 2}`), `field "hosts" is repeated`},
 		{with(`"rules": [{"kind": "apart", "vms": ["web", "databse"]}]`), `rules[0].vms[1]: unknown VM "databse"; did you mean "database"?`},
 		{with(`"rules": [{"kind": "apart", "vms": [], "by": "zone"}]`), `rules[0].by: no host has the label "zone"; choose from host, rack`},
-		{with(`"rules": [{"kind": "together", "vms": [], "max": 2}]`), `rules[0]: max: only an "apart" rule has one`},
+		{with(`"rules": [{"kind": "together", "vms": [], "max": 2}]`), `rules[0]: max: a rule of the kind "together" has none`},
 		{with(`"sites": [` + repeat(2, `{"id": "s", "networks": []}`) + `]`), `sites[1] ("s"): id: is empty or repeated`},
 		{with(`"graph": {"switches": ["s", "s"], "links": []}`), `graph.switches[1] ("s"): the id is empty or repeated`},
 		{with(`"graph": {"switches": ["node-2"], "links": []}`), "a host has the same id"},
@@ -159,14 +159,14 @@ func TestReadRefusesEndlessInput(t *testing.T) {
 func TestBuildRefusesWhatOnlyGoCanSay(t *testing.T) {
 	line := instance.Curve{Name: "p", Points: []float64{1, 2}}
 	for want, spec := range map[string]instance.Spec{
-		"NaN is not a number":     {Hosts: slices.Values([]instance.HostSpec{{ID: "h", Cost: new(math.NaN())}})},
-		"unknown state 9":         {Hosts: slices.Values([]instance.HostSpec{{ID: "h", State: 9}})},
-		"unknown kind 9":          {Rules: slices.Values([]instance.RuleSpec{{Kind: 9}})},
-		"max: -1 is negative":     {Rules: slices.Values([]instance.RuleSpec{{Max: -1}})},
-		"unknown term 99":         {Header: instance.Header{Objective: map[instance.Term]float64{99: 1}}},
-		`"p" is repeated`:         {Header: instance.Header{Curves: []instance.Curve{line, line}}},
-		"can have an exponent":    {Header: instance.Header{Curves: []instance.Curve{{Points: []float64{1, 2, 3}, Exponent: 2}}}},
-		"Prefix is not a network": {Header: instance.Header{Sites: []instance.SiteSpec{{ID: "s", Networks: []netip.Prefix{{}}}}}},
+		"NaN is not a number":                 {Hosts: slices.Values([]instance.HostSpec{{ID: "h", Cost: new(math.NaN())}})},
+		"unknown state 9":                     {Hosts: slices.Values([]instance.HostSpec{{ID: "h", State: 9}})},
+		"unknown kind 9":                      {Rules: slices.Values([]instance.RuleSpec{{Kind: 9}})},
+		"max: must be a whole number above 0": {Rules: slices.Values([]instance.RuleSpec{{VMs: []string{}, Max: new(-1.0)}})},
+		"unknown term 99":                     {Header: instance.Header{Objective: map[instance.Term]float64{99: 1}}},
+		`"p" is repeated`:                     {Header: instance.Header{Curves: []instance.Curve{line, line}}},
+		"can have an exponent":                {Header: instance.Header{Curves: []instance.Curve{{Points: []float64{1, 2, 3}, Exponent: 2}}}},
+		"Prefix is not a network":             {Header: instance.Header{Sites: []instance.SiteSpec{{ID: "s", Networks: []netip.Prefix{{}}}}}},
 	} {
 		if _, err := spec.Build(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)

@@ -15,7 +15,6 @@ var (
 		"trace", "start", "lifetime", "migration_seconds", "price",
 	}}
 
-	ruleShape  = &jsonstream.Shape{Required: 2, Fields: []string{"kind", "vms", "by", "max"}}
 	graphShape = &jsonstream.Shape{Required: 1, Fields: []string{"links", "switches"}}
 	flowShape  = &jsonstream.Shape{Required: 3, Fields: []string{"a", "b", "rate"}}
 )

@@ -83,22 +83,6 @@ func (d *document) randomFaults() *RandomFaults {
 	return f
 }
 
-func (d *document) rule() (rule RuleSpec) {
-	for o := d.Object(ruleShape); o.Next(); {
-		switch o.Field {
-		case "kind":
-			rule.Kind = readEnum[RuleKind](d, kindNames, "kind")
-		case "vms":
-			rule.VMs = d.ids()
-		case "by":
-			rule.By = d.String()
-		case "max":
-			rule.Max = int(d.Positive(float64(d.Int())))
-		}
-	}
-	return rule
-}
-
 func (d *document) flow() (flow FlowSpec) {
 	for o := d.Object(flowShape); o.Next(); {
 		switch o.Field {

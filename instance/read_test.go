@@ -60,8 +60,11 @@ func everything() *instance.Instance {
 			{Requires: []instance.Match{{Label: 2, Domains: []int32{0}}}},
 		},
 		Rules: []instance.Rule{
-			{Kind: instance.Apart, Label: instance.HostLabel, Max: 2, VMs: []int32{1, 0, 2}},
-			{Kind: instance.Together, Label: 2, Max: 1, VMs: []int32{2, 3}},
+			{
+				Kind: instance.Apart, Label: instance.HostLabel, Max: 2, VMs: []int32{1, 0, 2},
+				Local: true, InWaves: true, InRestarts: true, Fields: &instance.RuleSpec{Max: new(2.0)},
+			},
+			{Kind: instance.Together, Label: 2, Ties: true, VMs: []int32{2, 3}},
 		},
 		Sites:         []instance.Site{{ID: "east", Networks: networks("10.1.0.0/16")}, {ID: "west", Networks: networks("10.2.0.0/16")}},
 		Graph:         topology.New(3, 1, []topology.Link{{A: 0, B: 3, Bandwidth: 10}, {A: 1, B: 3, Bandwidth: 10}, {A: 1, B: 2, Bandwidth: 1}}),

@@ -89,14 +89,6 @@ type VMSpec struct {
 	MigrationSeconds float64   // 0 stands for DefaultMigrationSeconds
 }
 
-// RuleSpec describes a rule. The id of a counted entry stands for all of its VMs.
-type RuleSpec struct {
-	Kind RuleKind
-	VMs  []string
-	By   string // a label; empty stands for "host"
-	Max  int    // of an Apart rule; 0 stands for 1
-}
-
 // SiteSpec describes a site by the networks of the users near it.
 type SiteSpec struct {
 	ID       string         `key:"id,required"`

@@ -56,7 +56,7 @@ func everythingSpec() *instance.Spec {
 			{ID: "log", Demand: amounts{{"gpu", 1}}, Avoids: filter{"host": {"twin-1", "7"}}},
 		}),
 		Rules: slices.Values([]instance.RuleSpec{
-			{Kind: instance.Apart, VMs: []string{"web-2", "web-1", "db"}, Max: 2},
+			{Kind: instance.Apart, VMs: []string{"web-2", "web-1", "db"}, Max: new(2.0)},
 			{Kind: instance.Together, VMs: []string{"db", "log"}, By: "rack"},
 		}),
 		Graph: &instance.GraphSpec{

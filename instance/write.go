@@ -93,17 +93,6 @@ func (e specEncoder) vm(vm VMSpec) {
 	})
 }
 
-func (e specEncoder) rule(rule RuleSpec) {
-	e.Object(jsonstream.Inline, func() {
-		e.Key("kind").String(rule.Kind.String())
-		e.optional("by", rule.By)
-		if rule.Max != 0 {
-			e.Key("max").Int(rule.Max)
-		}
-		e.names("vms", rule.VMs)
-	})
-}
-
 func (e specEncoder) flow(flow FlowSpec) {
 	e.Object(jsonstream.Inline, func() {
 		e.Key("a").String(flow.A)

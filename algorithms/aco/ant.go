@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/vmpack/vmpack/algorithms/internal/rebuild"
-	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve"
 	"github.com/vmpack/vmpack/solve/placement"
 )
@@ -147,21 +146,8 @@ func (a *ant) place(v, h int32) {
 // placeLeftovers gives first fit the VMs that no host took. Filling host by host can tie a together
 // rule to a domain that is too small, so their partners are placed anew with them.
 func (a *ant) placeLeftovers(hosts []int32) bool {
-	s, p, vms := a.state, a.job.Problem, a.waiting
-	lifted := map[int32]bool{}
-	for i := 0; i < len(vms); i++ {
-		for _, rule := range p.RulesOf(vms[i]) {
-			if p.Rules[rule].Kind != instance.Together || lifted[rule] {
-				continue
-			}
-			lifted[rule] = true
-			for _, partner := range p.Rules[rule].VMs {
-				if rebuild.Lift(s, partner) {
-					vms = append(vms, partner)
-				}
-			}
-		}
-	}
+	s, p := a.state, a.job.Problem
+	vms := p.GrowGroup(a.waiting, map[int32]bool{}, func(partner int32) bool { return rebuild.Lift(s, partner) })
 	p.SortLargestFirst(vms)
 	return rebuild.Complete(s, vms, rebuild.FirstFit(s, hosts, a.job.Stopped))
 }

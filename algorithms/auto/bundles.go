@@ -3,7 +3,6 @@ package auto
 import (
 	"slices"
 
-	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
@@ -18,7 +17,7 @@ const mostBundled = 16
 func newBundles(p *placement.Problem) bundles {
 	b := make(bundles, len(p.Rules))
 	for i, rule := range p.Rules {
-		if rule.Kind == instance.Together && len(rule.VMs) > 1 && len(rule.VMs) <= mostBundled {
+		if rule.Ties && len(rule.VMs) > 1 && len(rule.VMs) <= mostBundled {
 			b[i] = make([]int64, len(p.Resources))
 			for _, v := range rule.VMs {
 				for k, amount := range p.Demand(v) {
@@ -36,7 +35,7 @@ func (q *squeezer) appendItems(items []int32, v, h int32) []int32 {
 	for _, i := range p.RulesOf(v) {
 		if rule := &p.Rules[i]; q.bundles[i] != nil {
 			together := !slices.ContainsFunc(rule.VMs, func(u int32) bool { return q.state.Host(u) != h || !q.movable(u) })
-			if together && rule.Label == instance.HostLabel {
+			if together && rule.Local {
 				alone = false
 			}
 			if together && rule.VMs[0] == v {

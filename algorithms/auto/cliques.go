@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
@@ -60,7 +59,7 @@ func (a *annealer) appendClique(vms []int32, v int32) []int32 {
 			enlist(peer.VM)
 		}
 		for _, rule := range p.RulesOf(vms[i]) {
-			if r := &p.Rules[rule]; r.Kind == instance.Together && r.Label == instance.HostLabel {
+			if r := &p.Rules[rule]; r.Ties && r.Local {
 				for _, mate := range r.VMs[:min(len(r.VMs), mostClique)] {
 					enlist(mate)
 				}

@@ -41,7 +41,7 @@ func (w *worker) packDomains() {
 }
 
 func tiesToDomain(rule instance.Rule) bool {
-	return rule.Kind == instance.Together && rule.Label != instance.HostLabel && len(rule.VMs) > 1
+	return rule.Ties && !rule.Local && len(rule.VMs) > 1
 }
 
 // groupsToPlace returns the label, wider than a host, by which together rules tie most new VMs, and those rules' groups.

@@ -31,7 +31,7 @@ func (g *guide) enumerate(int) {
 	p := g.Problem
 	e := enumerator{
 		worker: g.worker, record: g.score, lowest: g.score, inTime: g.lasting(enumerationWork), twin: g.twins(),
-		rising: p.Weights[instance.Wastage]+p.Weights[instance.Imbalance] == 0,
+		rising: p.Is(placement.Rising),
 	}
 	for v := range int32(len(p.VMs)) {
 		g.state.Remove(v)

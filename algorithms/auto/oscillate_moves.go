@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
@@ -304,12 +303,15 @@ func (o *oscillator) displace(v, h int32) bool {
 	p, s := o.Problem, o.state
 	for _, rule := range p.RulesOf(v) {
 		r, domain := &p.Rules[rule], p.DomainOf(rule, h)
-		for n, i := 0, o.below(len(r.VMs)); n < len(r.VMs); n, i = n+1, (i+1)%len(r.VMs) {
-			if r.Kind == instance.Apart && s.ApartOn(rule, h) < r.Max {
-				break
-			}
-			u := r.VMs[i]
-			if at := s.Host(u); at != placement.None && !p.VMs[u].Pinned && (p.DomainOf(rule, at) == domain) == (r.Kind == instance.Apart) {
+		// Of a rule over a whole fleet, those that are in the way are sought on the host.
+		mates := r.VMs
+		if !r.Ties && len(mates) > mostShifts {
+			mates = slices.Clone(s.VMsOn(h))
+		}
+		for n, i := 0, o.below(len(mates)); n < len(mates) && !s.Keeps(rule, v, h); n, i = n+1, (i+1)%len(mates) {
+			u := mates[i]
+			at := s.Host(u)
+			if at != placement.None && !p.VMs[u].Pinned && (p.DomainOf(rule, at) == domain) != r.Ties && slices.Contains(p.RulesOf(u), rule) {
 				o.lift(u)
 				o.pool = append(o.pool, u)
 			}

@@ -3,7 +3,6 @@ package auto
 import (
 	"slices"
 
-	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
@@ -166,10 +165,10 @@ func (n *penalties) crowding(v, h int32, others []int32) (broken float64) {
 	p := n.placed.Problem
 	for _, rule := range p.RulesOf(v) {
 		r := &p.Rules[rule]
-		if r.Kind != instance.Apart || r.Label != instance.HostLabel {
+		if !r.InRestarts {
 			continue
 		}
-		mates := n.placed.ApartOn(rule, h)
+		mates := n.placed.Used(rule, h)
 		for _, u := range others {
 			if slices.Contains(p.RulesOf(u), rule) {
 				mates++
@@ -199,7 +198,8 @@ func (n *penalties) waitPenalty(h int32) (penalty float64) {
 		}
 		for _, rule := range p.RulesOf(v) {
 			r := &p.Rules[rule]
-			if r.Kind == instance.Apart && p.DomainOf(rule, home) != p.DomainOf(rule, h) && n.current.ApartOn(rule, h) >= r.Max {
+			if domain := p.DomainOf(rule, h); r.InWaves && domain != placement.None && domain != p.DomainOf(rule, home) &&
+				n.current.Used(rule, h)+p.Takes(r.Measure, v) > r.MaxIn(domain) {
 				penalty++
 			}
 		}

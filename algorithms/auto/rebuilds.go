@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
@@ -62,8 +61,8 @@ func (a *annealer) gather(v, from int32) bool {
 			return false
 		}
 		for _, rule := range p.RulesOf(u) {
-			if r := &p.Rules[rule]; r.Kind == instance.Together && len(r.VMs) <= mostCarried &&
-				(r.Label == instance.HostLabel || i > 0 || a.below(2) == 0) {
+			if r := &p.Rules[rule]; r.Ties && len(r.VMs) <= mostCarried &&
+				(r.Local || i > 0 || a.below(2) == 0) {
 				for _, mate := range r.VMs {
 					enlist(mate)
 				}

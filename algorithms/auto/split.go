@@ -24,7 +24,7 @@ const mostRegions = 256
 // split returns the regions of a problem, or nil if it is all one. They are strict if no VM may leave
 // its own, as in clusters. Otherwise they are the sites, which VMs would rather not leave.
 func split(p *placement.Problem) (regions []region, strict bool) {
-	if w := p.Weights; w[instance.Traffic]+w[instance.Imbalance] > 0 || (p.Running() && p.MaxMigrations < len(p.VMs)) {
+	if !p.Is(placement.Separable) || (p.Running() && p.MaxMigrations < len(p.VMs)) {
 		return nil, false
 	}
 	if regions = regionsOf(p, requiredGrounds(p)); regions != nil || p.Weights[instance.Remote] == 0 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/vmpack/vmpack/instance"
+	"github.com/vmpack/vmpack/solve/placement"
 )
 
 // This file holds every choice that depends on the kind or the size of an instance.
@@ -33,10 +34,10 @@ const (
 )
 
 func (s *search) chooseStrategy() (c strategy) {
-	p, w := s.Problem, s.Problem.Weights
-	c.anchored = w[instance.Traffic]+w[instance.Remote] > 0 || (w[instance.Migrations] > 0 && p.Running())
-	flat := s.relaxation.Flat && w[instance.Wastage]+w[instance.Imbalance] == 0
-	c.packing = flat && !c.anchored
+	p := s.Problem
+	c.anchored = !p.Is(placement.Anonymous)
+	flat := s.relaxation.Flat && p.Is(placement.Rising)
+	c.packing = s.relaxation.Flat && p.Is(placement.RunningCost)
 	c.rationed = p.Running() && p.MaxMigrations != instance.Unlimited
 	c.scarce = c.rationed && p.MaxMigrations < len(p.VMs)/8
 	c.limited = c.rationed || p.Failover

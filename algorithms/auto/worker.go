@@ -117,7 +117,7 @@ func (w *worker) movable(v int32) bool {
 	}
 	if w.frozen != nil {
 		for _, rule := range w.Problem.RulesOf(v) {
-			if w.Problem.Rules[rule].Label != instance.HostLabel && w.frozen(rule) {
+			if !w.Problem.Rules[rule].Local && w.frozen(rule) {
 				return false
 			}
 		}

@@ -204,7 +204,7 @@ func (s *search) price(texts []jsontext.Value) error {
 // consider verifies and prices an assignment, and hands it to the job if it is valid and of interest.
 func (s *search) consider(assignment []int32) (objective check.Objective, faults, unplaced int) {
 	p := s.job.Problem
-	audit := check.Placement(p.Instance, assignment)
+	audit := check.Placement(p.Instance, assignment, nil)
 	objective = audit.Objective(audit.ActiveHosts(), p.Weights)
 	for _, h := range assignment {
 		if h == instance.None {
@@ -268,7 +268,7 @@ func (s *search) rebase(from jsontext.Value) error {
 	}
 	assignment, err := s.reader.read(from)
 	if err == nil {
-		err = check.Placement(s.job.Problem.Instance, assignment).Faults.Err()
+		err = check.Placement(s.job.Problem.Instance, assignment, nil).Faults.Err()
 	}
 	if err != nil {
 		return fmt.Errorf(`"from": %w`, err)

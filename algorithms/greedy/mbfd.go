@@ -57,7 +57,7 @@ func addedPower(s *placement.State) pricing.Rule {
 
 // addedTotal has one trait: what waking the host costs.
 func addedTotal(s *placement.State) pricing.Rule {
-	p, w := s.Problem, s.Problem.Weights
+	p, w, rising := s.Problem, s.Problem.Weights, s.Problem.Is(placement.Rising)
 	return pricing.Rule{
 		Price: func(v, h int32, _ []int64) float64 { return s.Delta(v, h) }, Grain: 1e-10 * cmp.Or(slices.Max(w[:]), 1),
 		Scales: []float64{1},
@@ -67,7 +67,7 @@ func addedTotal(s *placement.State) pricing.Rule {
 			}
 		},
 		Floor: func(v int32, box *pricing.Box) float64 {
-			if w[instance.Wastage]+w[instance.Imbalance] > 0 { // which a VM may lower
+			if !rising {
 				return math.Inf(-1)
 			}
 			if p.VMs[v].Current == placement.None {

@@ -3,7 +3,6 @@ package htes
 import (
 	"slices"
 
-	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
@@ -22,26 +21,17 @@ type step struct{ vm, host int32 }
 func newRequests(s *placement.State) []*request {
 	p := s.Problem
 	var requests []*request
-	taken, followed := make([]bool, len(p.VMs)), make([]bool, len(p.Rules))
+	taken, followed := make([]bool, len(p.VMs)), map[int32]bool{}
 	for _, first := range s.Unplaced() {
 		if taken[first] {
 			continue
 		}
-		vms := []int32{first}
 		taken[first] = true
-		for i := 0; i < len(vms); i++ {
-			for _, rule := range p.RulesOf(vms[i]) {
-				if followed[rule] || p.Rules[rule].Kind != instance.Together {
-					continue
-				}
-				followed[rule] = true
-				for _, v := range p.Rules[rule].VMs {
-					if !taken[v] && s.Host(v) == placement.None {
-						taken[v], vms = true, append(vms, v)
-					}
-				}
-			}
-		}
+		vms := p.GrowGroup([]int32{first}, followed, func(v int32) bool {
+			joins := !taken[v] && s.Host(v) == placement.None
+			taken[v] = taken[v] || joins
+			return joins
+		})
 		slices.Sort(vms)
 		requests = append(requests, &request{vms: vms, home: homeOf(p, vms)})
 	}

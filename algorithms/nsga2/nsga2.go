@@ -131,7 +131,7 @@ func (n *nursery) decode(s *placement.State, genes []int32, random *rand.Rand) *
 	n.job.Offer(s)
 	child := &individual{hosts: s.Assignment(nil), shortfall: s.Score()}
 	child.shortfall.Total = 0
-	audit := check.Placement(p.Instance, child.hosts)
+	audit := check.Placement(p.Instance, child.hosts, nil)
 	child.values = audit.Objective(audit.ActiveHosts(), p.Weights).Terms.Of(n.job.Terms())
 	return child
 }

@@ -72,7 +72,7 @@ func (a *archive) add(assignment []int32, planned plan.Plan) {
 // verify returns nil for a placement or a plan that breaks a rule.
 func (a *archive) verify(assignment []int32, planned plan.Plan) (_ *Point, shortfall placement.Score) {
 	p := a.problem
-	audit := check.Placement(p.Instance, assignment)
+	audit := check.Placement(p.Instance, assignment, nil)
 	audit.CheckPlan(p, planned)
 	if audit.Faults.Count > 0 {
 		return nil, shortfall

@@ -83,7 +83,7 @@ func manyResources(_ testing.TB, vms int) *instance.Spec {
 func giantRule(tb testing.TB, vms int) *instance.Spec {
 	spec := measured(tb, vms)
 	all := slices.Collect(listed(vms, func(v int, _ *rand.Rand) string { return vmID(v) }))
-	spec.Rules = slices.Values([]instance.RuleSpec{{Kind: instance.Apart, VMs: all, Max: 12}})
+	spec.Rules = slices.Values([]instance.RuleSpec{{Kind: instance.Apart, VMs: all, Max: new(12.0)}})
 	return spec
 }
 

@@ -151,6 +151,9 @@ func (d *Decoder) End() error {
 	return d.err
 }
 
+// AtObject reports whether the next value is an object.
+func (d *Decoder) AtObject() bool { return d.peek() == '{' }
+
 func (d *Decoder) peek() jsontext.Kind {
 	if d.err != nil {
 		return 0

@@ -12,6 +12,9 @@ import (
 // meanCapacity is about what a host has of every resource.
 const meanCapacity = 16
 
+// meanWatts is about what a full host draws.
+const meanWatts = 170
+
 var siteNames = []string{"east", "west", "north"}
 
 func (d *draft) addResources() {

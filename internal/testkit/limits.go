@@ -5,7 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
@@ -43,14 +42,19 @@ func leastStandby(p *placement.Problem, assignment []int32) float64 {
 	}
 	least := math.Inf(1)
 	eachChoice(len(p.VMs), len(p.Hosts), func(restarts []int32) {
-		cost := 0.0
+		cost, standby := 0.0, make([]bool, len(p.Hosts))
 		for h, host := range p.Hosts {
 			if !host.AlwaysOn && slices.Contains(restarts, int32(h)) && !slices.Contains(assignment, int32(h)) {
+				standby[h] = true
 				cost += p.RunningCost(host.Type, make([]int64, len(p.Resources)))
 			}
 		}
 		if cost < least && Survives(p, assignment, restarts) {
-			least = cost
+			broken := false
+			p.CheckRules(assignment, standby, func(string, ...any) { broken = true })
+			if !broken {
+				least = cost
+			}
 		}
 	})
 	return least
@@ -77,7 +81,7 @@ func Survives(p *placement.Problem, assignment, restarts []int32) bool {
 		}
 		for _, rule := range p.Rules {
 			mates := slices.DeleteFunc(slices.Clone(rule.VMs), func(u int32) bool { return !after(u) })
-			if rule.Kind == instance.Apart && rule.Label == instance.HostLabel && len(mates) > int(rule.Max) {
+			if rule.InRestarts && len(mates) > int(rule.Max) {
 				return false
 			}
 		}

@@ -19,7 +19,7 @@ type Features uint
 
 // The features. Each instance draws about two thirds of those that it may have.
 const (
-	Rules      Features = 1 << iota // apart and together, by any label, overlapping
+	Rules      Features = 1 << iota // of every kind, by any label, overlapping
 	Filters                         // requires and avoids
 	Running                         // current hosts, which may break limits and rules
 	Pins                            // needs Running
@@ -132,15 +132,14 @@ func (d *draft) addRules() {
 	}
 	rules := make([]instance.RuleSpec, 1+d.IntN(2+len(d.vms)/6))
 	for i := range rules {
-		rule := instance.RuleSpec{Kind: oneOf(d, instance.Apart, instance.Together), By: d.label()}
-		size := 2 + d.IntN(3)
-		if rule.Kind == instance.Apart {
-			rule.Max = oneOf(d, 1, 1, 2)
+		example := instance.RuleExample{Rand: d.Rand, By: d.label(), Resource: d.resources[0], Amount: meanCapacity}
+		if d.has(Curves) {
+			example.Watts = meanWatts
 		}
-		for _, v := range d.Perm(len(d.vms))[:min(size, len(d.vms))] {
-			rule.VMs = append(rule.VMs, d.vms[v].ID)
+		for _, v := range d.Perm(len(d.vms))[:min(2+d.IntN(3), len(d.vms))] {
+			example.VMs = append(example.VMs, d.vms[v].ID)
 		}
-		rules[i] = rule
+		rules[i] = example.Draw()
 	}
 	d.spec.Rules = slices.Values(rules)
 }

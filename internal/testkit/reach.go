@@ -56,13 +56,17 @@ func mayMigrate(p *placement.Problem, at []int32, v, h int32) bool {
 		}
 	}
 	for _, rule := range p.RulesOf(v) {
-		domain, mates := p.DomainOf(rule, h), int32(0)
+		r, domain := &p.Rules[rule], p.DomainOf(rule, h)
+		if !r.InWaves || domain == instance.None || domain == p.DomainOf(rule, at[v]) {
+			continue
+		}
+		used := p.Takes(r.Measure, v)
 		for _, u := range p.Rules[rule].VMs {
 			if at[u] != instance.None && p.DomainOf(rule, at[u]) == domain {
-				mates++
+				used += p.Takes(r.Measure, u)
 			}
 		}
-		if p.Rules[rule].Kind == instance.Apart && domain != p.DomainOf(rule, at[v]) && mates >= p.Rules[rule].Max {
+		if used > r.MaxIn(domain) {
 			return false
 		}
 	}

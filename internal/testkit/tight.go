@@ -132,7 +132,7 @@ func (t *tight) keeps(at []int, h int, byRack bool) bool {
 				crowd++
 			}
 		}
-		if rule.Kind == instance.Apart && (byRack || rule.By == "host") && crowd > rule.Max {
+		if rule.Kind == instance.Apart && (byRack || rule.By == "host") && float64(crowd) > *rule.Max {
 			return false
 		}
 	}
@@ -167,7 +167,7 @@ func (t *tight) plantRules() {
 		rule := instance.RuleSpec{Kind: oneOf(&t.draft, instance.Apart, instance.Apart, instance.Together)}
 		rule.By = oneOf(&t.draft, "host", "host", "rack")
 		if rule.Kind == instance.Apart {
-			rule.Max = oneOf(&t.draft, 1, 1, 1, 2)
+			rule.Max = new(oneOf(&t.draft, 1.0, 1, 1, 2))
 		}
 		t.rules, t.members = append(t.rules, rule), append(t.members, nil)
 		for _, v := range t.Perm(len(t.vms))[:min(len(t.vms), 10)] {

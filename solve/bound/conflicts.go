@@ -2,16 +2,14 @@ package bound
 
 import (
 	"slices"
-
-	"github.com/vmpack/vmpack/instance"
 )
 
 // conflictHosts returns a number of active hosts that apart rules and large VMs call for.
 func (r *Relaxation) conflictHosts() int {
 	hosts := max(r.largeVMHosts(), r.clashingVMs())
 	for _, rule := range r.Problem.Rules {
-		if rule.Kind == instance.Apart && rule.Max > 0 {
-			hosts = max(hosts, (len(rule.VMs)+int(rule.Max)-1)/int(rule.Max))
+		if rule.Spreads() {
+			hosts = max(hosts, (len(rule.VMs)-int(rule.Slack)+int(rule.Max)-1)/int(rule.Max))
 		}
 	}
 	return hosts

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/internal/lp"
 )
 
@@ -66,7 +65,7 @@ func (r *Relaxation) failoverHosts() (hosts int) {
 		}
 	}
 	for _, rule := range p.Rules {
-		if rule.Kind != instance.Apart || rule.Label != instance.HostLabel {
+		if !rule.InRestarts {
 			continue
 		}
 		if vms := slices.DeleteFunc(slices.Clone(rule.VMs), func(v int32) bool { return !restarts(v) }); len(vms) > 0 {

@@ -35,19 +35,25 @@ type Audit struct {
 }
 
 // Placement fills the hosts, and notes every rule that the placement breaks.
-func Placement(in *instance.Instance, assignment []int32) *Audit {
+// Hosts that the restarts name, which may be nil, are on standby and count as active.
+func Placement(in *instance.Instance, assignment, restarts []int32) *Audit {
 	a := &Audit{
 		Instance: in, Assignment: assignment,
 		load: make([]int64, len(in.Hosts)*len(in.Resources)), guests: make([]guests, len(in.Hosts)),
 		Standby: make([]bool, len(in.Hosts)),
 	}
+	for _, h := range restarts {
+		if h != instance.None {
+			a.Standby[h] = true
+		}
+	}
 	a.checkHosts()
-	a.checkRules()
+	in.CheckRules(assignment, a.Standby, a.Faults.Addf)
 	a.checkDrains()
 	return a
 }
 
-// guests counts the VMs of a host or a domain. Stranded VMs are unplaced but run there;
+// guests counts the VMs of a host. Stranded VMs are unplaced but run there;
 // arrivals are those of the placed ones that come from another host or from none.
 type guests struct{ placed, stranded, arrivals int32 }
 
@@ -144,7 +150,7 @@ func Current(in *instance.Instance) *Audit {
 	for v, vm := range in.VMs {
 		current[v] = vm.Current
 	}
-	return Placement(in, current)
+	return Placement(in, current, nil)
 }
 
 // Price returns the problem of an instance with some of its weights replaced.

@@ -39,7 +39,7 @@ func ObstacleAlone(p *placement.Problem, v, h int32) Obstacle {
 	return LabelObstacle(p, v, h)
 }
 
-// obstacleTo returns the first obstacle between VM v and host h, leaving apart and together rules aside.
+// obstacleTo returns the first obstacle between VM v and host h, leaving rules aside.
 func obstacleTo(in *instance.Instance, v, h int32) Obstacle {
 	if found := PolicyObstacle(in, in.VMs[v], h); found.Kind != NoObstacle {
 		return found
@@ -111,7 +111,7 @@ func (o Obstacle) Describe(in *instance.Instance) string {
 // LabelObstacle returns the first label that a rule of VM v goes by and host h lacks.
 func LabelObstacle(p *placement.Problem, v, h int32) Obstacle {
 	for _, rule := range p.RulesOf(v) {
-		if p.DomainOf(rule, h) == instance.None {
+		if p.DomainOf(rule, h) == instance.None && !p.Rules[rule].Open {
 			return Obstacle{unlabeled, p.Rules[rule].Label}
 		}
 	}

@@ -1,24 +1,20 @@
 package check
 
 import (
+	"fmt"
+
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/placement"
 	"github.com/vmpack/vmpack/solve/plan"
 )
 
 // CheckPlan verifies the waves and the restarts of a plan, each unless it is nil.
-// Hosts that restarts name are on standby, and count as active from then on.
 func (a *Audit) CheckPlan(p *placement.Problem, planned plan.Plan) {
 	if planned.Waves != nil {
 		a.checkWaves(p, planned.Waves)
 	}
 	if planned.Restarts != nil {
 		a.checkRestarts(p, planned.Restarts)
-	}
-	for _, h := range planned.Restarts {
-		if h != instance.None {
-			a.Standby[h] = true
-		}
 	}
 }
 
@@ -28,12 +24,13 @@ type replay struct {
 	problem *placement.Problem
 	at      []int32
 	load    []int64            // hosts × resources
-	crowd   map[[2]int32]int32 // per apart rule and domain
+	crowd   map[[2]int32]int64 // per rule and domain
+	binds   func(*instance.Rule) bool
 }
 
 // newReplay puts each VM on the host that where returns for it.
-func (a *Audit) newReplay(p *placement.Problem, where func(v int32) int32) *replay {
-	r := &replay{Instance: a.Instance, problem: p, at: make([]int32, len(a.VMs)), load: make([]int64, len(a.load)), crowd: map[[2]int32]int32{}}
+func (a *Audit) newReplay(p *placement.Problem, where func(v int32) int32, binds func(*instance.Rule) bool) *replay {
+	r := &replay{Instance: a.Instance, problem: p, at: make([]int32, len(a.VMs)), load: make([]int64, len(a.load)), crowd: map[[2]int32]int64{}, binds: binds}
 	for v := range int32(len(a.VMs)) {
 		if r.at[v] = where(v); r.at[v] != instance.None {
 			r.add(v, r.at[v], instance.None, 1)
@@ -48,15 +45,20 @@ func (r *replay) add(v, h, other, sign int32) {
 		r.load[int(h)*len(r.Resources)+k] += int64(sign) * amount
 	}
 	for _, i := range r.problem.RulesOf(v) {
-		if rule := r.Rules[i]; rule.Kind == instance.Apart && Domain(r.Instance, rule, h) != Domain(r.Instance, rule, other) {
-			r.crowd[[2]int32{i, Domain(r.Instance, rule, h)}] += sign
+		if rule := &r.Rules[i]; r.enters(rule, other, h) {
+			r.crowd[[2]int32{i, r.DomainOn(rule, h)}] += int64(sign) * r.Takes(rule.Measure, v)
 		}
 	}
 }
 
+func (r *replay) enters(rule *instance.Rule, from, to int32) bool {
+	domain := r.DomainOn(rule, to)
+	return r.binds(rule) && domain != instance.None && domain != r.DomainOn(rule, from)
+}
+
 // arrive adds VM v to host h beside its own, and returns what is wrong with that, or nothing.
 // It takes the VM off again if so, since loads that grow unchecked would overflow.
-func (r *replay) arrive(v, h int32, binds func(instance.Rule) bool) (fault string) {
+func (r *replay) arrive(v, h int32) (fault string) {
 	if found := obstacleTo(r.Instance, v, h); found.Kind != NoObstacle {
 		return "that host is " + found.Describe(r.Instance)
 	}
@@ -67,9 +69,9 @@ func (r *replay) arrive(v, h int32, binds func(instance.Rule) bool) (fault strin
 		}
 	}
 	for _, i := range r.problem.RulesOf(v) {
-		rule := r.Rules[i]
-		if domain := Domain(r.Instance, rule, h); binds(rule) && domain != Domain(r.Instance, rule, r.at[v]) && r.crowd[[2]int32{i, domain}] > rule.Max {
-			fault = "it would join VMs that it must stay apart from"
+		rule := &r.Rules[i]
+		if domain := r.DomainOn(rule, h); r.enters(rule, r.at[v], h) && r.crowd[[2]int32{i, domain}] > rule.MaxIn(domain) {
+			fault = fmt.Sprintf("that breaks rules[%d] (%v)", i, rule.Kind)
 		}
 	}
 	if fault != "" {
@@ -80,7 +82,7 @@ func (r *replay) arrive(v, h int32, binds func(instance.Rule) bool) (fault strin
 
 // checkWaves plays the migrations from the current placement, up to the first wave with a fault.
 func (a *Audit) checkWaves(p *placement.Problem, waves [][]plan.Move) {
-	r := a.newReplay(p, func(v int32) int32 { return a.VMs[v].Current })
+	r := a.newReplay(p, func(v int32) int32 { return a.VMs[v].Current }, func(rule *instance.Rule) bool { return rule.InWaves })
 	lastWave, before := make([]int32, len(a.VMs)), a.Faults.Count
 	for i, wave := range waves {
 		for _, move := range wave {
@@ -93,7 +95,7 @@ func (a *Audit) checkWaves(p *placement.Problem, waves [][]plan.Move) {
 			case move.From == move.To:
 				fault = "that is no move"
 			default:
-				fault = r.arrive(move.VM, move.To, func(instance.Rule) bool { return true })
+				fault = r.arrive(move.VM, move.To)
 			}
 			if lastWave[move.VM] = int32(i + 1); fault != "" {
 				a.Faults.Addf("plan[%d]: VM %q cannot go from %q to %q: %s", i, a.VMs[move.VM].ID, a.Hosts[move.From].ID, a.Hosts[move.To].ID, fault)
@@ -119,7 +121,7 @@ func (a *Audit) checkWaves(p *placement.Problem, waves [][]plan.Move) {
 
 // checkRestarts fails each host in turn, and restarts its placed VMs as stated. Stranded VMs keep their room.
 func (a *Audit) checkRestarts(p *placement.Problem, restarts []int32) {
-	r := a.newReplay(p, a.RunsOn)
+	r := a.newReplay(p, a.RunsOn, func(rule *instance.Rule) bool { return rule.InRestarts })
 	for failed, vms := range ByHost(a.Assignment, len(a.Hosts)) {
 		var restarted []int32
 		for _, v := range vms {
@@ -128,7 +130,7 @@ func (a *Audit) checkRestarts(p *placement.Problem, restarts []int32) {
 			case to == instance.None || to == int32(failed):
 				a.Faults.Addf("failover of %q: VM %q has no other host to restart on", a.Hosts[failed].ID, a.VMs[v].ID)
 			default:
-				if fault := r.arrive(v, to, func(rule instance.Rule) bool { return rule.Label == instance.HostLabel }); fault == "" {
+				if fault := r.arrive(v, to); fault == "" {
 					restarted = append(restarted, v)
 				} else {
 					a.Faults.Addf("failover of %q: VM %q cannot restart on %q: %s", a.Hosts[failed].ID, a.VMs[v].ID, a.Hosts[to].ID, fault)

@@ -112,7 +112,7 @@ func (k keeper) why(h int32, vms []int32) string {
 func (k keeper) refusals(v, h int32) (others tally) {
 	// VMs that must share a host can leave it together.
 	rules := slices.DeleteFunc(slices.Clone(k.filled.problem.RulesOf(v)), func(i int32) bool {
-		return k.Rules[i].Kind == instance.Together && k.Rules[i].Label == instance.HostLabel
+		return k.Rules[i].Ties && k.Rules[i].Local
 	})
 	for _, use := range k.active {
 		if use.Host == h {

@@ -17,13 +17,13 @@ type occupancy struct {
 	*instance.Instance
 	audit   *check.Audit
 	problem *placement.Problem
-	members map[int32]map[int32]int32 // per rule that was asked about: its VMs in each domain
-	steps   int                       // that are left
+	state   *placement.State // with the assignment; nil until a rule is asked
+	steps   int              // that are left
 }
 
 func newOccupancy(p *placement.Problem, a *check.Audit) *occupancy {
 	return &occupancy{
-		Instance: p.Instance, audit: a, problem: p, members: map[int32]map[int32]int32{},
+		Instance: p.Instance, audit: a, problem: p,
 		steps: occupancySteps + occupancyStepsPerVM*len(p.VMs),
 	}
 }
@@ -55,37 +55,9 @@ func (o *occupancy) obstacle(v, h int32, rules []int32) check.Obstacle {
 
 // breaks reports whether VM v on host h would break rule i, with the rule's other VMs where they are.
 func (o *occupancy) breaks(i, v, h int32) bool {
-	rule, members := o.Rules[i], o.membersOf(i)
-	own, target := o.countedIn(rule, v), check.Domain(o.Instance, rule, h)
-	if rule.Kind == instance.Apart {
-		if own == target {
-			return members[target] > rule.Max
-		}
-		return members[target] >= rule.Max
+	if o.state == nil {
+		o.state = o.problem.Start()
+		o.state.Assign(o.audit.Assignment)
 	}
-	alone := len(members) == 0 || members[own] == 1
-	return !alone && members[target] == 0
-}
-
-func (o *occupancy) membersOf(i int32) map[int32]int32 {
-	members, known := o.members[i]
-	if !known {
-		members = map[int32]int32{}
-		for _, v := range o.Rules[i].VMs {
-			if domain := o.countedIn(o.Rules[i], v); domain != instance.None {
-				members[domain]++
-			}
-		}
-		o.members[i] = members
-		o.steps -= len(o.Rules[i].VMs)
-	}
-	return members
-}
-
-// countedIn returns the domain in which a rule counts VM v. Stranded VMs keep others at a distance, but tie none to them.
-func (o *occupancy) countedIn(rule instance.Rule, v int32) int32 {
-	if rule.Kind == instance.Apart {
-		return check.Domain(o.Instance, rule, o.audit.RunsOn(v))
-	}
-	return check.Domain(o.Instance, rule, o.audit.Assignment[v])
+	return !o.state.Keeps(i, v, h)
 }

@@ -1,9 +1,5 @@
 package mps
 
-import (
-	"github.com/vmpack/vmpack/instance"
-)
-
 // addFailure adds where the VMs of one host restart if it fails.
 func (f *formulation) addFailure(failed int32) {
 	restarts := make([][]*column, len(f.VMs))
@@ -20,8 +16,8 @@ func (f *formulation) addFailure(failed int32) {
 			}
 		}
 		for i, rule := range f.Rules {
-			if rule.Kind == instance.Apart && rule.Label == instance.HostLabel {
-				crowd := f.program.row(atMost, float64(rule.Max), "reapart%d_%d_%d", i+1, failed+1, h+1)
+			if rule.InRestarts {
+				crowd := f.program.row(atMost, float64(rule.Max), "re%v%d_%d_%d", rule.Kind, i+1, failed+1, h+1)
 				for _, v := range rule.VMs {
 					f.seats[v][h].add(crowd, 1)
 					restarts[v][h].add(crowd, 1)

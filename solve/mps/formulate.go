@@ -32,10 +32,13 @@ func formulate(p *placement.Problem) (*Program, error) {
 		f.addHost(h)
 	}
 	for i, rule := range p.Rules {
-		if rule.Kind == instance.Apart {
-			f.addApart(i, rule)
-		} else {
-			f.addTogether(i, rule)
+		switch {
+		case rule.Ties:
+			f.addTie(i, rule)
+		case rule.Slack > 0:
+			f.addSpread(i, rule)
+		default:
+			f.addCap(i, rule)
 		}
 	}
 	if p.Running() && p.MaxMigrations != instance.Unlimited {
@@ -126,17 +129,35 @@ func (f *formulation) addPower(h int32) {
 	}
 }
 
-func (f *formulation) addApart(i int, rule instance.Rule) {
+func (f *formulation) addCap(i int, rule instance.Rule) {
 	for _, domain := range f.domains(rule) {
-		crowd := f.program.row(atMost, float64(rule.Max), "apart%d_%d", i+1, domain+1)
+		most := float64(rule.MaxIn(domain))
+		if rule.MaxIn(domain) == instance.Uncapped {
+			continue
+		}
+		unit := max(1, most/largestCoefficient)
+		crowd := f.program.row(atMost, most/unit, "%v%d_%d", rule.Kind, i+1, domain+1)
 		for _, v := range rule.VMs {
-			f.addPresence(crowd, v, rule.Label, domain, 1)
+			f.addPresence(crowd, v, rule.Label, domain, float64(f.Takes(rule.Measure, v))/unit)
 		}
 	}
 }
 
-// addTogether has each VM in a domain exactly if the one before it is.
-func (f *formulation) addTogether(i int, rule instance.Rule) {
+// addSpread counts the domains that have a VM, as all further VMs there use up the slack.
+func (f *formulation) addSpread(i int, rule instance.Rule) {
+	enough := f.program.row(atMost, float64(rule.Slack)-float64(len(rule.VMs)), "%v%d", rule.Kind, i+1)
+	for _, domain := range f.domains(rule) {
+		used, held := f.program.column(share, 0, "u%d_%d", i+1, domain+1), f.program.row(atMost, 0, "held%d_%d", i+1, domain+1)
+		used.add(enough, -1)
+		used.add(held, 1)
+		for _, v := range rule.VMs {
+			f.addPresence(held, v, rule.Label, domain, -1)
+		}
+	}
+}
+
+// addTie has each VM in a domain exactly if the one before it is.
+func (f *formulation) addTie(i int, rule instance.Rule) {
 	for _, domain := range f.domains(rule) {
 		for k := 1; k < len(rule.VMs); k++ {
 			same := f.program.row(equal, 0, "with%d_%d_%d", i+1, domain+1, rule.VMs[k]+1)

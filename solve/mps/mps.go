@@ -46,10 +46,11 @@ func New(in *instance.Instance, weights map[instance.Term]float64) (*Program, er
 
 func inexpressible(p *placement.Problem) error {
 	var refused, advice []string
-	for _, term := range []instance.Term{instance.Wastage, instance.Imbalance, instance.Traffic} {
-		if p.Weights[term] > 0 {
-			refused, advice = append(refused, "term "+term.String()), append(advice, fmt.Sprintf("give -weight %v=0", term))
-		}
+	for _, term := range p.Lacking(placement.RunningCost | placement.Assigned) {
+		refused, advice = append(refused, "term "+term.String()), append(advice, fmt.Sprintf("give -weight %v=0", term))
+	}
+	if i := slices.IndexFunc(p.Rules, isInexpressible); i >= 0 {
+		refused, advice = append(refused, fmt.Sprintf("rules[%d] (%v)", i, p.Rules[i].Kind)), append(advice, "remove such rules")
 	}
 	bent := slices.IndexFunc(p.HostTypes, func(t instance.HostType) bool { return t.Curve != nil && t.Curve.Exponent != 1 })
 	if bent >= 0 && p.Weights[instance.Power] > 0 {
@@ -60,4 +61,8 @@ func inexpressible(p *placement.Problem) error {
 		return nil
 	}
 	return fmt.Errorf("the MPS export cannot express %s; to do without, %s", strings.Join(refused, ", "), strings.Join(advice, ", "))
+}
+
+func isInexpressible(rule instance.Rule) bool {
+	return rule.Measure.Of == instance.Watts || (rule.Slack > 0 && (!rule.Spreads() || rule.Max != 1))
 }

@@ -3,8 +3,6 @@ package placement
 import (
 	"cmp"
 	"slices"
-
-	"github.com/vmpack/vmpack/instance"
 )
 
 // Chooser is the rule of a one-pass algorithm.
@@ -109,35 +107,23 @@ func (f *filler) place(v int32) bool {
 // groupOf returns the unplaced VMs of the order that together rules link to v, v included.
 // It returns each group once in a pass.
 func (f *filler) groupOf(v int32, order []int32) []int32 {
-	p := f.Problem
 	f.group = append(f.group[:0], v)
-	for i := 0; i < len(f.group); i++ { //nolint:intrange // the group grows in the loop
-		for _, rule := range p.RulesOf(f.group[i]) {
-			if p.Rules[rule].Kind != instance.Together {
-				continue
-			}
-			if f.seen == nil {
-				f.rankVMs(order)
-			}
-			if !f.seen[rule] {
-				f.seen[rule] = true
-				f.addMembers(rule)
-			} else if i == 0 {
-				return nil
-			}
-		}
+	if !f.Problem.InGroup(v) {
+		return f.group
 	}
+	if f.seen == nil {
+		f.rankVMs(order)
+	}
+	if slices.ContainsFunc(f.Problem.RulesOf(v), func(rule int32) bool { return f.seen[rule] }) {
+		return nil
+	}
+	f.group = f.Problem.GrowGroup(f.group, f.seen, func(u int32) bool {
+		_, listed := f.rank[u]
+		return listed && f.Host(u) == None && u != v
+	})
 	slices.SortFunc(f.group, func(a, b int32) int { return cmp.Compare(f.rank[a], f.rank[b]) })
 	f.group = slices.Compact(f.group)
 	return f.group
-}
-
-func (f *filler) addMembers(rule int32) {
-	for _, u := range f.Problem.Rules[rule].VMs {
-		if _, listed := f.rank[u]; listed && f.Host(u) == None && u != f.group[0] {
-			f.group = append(f.group, u)
-		}
-	}
 }
 
 func (f *filler) rankVMs(order []int32) {

@@ -23,7 +23,7 @@ func (p *Problem) Allows(v, h int32) bool {
 		return false
 	}
 	for _, rule := range p.rulesOf.at(v) {
-		if p.DomainOf(rule, h) == None {
+		if p.DomainOf(rule, h) == None && !p.Rules[rule].Open {
 			return false
 		}
 	}
@@ -103,12 +103,7 @@ func (s *State) CanStrand(v int32) bool {
 	if s.arrivals[h] > 0 && !Within(p.Demand(v), s.Free(h)) {
 		return false
 	}
-	for _, rule := range p.rulesOf.at(v) {
-		if t := s.apart[domainKey(rule, p.DomainOf(rule, h))]; t.arrivals > 0 && t.placed+t.stranded >= p.Rules[rule].Max {
-			return false
-		}
-	}
-	return true
+	return s.rulesLetStrand(v, h)
 }
 
 // Candidates returns a list of hosts outside which VM v fits nowhere at present.

@@ -34,7 +34,7 @@ func (p *Problem) labelsInUse() (labels []int32, shared []bool) {
 	used, shared := make([]bool, len(p.Labels)), make([]bool, len(p.Labels))
 	for _, rule := range p.Rules {
 		used[rule.Label] = true
-		shared[rule.Label] = shared[rule.Label] || rule.Kind == instance.Together
+		shared[rule.Label] = shared[rule.Label] || rule.Ties
 	}
 	for _, filter := range p.Filters {
 		for _, match := range slices.Concat(filter.Requires, filter.Avoids) {

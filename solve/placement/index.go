@@ -71,10 +71,12 @@ func (x *Index) rekey(h int32) {
 var noShortage = shortage{free: math.MaxInt64}
 
 // vacancy describes the room that host h has for VMs that do not run on it now.
-func (x *Index) vacancy(h int32) vacancy {
+func (x *Index) vacancy(h int32) vacancy { return x.vacancyOf(h, x.state.Free(h)) }
+
+func (x *Index) vacancyOf(h int32, free []int64) vacancy {
 	p, v := x.state.Problem, vacancy{position: x.position[h]}
 	if host := &p.Hosts[h]; host.State == instance.On {
-		v.room, v.tightest = p.sketcher.draw(x.state.Free(h), p.models[host.Type].largest)
+		v.room, v.tightest = p.sketcher.draw(free, p.models[host.Type].largest)
 	}
 	return v
 }
@@ -187,7 +189,7 @@ func (x *Index) search(v int32, ruled bool, visit func(h int32) bool) {
 		if (ruled && x.state.Fits(v, h)) || (!ruled && Within(demand, x.state.Free(h)) && x.state.Problem.Allows(v, h)) {
 			return !visit(h)
 		}
-		if detour == nil || !detour.closes(h) {
+		if detour == nil || !detour.closes(v, h) {
 			refusals, refuser = refusals+1, h
 		}
 		return false

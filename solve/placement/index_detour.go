@@ -17,7 +17,7 @@ const (
 // An obstacle keeps many VMs off hosts that have room for them. Unused fields are None.
 type obstacle struct {
 	filter        int32 // hosts that do not pass it
-	apart         int32 // hosts in the domains where this rule is at its limit
+	capped        int32 // hosts in the domains where this rule leaves too little
 	label, domain int32 // hosts outside this domain, to which a together rule is tied
 }
 
@@ -26,12 +26,13 @@ func (s *State) obstaclesOf(v int32, ruled bool) iter.Seq[obstacle] {
 	return func(yield func(obstacle) bool) {
 		p := s.Problem
 		for _, rule := range p.RulesOf(v) {
-			o := obstacle{None, rule, None, None}
-			if p.Rules[rule].Kind == instance.Together {
-				o = obstacle{None, None, p.Rules[rule].Label, s.tiedDomain(rule, v)}
-			}
+			r, o := &p.Rules[rule], obstacle{None, rule, None, None}
 			// A VM that is somewhere may be the very one that fills its domain.
-			holds := o.domain != None || (o.apart != None && s.Host(v) == None)
+			holds := r.Slack == 0 && (s.host[v] == None || (s.stranded[v] && r.Measure.Of != instance.Watts))
+			if r.Ties {
+				o = obstacle{None, None, r.Label, s.tiedDomain(rule, v)}
+				holds = o.domain != None
+			}
 			if ruled && holds && !yield(o) {
 				return
 			}
@@ -42,25 +43,22 @@ func (s *State) obstaclesOf(v int32, ruled bool) iter.Seq[obstacle] {
 	}
 }
 
-func (o obstacle) bars(s *State, h int32) bool {
-	p := s.Problem
-	switch {
-	case o.filter != None:
+// bars reports whether a filter or a tie keeps VMs off host h.
+func (o obstacle) bars(p *Problem, h int32) bool {
+	if o.filter != None {
 		return !p.passes(h, &p.Filters[o.filter])
-	case o.apart != None:
-		domain := p.DomainOf(o.apart, h)
-		return domain == None || s.apart[domainKey(o.apart, domain)].placed >= p.Rules[o.apart].Max
 	}
 	return p.Labels[o.label].Domain[h] != o.domain
 }
 
-// A detour is a second roomFinder, in which the hosts that one apart rule bars have no room.
-// Without it, each VM of a giant apart rule would try the hosts of all those before it.
+// A detour is a second roomFinder, in which hosts have only the room that one rule leaves.
+// Without it, each VM of a giant rule would try the hosts of all those before it.
 type detour struct {
 	obstacle
 	index *Index
 	rooms roomFinder
-	full  map[int32]bool // the domains in which it has closed hosts
+	full  map[int32]int64 // per domain in which it has cut the room of hosts: the most that was taken then
+	room  []int64
 }
 
 // shortcutFor returns a detour or else an enclave that keeps VM v from hosts which it cannot use, if there is either.
@@ -82,17 +80,18 @@ func (x *Index) shortcutFor(v int32, ruled bool) (_ *detour, narrowest *enclave)
 // blame charges refusals of VM v to what bars it from host h, and builds a shortcut once that would have paid.
 func (x *Index) blame(v int32, ruled bool, h int32, refusals int) {
 	for o := range x.state.obstaclesOf(v, ruled) {
-		if !o.bars(x.state, h) || x.enclaves.byObstacle[o] != nil {
+		bars := (o.capped == None && o.bars(x.state.Problem, h)) || (o.capped != None && !x.state.Keeps(o.capped, v, h))
+		if !bars || x.enclaves.byObstacle[o] != nil {
 			continue
 		}
 		if x.refusals == nil {
 			x.refusals = map[obstacle]int{}
 		}
 		switch x.refusals[o] += refusals; {
-		case o.apart == None && x.refusals[o] > detourCost*len(x.scope(o)):
+		case o.capped == None && x.refusals[o] > detourCost*len(x.scope(o)):
 			delete(x.refusals, o)
 			x.addEnclave(o)
-		case o.apart != None && x.refusals[o] > detourCost*len(x.hosts):
+		case o.capped != None && x.refusals[o] > detourCost*len(x.hosts):
 			delete(x.refusals, o)
 			x.detours = append(x.detours[max(0, len(x.detours)+1-maxDetours):], x.newDetour(o))
 		}
@@ -101,23 +100,53 @@ func (x *Index) blame(v int32, ruled bool, h int32, refusals int) {
 }
 
 func (x *Index) newDetour(o obstacle) *detour {
-	d := &detour{obstacle: o, index: x, full: map[int32]bool{}}
+	d := &detour{obstacle: o, index: x, full: map[int32]int64{}}
 	d.rooms = x.newFinder(d.vacancy)
 	return d
 }
 
 func (d *detour) vacancy(h int32) vacancy {
-	if !d.bars(d.index.state, h) {
-		return d.index.vacancy(h)
+	s := d.index.state
+	d.room = append(d.room[:0], s.Free(h)...)
+	open := s.cutRoom(d.capped, h, d.room)
+	if !open || !slices.Equal(d.room, s.Free(h)) {
+		domain := s.Problem.DomainOf(d.capped, h)
+		d.full[domain] = max(d.full[domain], d.taken(domain))
 	}
-	d.full[d.index.state.Problem.DomainOf(d.apart, h)] = true
-	return vacancy{position: d.index.position[h]}
+	if !open {
+		return vacancy{position: d.index.position[h]}
+	}
+	return d.index.vacancyOf(h, d.room)
 }
 
-// closes takes host h out of later searches if its domain has filled up. It leaves the order as it is,
+func (d *detour) taken(domain int32) int64 {
+	return d.index.state.tallies[domainKey(d.capped, domain)].placed
+}
+
+// cutRoom cuts the room of host h to what a rule without slack may leave for one more of its VMs, or reports that it leaves none.
+func (s *State) cutRoom(rule, h int32, room []int64) (open bool) {
+	r, domain := &s.Problem.Rules[rule], s.Problem.DomainOf(rule, h)
+	if domain == None {
+		return r.Open
+	}
+	left := r.MaxIn(domain) - s.tallies[domainKey(rule, domain)].placed
+	switch m := r.Measure; m.Of {
+	case instance.Count:
+		return left > 0
+	case instance.Demand:
+		if left <= room[m.Resource]>>m.Shift {
+			room[m.Resource] = left << m.Shift
+		}
+		return left >= 0
+	default:
+		return s.cutCPU(m, h, left, room)
+	}
+}
+
+// closes cuts the room of host h for later searches if the rule is what keeps VM v off it. It leaves the order as it is,
 // so a search may call it.
-func (d *detour) closes(h int32) bool {
-	closed := d.bars(d.index.state, h)
+func (d *detour) closes(v, h int32) bool {
+	closed := !d.index.state.Keeps(d.capped, v, h)
 	if closed {
 		d.refresh(h)
 	}
@@ -133,9 +162,9 @@ func (d *detour) refresh(h int32) {
 func (d *detour) update(h int32) {
 	s := d.index.state
 	d.refresh(h)
-	if domain := s.Problem.DomainOf(d.apart, h); d.full[domain] && !d.bars(s, h) {
+	if domain := s.Problem.DomainOf(d.capped, h); d.taken(domain) < d.full[domain] {
 		delete(d.full, domain)
-		for _, neighbor := range s.Problem.HostsIn(s.Problem.Rules[d.apart].Label, domain) {
+		for _, neighbor := range s.Problem.HostsIn(s.Problem.Rules[d.capped].Label, domain) {
 			d.refresh(neighbor)
 		}
 	}

@@ -40,7 +40,7 @@ func (x *Index) addEnclave(o obstacle) {
 	}
 	e := &enclave{}
 	for _, h := range x.scope(o) {
-		if x.position[h] != None && !o.bars(x.state, h) {
+		if x.position[h] != None && !o.bars(x.state.Problem, h) {
 			e.positions = append(e.positions, x.position[h])
 		}
 	}

@@ -83,7 +83,7 @@ func obstructed(tb testing.TB, vms, hosts int) *placement.Problem {
 		}),
 		Rules: slices.Values([]instance.RuleSpec{
 			{Kind: instance.Apart, VMs: []string{"lone"}},
-			{Kind: instance.Apart, VMs: []string{"racked"}, By: "rack", Max: 2},
+			{Kind: instance.Apart, VMs: []string{"racked"}, By: "rack", Max: new(2.0)},
 			{Kind: instance.Together, VMs: []string{"tied", "zoned-1"}, By: "zone"},
 		}),
 	}).Build()

@@ -1,7 +1,5 @@
 package placement
 
-import "github.com/vmpack/vmpack/instance"
-
 // lookahead keeps the first VM of a together rule out of domains that cannot take the others.
 type lookahead struct {
 	verdicts map[uint64]bool     // per rule and domain
@@ -51,7 +49,7 @@ func (l *lookahead) hasRoom(s *State, rule, domain int32) bool {
 }
 
 func allowsAll(p *Problem, rule, domain int32) bool {
-	if p.Rules[rule].Label != instance.HostLabel {
+	if !p.Rules[rule].Local {
 		return true
 	}
 	for _, v := range p.Rules[rule].VMs {
@@ -67,7 +65,7 @@ func allowsAll(p *Problem, rule, domain int32) bool {
 func (l *lookahead) learn(s *State, vms ...int32) (banned bool) {
 	for _, v := range vms {
 		for _, rule := range s.Problem.RulesOf(v) {
-			if t := s.together[rule]; t.placed > 0 && l.verdicts[domainKey(rule, t.domain)] {
+			if t := s.rules[rule]; t.placed > 0 && l.verdicts[domainKey(rule, t.domain)] {
 				l.verdicts[domainKey(rule, t.domain)], banned = false, true
 			}
 		}

@@ -2,6 +2,7 @@ package placement
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -19,8 +20,7 @@ const (
 
 // OnlyRunningCosts reports whether power, hosts and cost are the only weighted terms besides migrations.
 func (p *Problem) OnlyRunningCosts() bool {
-	w := p.Weights
-	return w[instance.Wastage]+w[instance.Imbalance]+w[instance.Traffic]+w[instance.Remote] == 0
+	return !slices.ContainsFunc(p.Lacking(RunningCost), func(term instance.Term) bool { return term != instance.Migrations })
 }
 
 // defaultMovePrice takes the part of terms that can fall to 0 from the instance, and not from their present value.

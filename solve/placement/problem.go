@@ -35,6 +35,8 @@ type Problem struct {
 	room         []float64   // per resource: the full load of all hosts that are not draining
 	rulesOf      lists[int32]
 	largestApart int32
+	wattRules    []int32
+	running      bool
 	peers        lists[Peer]
 	domains      []lists[int32] // per label: the hosts of each domain
 	vmCosts      bool           // whether a VM's cost can depend on which host it is on
@@ -73,6 +75,7 @@ func (p *Problem) Part(vms, hosts, rules []int32) *Problem {
 }
 
 func (p *Problem) prepare() {
+	p.running = slices.ContainsFunc(p.VMs, func(vm instance.VM) bool { return vm.Current != None })
 	p.Asked = p.measureDemands()
 	p.sketcher = newSketcher(p)
 	p.buildModels()
@@ -83,7 +86,7 @@ func (p *Problem) prepare() {
 }
 
 func (p *Problem) noteVMCosts() {
-	p.vmCosts = p.Weights[instance.Migrations]+p.Weights[instance.Remote]+p.Weights[instance.Traffic] > 0
+	p.vmCosts = !p.Is(Anonymous)
 }
 
 // statedWeights returns the instance's own objective, or the default one.
@@ -141,7 +144,7 @@ func (p *Problem) Size(v int32) float64 {
 }
 
 // Running reports whether any VM has a current host.
-func (p *Problem) Running() bool { return p.start.running > 0 }
+func (p *Problem) Running() bool { return p.running }
 
 // Start returns a new state in which every VM that may stay on its current host does,
 // and every other VM is unplaced.

@@ -25,7 +25,11 @@ func (p *Problem) settle() *State {
 	p.SortLargestFirst(pinned)
 	slices.Reverse(pinned)
 	p.SortLargestFirst(others)
-	for _, v := range append(pinned, others...) {
+	contested := slices.Concat(pinned, others)
+	for _, v := range contested {
+		s.Strand(v) // its host draws watts whether or not it may stay
+	}
+	for _, v := range contested {
 		s.stay(v)
 	}
 	return s

@@ -25,11 +25,11 @@ type State struct {
 	hostRank  []int32 // the inverse of hostOrder
 	active    int
 
-	arrivals   []int32         // per host: placed VMs that come from elsewhere
-	strandedOn map[int32]int32 // per host that has any: its stranded VMs
-	placedLoad []int64         // hosts × resources, without stranded VMs; nil if no VM runs
-	apart      map[uint64]tally
-	together   []tie // per rule
+	arrivals   []int32          // per host: placed VMs that come from elsewhere
+	strandedOn map[int32]int32  // per host that has any: its stranded VMs
+	placedLoad []int64          // hosts × resources, without stranded VMs; nil if no VM runs
+	tallies    map[uint64]tally // per rule and domain
+	rules      []ruleState
 	lookahead  *lookahead
 
 	total     float64
@@ -54,7 +54,7 @@ func (p *Problem) empty() *State {
 		members: make([][]int32, hosts), cost: make([]float64, hosts), arrivals: make([]int32, hosts),
 		load: make([]int64, hosts*p.resources), free: make([]int64, 0, hosts*p.resources),
 		hostOrder: make([]int32, hosts), hostRank: make([]int32, hosts),
-		apart: map[uint64]tally{}, together: make([]tie, len(p.Rules)), strandedOn: map[int32]int32{},
+		tallies: map[uint64]tally{}, rules: make([]ruleState, len(p.Rules)), strandedOn: map[int32]int32{},
 		fleetLoad: make([]float64, len(p.variance)),
 	}
 	s.makeScratch()
@@ -71,6 +71,7 @@ func (p *Problem) empty() *State {
 		s.free = append(s.free, p.TypeOf(h).Limit...)
 		s.reprice(h)
 	}
+	s.tallyAlwaysOn()
 	return s
 }
 
@@ -99,7 +100,7 @@ func (s *State) CopyFrom(o *State) {
 		load:    refill(s.load, o.load), free: refill(s.free, o.free), cost: refill(s.cost, o.cost),
 		hostOrder: refill(s.hostOrder, o.hostOrder), hostRank: refill(s.hostRank, o.hostRank),
 		arrivals: refill(s.arrivals, o.arrivals), placedLoad: refill(s.placedLoad, o.placedLoad),
-		strandedOn: maps.Clone(o.strandedOn), apart: maps.Clone(o.apart), together: refill(s.together, o.together),
+		strandedOn: maps.Clone(o.strandedOn), tallies: maps.Clone(o.tallies), rules: refill(s.rules, o.rules),
 		fleetLoad: refill(s.fleetLoad, o.fleetLoad),
 		active:    o.active, total: o.total, unplaced: o.unplaced,
 		running: o.running, lifted: o.lifted, migrated: o.migrated, stuck: o.stuck,

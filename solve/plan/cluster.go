@@ -1,10 +1,8 @@
 package plan
 
 import (
-	"maps"
 	"slices"
 
-	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
@@ -16,8 +14,7 @@ type cluster struct {
 	perHost int
 
 	at      []int32 // per VM
-	free    []int64 // hosts × resources
-	crowd   map[ruleDomain]int32
+	ledger  *placement.Ledger
 	waiting [][]int32 // per host: VMs that are bound for it; some may have arrived
 	leaving [][]int32 // per host: VMs that are or were on it and are bound for another
 	pending int
@@ -28,24 +25,18 @@ type cluster struct {
 	listed  []bool  // per host: whether it is among them
 }
 
-type ruleDomain struct{ rule, domain int32 }
-
 func newCluster(target *placement.State, perHost int) *cluster {
 	p := target.Problem
 	c := &cluster{
-		Problem: p, target: target, perHost: perHost, at: make([]int32, len(p.VMs)), crowd: map[ruleDomain]int32{},
-		free:    make([]int64, 0, len(p.Hosts)*len(p.Resources)),
+		Problem: p, target: target, perHost: perHost, at: make([]int32, len(p.VMs)), ledger: placement.NewMigrationLedger(p, nil),
 		waiting: make([][]int32, len(p.Hosts)), leaving: make([][]int32, len(p.Hosts)),
 		busy: make([]int32, len(p.Hosts)), listed: make([]bool, len(p.Hosts)),
-	}
-	for h := range int32(len(p.Hosts)) {
-		c.free = append(c.free, p.TypeOf(h).Limit...)
 	}
 	for v, vm := range p.VMs {
 		if c.at[v] = vm.Current; vm.Current == none {
 			continue
 		}
-		c.occupy(int32(v), vm.Current, none, 1)
+		c.ledger.Add(int32(v), vm.Current, none, 1)
 		if to := target.Host(int32(v)); to != none && to != vm.Current {
 			c.waiting[to], c.leaving[vm.Current] = append(c.waiting[to], int32(v)), append(c.leaving[vm.Current], int32(v))
 			c.pending++
@@ -63,46 +54,13 @@ func newCluster(target *placement.State, perHost int) *cluster {
 // clone returns a copy that has no limit on the moves per host. No wave may be open.
 func (c *cluster) clone() *cluster {
 	twin := *c
-	twin.at, twin.free, twin.crowd = slices.Clone(c.at), slices.Clone(c.free), maps.Clone(c.crowd)
+	twin.at, twin.ledger = slices.Clone(c.at), c.ledger.Clone()
 	twin.waiting, twin.leaving = slices.Clone(c.waiting), slices.Clone(c.leaving)
 	twin.busy, twin.listed, twin.stirred, twin.perHost = slices.Clone(c.busy), slices.Clone(c.listed), slices.Clone(c.stirred), 0
 	return &twin
 }
 
-func (c *cluster) room(h int32) []int64 { return c.free[int(h)*len(c.Resources):][:len(c.Resources)] }
-
-// occupy adds VM v to host h (sign 1) or takes it off (−1). The domains that it shares with the other
-// end of its move count it once.
-func (c *cluster) occupy(v, h, other int32, sign int32) {
-	room := c.room(h)
-	for r, amount := range c.Demand(v) {
-		room[r] -= int64(sign) * amount
-	}
-	for _, rule := range c.RulesOf(v) {
-		if c.enters(rule, other, h) {
-			c.crowd[ruleDomain{rule, c.DomainOf(rule, h)}] += sign
-		}
-	}
-}
-
-// enters reports whether going from one host, or none, to another changes the domain of an apart rule.
-func (c *cluster) enters(rule, from, to int32) bool {
-	return c.Rules[rule].Kind == instance.Apart && (from == none || c.DomainOf(rule, from) != c.DomainOf(rule, to))
-}
-
-// barringRule returns an apart rule that keeps VM v off host h at present, or none.
-func (c *cluster) barringRule(v, h int32) int32 {
-	for _, rule := range c.RulesOf(v) {
-		if c.enters(rule, c.at[v], h) && c.crowd[ruleDomain{rule, c.DomainOf(rule, h)}] >= c.Rules[rule].Max {
-			return rule
-		}
-	}
-	return none
-}
-
-func (c *cluster) takes(v, h int32) bool {
-	return placement.Within(c.Demand(v), c.room(h)) && c.barringRule(v, h) == none
-}
+func (c *cluster) takes(v, h int32) bool { return c.ledger.Takes(v, c.at[v], h) }
 
 func (c *cluster) isBusy(h int32) bool {
 	return c.perHost > 0 && h != none && int(c.busy[h]) >= c.perHost
@@ -117,7 +75,7 @@ func (c *cluster) stir(h int32) {
 // begin adds a move to the wave.
 func (c *cluster) begin(v, to int32) {
 	c.wave = append(c.wave, Move{v, c.at[v], to})
-	c.occupy(v, to, c.at[v], 1)
+	c.ledger.Add(v, to, c.at[v], 1)
 	if c.busy[to]++; c.at[v] != none {
 		c.busy[c.at[v]]++
 	}
@@ -144,11 +102,11 @@ func (c *cluster) finish() (wave []Move) {
 // depart takes VM v off its host, for another or for none.
 func (c *cluster) depart(v, to int32) {
 	from := c.at[v]
-	c.occupy(v, from, to, -1)
+	c.ledger.Add(v, from, to, -1)
 	c.busy[from] = 0
 	c.stir(from)
 	for _, rule := range c.RulesOf(v) {
-		if r := &c.Rules[rule]; r.Label != instance.HostLabel && c.enters(rule, to, from) && c.DomainOf(rule, from) != none {
+		if r := &c.Rules[rule]; !r.Local && c.ledger.Enters(rule, to, from) {
 			if hosts := c.HostsIn(r.Label, c.DomainOf(rule, from)); len(hosts) < len(r.VMs) {
 				for _, h := range hosts {
 					c.stir(h)

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
@@ -22,16 +21,16 @@ type failover struct {
 	hints    []int32          // per VM: where to try first; may be nil
 
 	failed int32
-	vms    []int32 // of the failed host
-	left   int     // retries
-	extra  []int64 // hosts × resources: the load of the VMs that restart there
+	vms    []int32           // of the failed host
+	left   int               // retries
+	ledger *placement.Ledger // of those that restart
 }
 
 func newFailover(s *placement.State, hints []int32) *failover {
 	p := s.Problem
 	f := &failover{
 		Problem: p, state: s, restarts: slices.Repeat([]int32{none}, len(p.VMs)), roomiest: slices.Clone(s.Active()),
-		hints: hints, extra: make([]int64, len(p.Hosts)*len(p.Resources)),
+		hints: hints, ledger: placement.NewRestartLedger(s),
 	}
 	rooms := make([]float64, len(p.Hosts))
 	for _, h := range f.roomiest {
@@ -89,10 +88,7 @@ func (f *failover) fail(h int32, withStranded bool) (lost []int32) {
 		if to == none {
 			continue
 		}
-		clear(f.extraOn(to))
-		if !f.state.IsActive(to) && !slices.Contains(f.standby, to) {
-			f.standby = append(f.standby, to)
-		}
+		f.ledger.Add(v, to, none, -1)
 	}
 	return lost
 }
@@ -115,21 +111,16 @@ func (f *failover) salvage() (lost []int32) {
 	return lost
 }
 
-func (f *failover) extraOn(h int32) []int64 {
-	return f.extra[int(h)*len(f.Resources):][:len(f.Resources)]
-}
-
 func (f *failover) restart(v, h int32) {
 	f.restarts[v] = h
-	for r, amount := range f.Demand(v) {
-		f.extraOn(h)[r] += amount
+	f.ledger.Add(v, h, none, 1)
+	if !f.state.IsActive(h) && !slices.Contains(f.standby, h) {
+		f.standby = append(f.standby, h)
 	}
 }
 
 func (f *failover) cancel(v int32) {
-	for r, amount := range f.Demand(v) {
-		f.extraOn(f.restarts[v])[r] -= amount
-	}
+	f.ledger.Add(v, f.restarts[v], none, -1)
 	f.restarts[v] = none
 }
 
@@ -152,9 +143,10 @@ func (f *failover) shelters(v int32) iter.Seq[int32] {
 // roomAfter returns the least share of a mean host that h would have left of any resource that it has.
 func (f *failover) roomAfter(h int32, demand []int64) float64 {
 	room := math.MaxFloat64
-	for r, free := range f.state.Free(h) {
+	for r := range f.Resources {
+		free := f.ledger.Room(h, r)
 		if demand != nil {
-			free -= demand[r] + f.extraOn(h)[r]
+			free -= demand[r]
 		}
 		if f.TypeOf(h).Limit[r] > 0 {
 			room = min(room, float64(free)*f.PerMeanHost[r])
@@ -164,30 +156,10 @@ func (f *failover) roomAfter(h int32, demand []int64) float64 {
 }
 
 func (f *failover) takes(v, h int32) bool {
-	free, extra := f.state.Free(h), f.extraOn(h)
-	for r, amount := range f.Demand(v) {
-		if amount+extra[r] > free[r] {
-			return false
-		}
-	}
-	return h != f.failed && f.Allows(v, h) && !slices.ContainsFunc(f.RulesOf(v), func(rule int32) bool { return f.crowded(rule, h) })
+	return h != f.failed && f.ledger.Takes(v, none, h) && f.Allows(v, h) && (f.state.IsActive(h) || f.state.MayWake(h, f.standby))
 }
 
-// crowded reports whether an apart rule by host lets no more of its VMs onto h. Rules by other labels may break in a failure.
-func (f *failover) crowded(rule, h int32) bool {
-	if r := &f.Rules[rule]; r.Kind != instance.Apart || r.Label != instance.HostLabel {
-		return false
-	}
-	mates := f.state.ApartOn(rule, h)
-	for _, u := range f.vms {
-		if f.restarts[u] == h && slices.Contains(f.RulesOf(u), rule) {
-			mates++
-		}
-	}
-	return mates >= f.Rules[rule].Max
-}
-
-// wake puts a host on standby for the first of some VMs: the one that costs least per share of them all that it holds.
+// wake returns a host to put on standby for the first of some VMs: the one that costs least per share of them all that it holds.
 func (f *failover) wake(vms []int32) int32 {
 	needs := make([]float64, len(f.Resources))
 	for _, v := range vms {
@@ -211,9 +183,6 @@ func (f *failover) wake(vms []int32) int32 {
 		if price < least || (price == least && h < best) {
 			best, least = h, price
 		}
-	}
-	if best != none {
-		f.standby = append(f.standby, best)
 	}
 	return best
 }

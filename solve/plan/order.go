@@ -82,7 +82,8 @@ func (o *orderer) choices() (ready []int) {
 
 // isHarmless reports whether VM v has no rule, and its target has room for all that are still to come.
 func (o *orderer) isHarmless(v, to int32) bool {
-	for r, room := range o.room(to) {
+	for r := range o.Resources {
+		room := o.ledger.Room(to, r)
 		for _, u := range o.waiting[to] {
 			if o.at[u] != to {
 				room -= o.Demand(u)[r]
@@ -97,8 +98,8 @@ func (o *orderer) isHarmless(v, to int32) bool {
 
 func (o *orderer) shift(i int, to int32) {
 	v := o.movers[i]
-	o.occupy(v, to, o.at[v], 1)
-	o.occupy(v, o.at[v], to, -1)
+	o.ledger.Add(v, to, o.at[v], 1)
+	o.ledger.Add(v, o.at[v], to, -1)
 	o.at[v] = to
 	o.moved[i/64] ^= 1 << (i % 64)
 }

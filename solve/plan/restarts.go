@@ -14,7 +14,12 @@ const (
 
 // survives finds restarts for all VMs at hand, or for none. It tries the quickest ways first.
 func (f *failover) survives() bool {
-	if f.inTurn(f.hinted) || f.inTurn(f.firstShelter) {
+	standby := len(f.standby)
+	if f.inTurn(f.hinted) {
+		return true
+	}
+	f.standby = f.standby[:standby]
+	if f.inTurn(f.firstShelter) {
 		return true
 	}
 	f.SortLargestFirst(f.vms)

@@ -97,7 +97,7 @@ func (s *scheduler) orderLots() {
 func (c *cluster) blockers(v int32) (vms []int32, rule int32) {
 	h := c.target.Host(v)
 	candidates, inTheWay := c.leaving[h], func(at int32) bool { return at == h }
-	if rule = c.barringRule(v, h); rule != none {
+	if rule = c.ledger.BarringRule(v, c.at[v], h); rule != none {
 		candidates, inTheWay = c.Rules[rule].VMs, func(at int32) bool { return c.DomainOf(rule, at) == c.DomainOf(rule, h) }
 	}
 	for _, u := range candidates {
@@ -126,10 +126,9 @@ func (c *cluster) onCycle(v int32) int32 {
 func (s *scheduler) parkFor(ahead *cluster, v int32) int32 {
 	blockers, rule := ahead.blockers(v)
 	s.SortLargestFirst(blockers)
-	room := ahead.room(s.target.Host(v))
 	enough := slices.DeleteFunc(slices.Clone(blockers), func(u int32) bool {
 		for r, amount := range s.Demand(v) {
-			if amount > room[r]+s.Demand(u)[r] {
+			if amount > ahead.ledger.Room(s.target.Host(v), r)+s.Demand(u)[r] {
 				return true
 			}
 		}
@@ -148,7 +147,7 @@ func (s *scheduler) parkFor(ahead *cluster, v int32) int32 {
 func (s *scheduler) park(v, rule int32) bool {
 	for range s.lots {
 		h := s.lots[s.next]
-		if s.looks--; h != s.at[v] && !s.isBusy(h) && s.takes(v, h) && s.Allows(v, h) && (rule == none || s.enters(rule, s.at[v], h)) {
+		if s.looks--; h != s.at[v] && !s.isBusy(h) && s.takes(v, h) && s.Allows(v, h) && (rule == none || s.DomainOf(rule, s.at[v]) != s.DomainOf(rule, h)) {
 			s.parkings[v]++
 			s.begin(v, h)
 			return true

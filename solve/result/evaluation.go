@@ -32,7 +32,7 @@ type Verdict struct {
 
 // Evaluate verifies, prices and explains an assignment, and the waves and the restarts of its plan unless they are nil.
 func Evaluate(p *placement.Problem, assignment []int32, planned plan.Plan, interrupted bool) *Verdict {
-	a := check.Placement(p.Instance, assignment)
+	a := check.Placement(p.Instance, assignment, planned.Restarts)
 	a.CheckPlan(p, planned)
 	hosts := a.ActiveHosts()
 	e := Evaluation{

@@ -24,19 +24,16 @@ type fleet struct {
 	moveSeconds func(v int32) float64
 	accounts    *accounts
 
-	state    *placement.State // has a migrating VM on its target
-	at       []int32          // per VM: the host that it runs on
-	running  [][]int32        // per host, in order of arrival
-	incoming [][]int32        // per host
-	outbound []int32          // per VM: its migrations
-	leaving  []int64          // hosts × resources: what migrating VMs still take on their sources
-	leavers  map[ruleDomain]int32
+	state    *placement.State  // has a migrating VM on its target
+	at       []int32           // per VM: the host that it runs on
+	running  [][]int32         // per host, in order of arrival
+	incoming [][]int32         // per host
+	outbound []int32           // per VM: its migrations
+	leaving  *placement.Ledger // what migrating VMs still take on their sources
 
 	unplaced []Unplaced
 	reported []bool // per VM: whether it is in unplaced
 }
-
-type ruleDomain struct{ rule, domain int32 }
 
 // migration is a VM on its way to another host.
 type migration struct {
@@ -50,7 +47,6 @@ func newFleet(ctx context.Context, in *instance.Instance, behavior Behavior, opt
 		machines: machinesOf(in, opts.Model), nominal: nominalCPU(in),
 		at: make([]int32, len(in.VMs)), outbound: make([]int32, len(in.VMs)), reported: make([]bool, len(in.VMs)),
 		running: make([][]int32, len(in.Hosts)), incoming: make([][]int32, len(in.Hosts)),
-		leaving: make([]int64, len(in.Hosts)*len(in.Resources)), leavers: map[ruleDomain]int32{},
 	}
 	all := make([]instance.VMState, len(in.VMs))
 	for v, vm := range in.VMs {
@@ -69,6 +65,7 @@ func newFleet(ctx context.Context, in *instance.Instance, behavior Behavior, opt
 		return nil, err
 	}
 	f.state = problem.Start()
+	f.leaving = placement.NewMigrationLedger(problem, f.state)
 	return f, nil
 }
 
@@ -87,37 +84,22 @@ func (f *fleet) admits(v, h int32) bool {
 	if h == f.at[v] || !s.Fits(v, h) || f.in.Demand(v)[cpu] > f.in.TypeOf(h).Largest[cpu] {
 		return false
 	}
-	leaving, free := f.leavingFrom(h), s.Free(h)
 	for r, amount := range p.Demand(v) {
-		if amount > 0 && amount > free[r]-leaving[r] {
+		if amount > 0 && amount > f.leaving.Room(h, r) {
 			return false
 		}
 	}
-	for _, rule := range p.RulesOf(v) {
-		if n := f.leavers[ruleDomain{rule, p.DomainOf(rule, h)}]; n > 0 && n+s.ApartOn(rule, h) >= p.Rules[rule].Max {
-			return false
-		}
+	from := s.Host(v)
+	if s.Stranded(v) {
+		from = f.at[v]
 	}
-	return true
-}
-
-func (f *fleet) leavingFrom(h int32) []int64 {
-	n := len(f.in.Resources)
-	return f.leaving[int(h)*n:][:n]
+	return f.leaving.BarringRule(v, from, h) == none
 }
 
 // hold makes a migrating VM keep its room and its distance on its source (sign 1), or ends that (sign −1).
 func (f *fleet) hold(m migration, sign int32) {
-	p, leaving := f.state.Problem, f.leavingFrom(m.from)
 	f.outbound[m.vm] += sign
-	for r, amount := range p.Demand(m.vm) {
-		leaving[r] += int64(sign) * amount
-	}
-	for _, rule := range p.RulesOf(m.vm) {
-		if domain := p.DomainOf(rule, m.from); p.Rules[rule].Kind == instance.Apart && domain != p.DomainOf(rule, m.to) {
-			f.leavers[ruleDomain{rule, domain}] += sign
-		}
-	}
+	f.leaving.Add(m.vm, m.from, m.to, int64(sign))
 }
 
 // book reserves room for a migration, if VM v may make it.

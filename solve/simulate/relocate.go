@@ -82,7 +82,7 @@ func (e *executor) vmStates(lifted []int32, cpu func(v int32) float64) (vms []in
 func (e *executor) groupOf(v int32) int32 {
 	p := e.state.Problem
 	for _, rule := range p.RulesOf(v) {
-		if p.Rules[rule].Kind == instance.Together {
+		if p.Rules[rule].Ties {
 			return rule
 		}
 	}

@@ -104,6 +104,11 @@ func checkInstance(in *instance.Instance, policy Policy) error {
 	case in.Failover || in.MaxMigrations != instance.Unlimited:
 		return errors.New(`a simulation cannot honor "failover" or "max_migrations"; remove them from the instance`)
 	}
+	for i, rule := range in.Rules {
+		if rule.Measure.Of != instance.Count {
+			return fmt.Errorf("a simulation cannot honor rules[%d] (%v), as loads change by themselves; remove it from the instance", i, rule.Kind)
+		}
+	}
 	for h, host := range in.Hosts {
 		if in.TypeOf(int32(h)).Curve == nil {
 			return fmt.Errorf(`a simulation needs a "power" curve for every host, but %.80q has none`, host.ID)

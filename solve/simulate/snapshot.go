@@ -56,7 +56,7 @@ func anchorGroups(s *instance.Instance, pick func(n int) int) {
 	for _, rule := range s.Rules {
 		running = running[:0]
 		for _, v := range rule.VMs {
-			if rule.Kind == instance.Together && s.VMs[v].Current != none {
+			if rule.Ties && s.VMs[v].Current != none {
 				running = append(running, v)
 			}
 		}

@@ -29,24 +29,3 @@ func (in *Instance) Meets(h int32, m Match) bool {
 	_, found := slices.BinarySearch(m.Domains, in.Labels[m.Label].Domain[h])
 	return found
 }
-
-// RuleKind tells apart rules from together rules.
-type RuleKind uint8
-
-// The kinds of rule.
-const (
-	Apart    RuleKind = iota // at most Max of the VMs in one domain
-	Together                 // all of the VMs in one domain
-)
-
-var kindNames = []string{Apart: "apart", Together: "together"}
-
-func (k RuleKind) String() string { return enumName(kindNames, k) }
-
-// Rule ties the hosts of several VMs to each other. Hosts without its label cannot take them.
-type Rule struct {
-	Kind  RuleKind
-	Label int32
-	Max   int32
-	VMs   []int32 // each at most once
-}
