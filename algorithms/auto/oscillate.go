@@ -13,6 +13,7 @@ type oscillator struct {
 	*penalties
 	price       float64 // of a penalty of 1
 	temperature float64
+	repairRuns  int
 	migrants    sparseSet
 	loaded      placement.Score // the record when it last took up or set one
 

@@ -347,7 +347,7 @@ func (o *oscillator) insertPool() bool {
 // cheapestHost returns the best of the hosts that it finds to admit the lifted VM v; or else one that only rules keep it from, or None.
 func (o *oscillator) cheapestHost(v int32) (best int32, admitted bool) {
 	p, s, hosts := o.Problem, o.state, o.scope.hosts
-	best, least := int32(placement.None), math.Inf(1)
+	best, least, fits := int32(placement.None), math.Inf(1), false
 	consider := func(h int32) {
 		if h == placement.None || !o.scope.inside[h] {
 			return
@@ -361,14 +361,14 @@ func (o *oscillator) cheapestHost(v int32) (best int32, admitted bool) {
 		switch {
 		case cost >= least || !p.Allows(v, h):
 		case s.Admits(v, h):
-			best, least, admitted = h, cost, true
+			best, least, admitted, fits = h, cost, true, placement.Within(p.Demand(v), s.Free(h))
 		case !admitted && (best == placement.None || o.below(2) == 0):
 			best = h
 		}
 	}
 	o.refresh()
 	consider(p.VMs[v].Current)
-	for n, i := 0, o.below(len(hosts)); n < len(hosts) && (n < mostTargets || (!admitted && n < 8*mostShifts)); n, i = n+1, (i+1)%len(hosts) {
+	for n, i := 0, o.below(len(hosts)); n < len(hosts) && (n < mostTargets || (!fits && n < 8*mostShifts)); n, i = n+1, (i+1)%len(hosts) {
 		consider(hosts[i])
 		if len(hosts) > mostTargets {
 			consider(o.candidate(v))

@@ -96,6 +96,7 @@ var regimes = []regime{
 	{"together by rack, running", newCluster(200, 100).tenants(100, 22).weigh(cheapMoves).build, 10, 94, []string{"anneal: push", "anneal: vacate"}},
 	{"overloads", newCluster(60, 1).fill(0.3, 0.9).overload(15).build, 10, 60.08, nil},
 	{"overloads, large", newCluster(400, 1).fill(0.3, 0.9).overload(80).build, 6, 400.44, []string{"repair"}},
+	{"overloads with no move to spare", newCluster(2000, 1).fill(0.3, 0.9).overload(400).limit(400).build, 2, 2002, nil},
 	{"few moves", newCluster(100, 1).fill(0.2, 0.95).weigh(balance).limit(25).build, 10, 0.0132, nil},
 	{"few moves, large", newCluster(800, 1).fill(0.2, 0.95).weigh(balance).limit(150).build, 10, 0.0154, []string{"anneal: aim"}},
 	{"failover on few hosts", newCluster(90, 1).fill(0.1, 0.3).special(4).build, 20, 20.5, nil},

@@ -10,11 +10,19 @@ import (
 // repair places waiting VMs by oscillation, for the given work: all at once if it can, and else as many as it can,
 // running VMs before new ones.
 func (o *oscillator) repair(work int) {
-	o.loadBest()
+	// The best placement may have spent the moves, or given new VMs the room, that running VMs need.
+	if o.repairRuns%2 == 0 && o.record().Stranded > o.hopelessRunning {
+		o.loadCurrent()
+	} else {
+		o.loadBest()
+	}
+	o.repairRuns++
 	o.own(o.hosts)
 	defer o.survey()
+	o.relieveHosts()
+	o.publish()
 	queue := o.queue()
-	for inTime := o.lasting(work / 2); inTime() && o.proceed(0); {
+	for inTime := o.lasting(work / 2); len(queue) > 0 && inTime() && o.proceed(0); {
 		if !o.admitAll(queue) {
 			continue
 		}
@@ -23,9 +31,8 @@ func (o *oscillator) repair(work int) {
 		}
 		queue = o.queue()
 	}
-	o.loadBest()
-	if o.state.Score().Stranded > o.hopelessRunning && o.below(2) == 0 {
-		o.liftNewVMs()
+	if len(queue) == 0 {
+		return
 	}
 	running, fresh := []int32(nil), []int32(nil)
 	for _, v := range o.queue() {
@@ -49,32 +56,89 @@ func (o *oscillator) queue() []int32 {
 	return queue
 }
 
-func (o *oscillator) liftNewVMs() {
-	for v, vm := range o.Problem.VMs {
-		if vm.Current == placement.None {
-			o.lift(int32(v))
-		}
+func (o *oscillator) loadCurrent() {
+	o.state.CopyFrom(o.start)
+	outcome := o.offerWith(nil)
+	o.state.Assign(outcome.Assignment)
+	o.load(outcome.Restarts)
+}
+
+// sendHome places those guests at home that rules let stay there, so that the search is free to choose which of
+// a host's VMs leave. It lifts the others into the pool.
+func (o *oscillator) sendHome(guests []int32) {
+	o.pool = append(o.pool[:0], guests...)
+	o.sortRoughly(o.pool)
+	for _, v := range guests {
+		o.lift(v)
 	}
-	o.refresh()
+	o.pool = slices.DeleteFunc(o.pool, func(v int32) bool {
+		home := o.Problem.VMs[v].Current
+		stays := home != placement.None && o.state.Admits(v, home)
+		if stays {
+			o.put(v, home)
+		}
+		return stays
+	})
+}
+
+// relieveHosts mends host after host that has stranded VMs, by moves into free room alone. Those that need fewest come first.
+func (o *oscillator) relieveHosts() {
+	s, price := o.state, o.price
+	o.price = o.mostPrice()
+	hosts := slices.DeleteFunc(slices.Clone(s.Active()), func(h int32) bool { return !s.HasStranded(h) })
+	// Where the moves do not last for all, they go to the hosts with most stranded VMs.
+	placement.SortFalling(hosts, func(h int32) (stranded float64) {
+		for _, v := range s.VMsOn(h) {
+			if s.Stranded(v) {
+				stranded++
+			}
+		}
+		return stranded + o.uniform()
+	})
+	for _, moves := range []int{1, 2, 4, mostCarried} {
+		hosts = slices.DeleteFunc(hosts, func(h int32) bool {
+			return !o.proceed(0) || o.attempt(math.Inf(1), func() bool { return o.relieveWithin(h, moves) })
+		})
+	}
+	o.price = price
+}
+
+func (o *oscillator) relieveWithin(h int32, moves int) bool {
+	s := o.state
+	o.sendHome(slices.DeleteFunc(slices.Clone(s.VMsOn(h)), func(v int32) bool { return !s.Stranded(v) || o.isHopeless(v) }))
+	for len(o.pool) <= moves && s.Overloaded(h) {
+		v := o.mostRelieving(h)
+		if v == placement.None {
+			return false
+		}
+		o.lift(v)
+		o.pool = append(o.pool, v)
+	}
+	slices.Reverse(o.pool)
+	return len(o.pool) <= moves && o.insertPool() && o.settle() && o.feasible()
+}
+
+// mostRelieving returns the smallest of the VMs whose leaving would leave host h least overloaded, or None.
+func (o *oscillator) mostRelieving(h int32) int32 {
+	const sizeShare = 1e-3
+	best, least := int32(placement.None), math.Inf(1)
+	for _, v := range o.state.VMsOn(h) {
+		left := sizeShare * o.Problem.Size(v)
+		for k, amount := range o.Problem.Demand(v) {
+			left += o.excess(k, -o.state.Free(h)[k]-amount)
+		}
+		if left < least && o.movable(v) {
+			best, least = v, left
+		}
+		o.effort += 15
+	}
+	return best
 }
 
 // admitAll places all the guests, or leaves everything as it was and reports false.
 func (o *oscillator) admitAll(guests []int32) bool {
 	placed := o.trial(0, func() bool {
-		o.pool = append(o.pool[:0], guests...)
-		o.sortRoughly(o.pool)
-		// Those that can stay at home do, so that the search is free to choose which of a host's VMs leave.
-		for _, v := range guests {
-			o.lift(v)
-		}
-		o.pool = slices.DeleteFunc(o.pool, func(v int32) bool {
-			home := o.Problem.VMs[v].Current
-			stays := home != placement.None && o.state.Admits(v, home)
-			if stays {
-				o.put(v, home)
-			}
-			return stays
-		})
+		o.sendHome(guests)
 		return o.insertPool()
 	})
 	if !placed {
