@@ -106,7 +106,7 @@ func withTime(spec *instance.Spec, random *rand.Rand) *instance.Spec {
 func keepsEveryRuleAndVM(t *testing.T, policy simulate.Policy) {
 	for seed := range 100 {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
-		in, err := withTime(testkit.Spec(seed, testkit.Shape{VMs: 16, Hosts: 8}), random).Build()
+		in, err := withTime(testkit.SimulatedSpec(t, seed, testkit.Shape{VMs: 16, Hosts: 8}), random).Build()
 		if err != nil {
 			t.Fatal(err)
 		}

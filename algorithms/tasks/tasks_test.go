@@ -226,7 +226,7 @@ func TestResponseTimesAgreeWithQueueingTheory(t *testing.T) {
 // troubled returns a random instance with tasks and all kinds of faults, or nil.
 func troubled(t *testing.T, seed int) *instance.Instance {
 	t.Helper()
-	random, spec := rand.New(rand.NewPCG(uint64(seed), 1)), testkit.Spec(seed, testkit.Shape{VMs: 10, Hosts: 5})
+	random, spec := rand.New(rand.NewPCG(uint64(seed), 1)), testkit.SimulatedSpec(t, seed, testkit.Shape{VMs: 10, Hosts: 5})
 	in, err := spec.Build()
 	if err != nil || in.CPU == instance.None || !in.CanPrice(instance.Power) {
 		return nil

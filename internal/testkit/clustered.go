@@ -32,6 +32,9 @@ func Clustered(tb testing.TB, seed, clusters int, shape Shape, failover bool) *i
 		for i, rule := range rules {
 			home := clusterOf[rule.VMs[0]]
 			rules[i].VMs = slices.DeleteFunc(rule.VMs, func(vm string) bool { return clusterOf[vm] != home })
+			if rule.Min != nil {
+				*rule.Min = min(*rule.Min, float64(len(rules[i].VMs)))
+			}
 		}
 		spec.Rules = slices.Values(rules)
 	}

@@ -2,6 +2,7 @@ package testkit
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/vmpack/vmpack/instance"
@@ -24,4 +25,21 @@ func Near(tb testing.TB, what string, got, want float64) {
 	if !(math.Abs(got-want) <= 1e-9*math.Abs(want)+1e-12) {
 		tb.Errorf("%s is %.12g, want %.12g", what, got, want)
 	}
+}
+
+// SimulatedSpec is Spec without the rules that a simulation refuses.
+func SimulatedSpec(tb testing.TB, seed int, shape Shape) *instance.Spec {
+	tb.Helper()
+	spec, in := Spec(seed, shape), Instance(tb, seed, shape)
+	if spec.Rules == nil {
+		return spec
+	}
+	var rules []instance.RuleSpec
+	for i, rule := range slices.Collect(spec.Rules) {
+		if simulate.Honors(&in.Rules[i]) {
+			rules = append(rules, rule)
+		}
+	}
+	spec.Rules = slices.Values(rules)
+	return spec
 }

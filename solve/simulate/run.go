@@ -105,8 +105,8 @@ func checkInstance(in *instance.Instance, policy Policy) error {
 		return errors.New(`a simulation cannot honor "failover" or "max_migrations"; remove them from the instance`)
 	}
 	for i, rule := range in.Rules {
-		if rule.Measure.Of != instance.Count {
-			return fmt.Errorf("a simulation cannot honor rules[%d] (%v), as loads change by themselves; remove it from the instance", i, rule.Kind)
+		if !Honors(&rule) {
+			return fmt.Errorf("a simulation cannot honor rules[%d] (%v); remove it from the instance", i, rule.Kind)
 		}
 	}
 	for h, host := range in.Hosts {
@@ -115,6 +115,11 @@ func checkInstance(in *instance.Instance, policy Policy) error {
 		}
 	}
 	return nil
+}
+
+// Honors reports whether a simulation can keep a rule, though loads change by themselves and migrations end at any time.
+func Honors(rule *instance.Rule) bool {
+	return rule.Ties || (rule.InWaves && rule.Measure.Of == instance.Count)
 }
 
 // stream is a use of random numbers. Each has its own, so that a policy's draws change nothing else.
