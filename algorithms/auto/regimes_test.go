@@ -103,7 +103,7 @@ var regimes = []regime{
 	{"failover on few hosts, large", newCluster(900, 1).fill(0.1, 0.3).special(12).build, 10, 177.5, nil},
 	{"failover in the last slots", newCluster(70, 1).desktops().build, 2, 70, nil},
 	{"failover with rules", tight(686), 30, 5.04, []string{"oscillate"}},
-	{"failover, running", newCluster(44, 1).fill(0.85, 1).failover().weigh(dearMoves).build, 80, 41.11, []string{"shake"}},
+	{"failover, running", newCluster(44, 1).fill(0.85, 1).failover().weigh(dearMoves).build, 40, 41.2, nil},
 	{"failover, large", newCluster(250, 1).fill(0.6, 1).failover().build, 10, 197.55, nil},
 }
 
@@ -131,11 +131,28 @@ func TestEachRegimeStaysUnderItsCeiling(t *testing.T) {
 func TestEachOperatorIsNeeded(t *testing.T) {
 	for _, operator := range auto.Operators() {
 		needs := func(c regime) bool { return slices.Contains(c.needs, operator) }
-		if operator != "enumerate" && !slices.ContainsFunc(regimes, needs) {
+		// These two have the tests below.
+		if operator != "enumerate" && operator != "shake" && !slices.ContainsFunc(regimes, needs) {
 			t.Errorf("no regime needs %q", operator)
 		}
 	}
-	// Enumeration is needed for proofs.
+}
+
+// It gains a move or two, and runs differ by as much, so this takes several.
+func TestShakingSavesMoves(t *testing.T) {
+	t.Parallel()
+	in, saved := newCluster(36, 1).fill(0.85, 1).failover().weigh(dearMoves).build(t), 0.0
+	for seed := range 4 {
+		options := solve.Options{Iterations: 50, Workers: 2, Seed: seed}
+		saved += testkit.Solve(t, in, auto.Without("shake"), options).Objective.Total
+		saved -= testkit.Solve(t, in, auto.Algorithm, options).Objective.Total
+	}
+	if moves := saved / dearMoves[instance.Migrations]; moves < 2 {
+		t.Errorf("it saves %.0f moves in all", moves)
+	}
+}
+
+func TestEnumerationProves(t *testing.T) {
 	in := testkit.Instance(t, 1, testkit.Shape{VMs: 5, Hosts: 3, Without: testkit.Overfull | testkit.Constraints, Always: testkit.Weights})
 	options := solve.Options{Iterations: 5, Workers: 1}
 	with, without := testkit.Solve(t, in, auto.Algorithm, options), testkit.Solve(t, in, auto.Without("enumerate"), options)
