@@ -9,12 +9,14 @@ type RuleKind uint8
 const (
 	Apart RuleKind = iota
 	Together
+	Spread
 )
 
 // ruleKinds is the registry. To add a kind, see docs/extending.md.
 var ruleKinds = []*ruleKind{
 	&apartRule,
 	&togetherRule,
+	&spreadRule,
 }
 
 // ruleKind is all that is particular to one kind of rule.

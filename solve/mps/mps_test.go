@@ -67,12 +67,22 @@ func (m model) evaluate(point map[string]float64) (total float64, feasible bool)
 	return sums["total"], true
 }
 
+// markDomains sets the columns that say which domains a rule's VMs use.
+func markDomains(point map[string]float64, in *instance.Instance, assignment []int32) {
+	for i, rule := range in.Rules {
+		for _, v := range rule.VMs {
+			point[fmt.Sprintf("u%d_%d", i+1, in.DomainOn(&rule, assignment[v])+1)] = 1
+		}
+	}
+}
+
 // pointOf returns the values that an assignment gives to the columns.
 func pointOf(e solve.Evaluation) map[string]float64 {
 	point := map[string]float64{}
 	for v, h := range e.Assignment {
 		point[fmt.Sprintf("x%d_%d", v+1, h+1)] = 1
 	}
+	markDomains(point, e.Instance, e.Assignment)
 	for _, use := range e.Hosts {
 		point[fmt.Sprintf("y%d", use.Host+1)] = 1
 		if curve := e.Instance.TypeOf(use.Host).Curve; curve != nil && e.Instance.CPU != instance.None {
@@ -170,6 +180,7 @@ func TestRestartsAgreeWithBruteForce(t *testing.T) {
 					point[name], expressed = 1, expressed && m.columns[name] != nil
 				}
 			}
+			markDomains(point, in, assignment)
 			_, feasible := m.evaluate(point)
 			if want := testkit.Survives(p, assignment, restarts); (feasible && expressed) != want {
 				t.Fatalf("instance %d, assignment %v, restarts %v: feasible should be %v", seed, assignment, restarts, want)
