@@ -53,7 +53,7 @@ type RuleExample struct {
 	By       string
 	Resource string  // that every host has
 	Amount   float64 // of it, about what a host holds
-	Watts    float64 // about what a full host draws; 0 if hosts have no curves
+	Watts    float64 // about what a full host draws, beside those that are always on; 0 if hosts have no curves
 }
 
 // Draw returns a random rule of any kind. Those that most instances have come up most often.

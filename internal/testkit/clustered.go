@@ -30,6 +30,9 @@ func Clustered(tb testing.TB, seed, clusters int, shape Shape, failover bool) *i
 	if spec.Rules != nil && seed%8 != 0 {
 		rules := slices.Collect(spec.Rules)
 		for i, rule := range rules {
+			if rule.VMs == nil {
+				continue
+			}
 			home := clusterOf[rule.VMs[0]]
 			rules[i].VMs = slices.DeleteFunc(rule.VMs, func(vm string) bool { return clusterOf[vm] != home })
 			if rule.Min != nil {

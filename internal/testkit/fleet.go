@@ -161,3 +161,18 @@ func (d *draft) match(hosts int) map[string][]string {
 	}
 	return map[string][]string{label: values}
 }
+
+// exampleWatts returns what a full host draws, and well above what all that are always on do when they are empty.
+func (d *draft) exampleWatts() (watts float64) {
+	if !d.has(Curves) {
+		return 0
+	}
+	for _, host := range d.hosts {
+		for _, curve := range d.spec.Curves {
+			if host.AlwaysOn && curve.Name == host.Power {
+				watts += 1.5 * curve.Points[0]
+			}
+		}
+	}
+	return watts + meanWatts
+}

@@ -133,9 +133,7 @@ func (d *draft) addRules() {
 	rules := make([]instance.RuleSpec, 1+d.IntN(2+len(d.vms)/6))
 	for i := range rules {
 		example := instance.RuleExample{Rand: d.Rand, By: d.label(), Resource: d.resources[0], Amount: meanCapacity}
-		if d.has(Curves) {
-			example.Watts = meanWatts
-		}
+		example.Watts = d.exampleWatts()
 		for _, v := range d.Perm(len(d.vms))[:min(2+d.IntN(3), len(d.vms))] {
 			example.VMs = append(example.VMs, d.vms[v].ID)
 		}
