@@ -73,7 +73,7 @@ func (in *Instance) hostSpec(h int32) HostSpec {
 		s.Cost = new(t.Cost)
 	}
 	for _, label := range in.Labels[HostLabel+1:] {
-		if domain := label.Domain[h]; domain != None {
+		if domain := label.Domain[h]; domain != None && label.Key != hostKey {
 			s.Labels[label.Key] = label.Values[domain]
 		}
 	}
