@@ -10,6 +10,7 @@ const (
 	Apart RuleKind = iota
 	Together
 	Spread
+	Limit
 )
 
 // ruleKinds is the registry. To add a kind, see docs/extending.md.
@@ -17,6 +18,7 @@ var ruleKinds = []*ruleKind{
 	&apartRule,
 	&togetherRule,
 	&spreadRule,
+	&limitRule,
 }
 
 // ruleKind is all that is particular to one kind of rule.
