@@ -48,11 +48,11 @@ func (s *search) waiting(score placement.Score) bool {
 
 // admit tries to place more VMs, for the given work, and offers what it achieves.
 func (w *worker) admit(work int) {
-	if !w.waiting(w.state.Score()) {
+	if !w.search.waiting(w.state.Score()) {
 		return
 	}
-	p, inTime := w.Problem, w.lasting(work)
-	queue := slices.DeleteFunc(w.state.Unplaced(), w.isHopeless)
+	p, inTime := w.problem, w.lasting(work)
+	queue := slices.DeleteFunc(w.state.Unplaced(), w.search.isHopeless)
 	for batch := len(queue); len(queue) > 0 && inTime() && w.proceed(len(p.VMs)+100*len(queue)); {
 		w.tradeDown(queue)
 		p.SortLargestFirst(queue)
@@ -68,7 +68,7 @@ func (w *worker) admit(work int) {
 		}
 		queue = slices.DeleteFunc(queue, func(v int32) bool { return w.state.Host(v) != placement.None })
 		batch = min(batch, len(queue))
-		if w.Offer(w.state) {
+		if w.search.Offer(w.state) {
 			w.gains++
 		}
 	}
@@ -77,9 +77,9 @@ func (w *worker) admit(work int) {
 
 // tradeDown lets waiting VMs take free room, or the place of a larger VM, which then waits in the queue instead.
 func (w *worker) tradeDown(queue []int32) {
-	p, s := w.Problem, w.state
+	p, s := w.problem, w.state
 	for range min(8*len(queue), 1<<16) {
-		i, h := w.below(len(queue)), w.oneOf(w.hosts)
+		i, h := w.below(len(queue)), w.oneOf(w.search.hosts)
 		v := queue[i]
 		if w.work += 100; s.Host(v) != placement.None {
 			continue
@@ -107,8 +107,8 @@ func (w *worker) tradeDown(queue []int32) {
 // squeezeIn forces unplaced VMs into the fleet or a part of it. The VMs that share a small rule with a
 // single guest are placed anew with it.
 func (w *worker) squeezeIn(guests []int32, carryOn func() bool) bool {
-	p, s := w.Problem, w.state
-	pool, hosts := slices.Clone(guests), w.hosts
+	p, s := w.problem, w.state
+	pool, hosts := slices.Clone(guests), w.search.hosts
 	for _, rule := range p.RulesOf(guests[0]) {
 		if mates := p.Rules[rule].VMs; len(guests) == 1 && len(mates) <= mostCarried {
 			pool = append(pool, slices.DeleteFunc(slices.Clone(mates), func(u int32) bool { return s.Host(u) == placement.None })...)
@@ -117,7 +117,7 @@ func (w *worker) squeezeIn(guests []int32, carryOn func() bool) bool {
 	if len(hosts) > blockHosts {
 		hosts = nil
 		for range blockHosts {
-			hosts = append(hosts, w.oneOf(w.hosts))
+			hosts = append(hosts, w.oneOf(w.search.hosts))
 		}
 		candidates, _ := s.Candidates(guests[0])
 		hosts = append(hosts, candidates[:min(len(candidates), blockHosts)]...)
@@ -130,13 +130,13 @@ func (w *worker) squeezeIn(guests []int32, carryOn func() bool) bool {
 }
 
 func (w *worker) hasVolumeFor(hosts, vms []int32) bool {
-	for k := range w.Problem.Resources {
+	for k := range w.problem.Resources {
 		room := 0.0
 		for _, h := range hosts {
 			room += float64(w.state.Free(h)[k])
 		}
 		for _, v := range vms {
-			room -= float64(w.Problem.Demand(v)[k])
+			room -= float64(w.problem.Demand(v)[k])
 		}
 		if room < 0 && !slices.ContainsFunc(hosts, w.state.HasStranded) {
 			return false

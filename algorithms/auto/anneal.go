@@ -31,14 +31,14 @@ func (a *annealer) anneal(share func() float64) {
 	// The last stretch accepts nothing worse.
 	const frozen = 0.98
 	for done := share(); done <= 1 && len(a.scope.awake) > 0 && a.proceed(100); done = share() {
-		if a.temperature = 0; a.hot > 0 && done < frozen {
-			hot := max(a.hot, hotSeat*a.toll)
-			if a.scarce {
-				hot = max(a.hot, hotScarceSeat*a.toll)
+		if a.temperature = 0; a.search.hot > 0 && done < frozen {
+			hot := max(a.search.hot, hotSeat*a.toll)
+			if a.search.scarce {
+				hot = max(a.search.hot, hotScarceSeat*a.toll)
 			}
-			a.temperature = hot * math.Pow(a.cold/hot, done)
+			a.temperature = hot * math.Pow(a.search.cold/hot, done)
 		}
-		if a.rationed {
+		if a.search.rationed {
 			a.adjustToll(done)
 		}
 		for i := 0; i < batch && len(a.scope.awake) > 0; i++ {
@@ -91,7 +91,7 @@ var moveNames = [moveKinds]string{
 func (w *worker) newAnnealer() annealer {
 	a := annealer{worker: w}
 	for kind, name := range moveNames {
-		if !w.switchedOff[name] {
+		if !w.search.switchedOff[name] {
 			a.moves[kind] = w.counter(name)
 		}
 	}
@@ -131,7 +131,7 @@ func (a *annealer) move() (woke bool) {
 func (a *annealer) drawVM() int32 {
 	s := a.state
 	a.work += 15
-	if s.Migrated() > 0 && 3*s.Migrated() < len(a.Problem.VMs) && !a.scarce && a.below(4) > 0 {
+	if s.Migrated() > 0 && 3*s.Migrated() < len(a.problem.VMs) && !a.search.scarce && a.below(4) > 0 {
 		if v := a.drawMigrant(); v != placement.None {
 			return v
 		}
@@ -148,7 +148,7 @@ func (a *annealer) drawVM() int32 {
 
 func (a *annealer) drawKind(v int32) moveKind {
 	switch draw := a.below(1000); {
-	case a.scarce && a.below(2) == 0:
+	case a.search.scarce && a.below(2) == 0:
 		return aimedMove
 	case draw < cliqueTrades && a.tied(v):
 		return cliqueMove

@@ -70,9 +70,9 @@ func run(job *solve.Job, switchedOff map[string]bool) {
 
 // drive is a search under way.
 type drive struct {
-	*search
-	guide *guide
-	crew  crew
+	search *search
+	guide  *guide
+	crew   crew
 }
 
 func (s *search) newDrive() *drive {
@@ -80,14 +80,14 @@ func (s *search) newDrive() *drive {
 	return &drive{s, s.newGuide(), s.newCrew()}
 }
 
-func (d *drive) finished() bool { return d.guide.exhausted || d.Proved() }
+func (d *drive) finished() bool { return d.guide.exhausted || d.search.Proved() }
 
 // turns returns what each of at most that many workers does in a round.
 func (d *drive) turns(round, workers int) (turns []func()) {
-	d.catchUp()
+	d.search.catchUp()
 	// A single worker is the guide in every other round.
-	if !d.guide.done && (workers > 1 || round%2 == 0 || d.guide.planning) {
-		turns = append(turns, d.guide.turn)
+	if !d.guide.routine.done && (workers > 1 || round%2 == 0 || d.guide.planning) {
+		turns = append(turns, d.guide.routine.turn)
 	}
 	// A team's work would be lost on a placement that the guide is about to replace.
 	if workers -= len(turns); workers > 0 && !d.guide.planning {
@@ -98,8 +98,8 @@ func (d *drive) turns(round, workers int) (turns []func()) {
 
 func (d *drive) stop() {
 	d.crew.stop()
-	d.guide.stop()
-	d.reportCounters()
+	d.guide.routine.stop()
+	d.search.reportCounters()
 }
 
 // crew is the workers that are not the guide.

@@ -31,7 +31,7 @@ func newBundles(p *placement.Problem) bundles {
 
 // appendItems adds the items on a host that VM v stands for: the bundles that it leads, and itself unless it cannot leave alone.
 func (q *squeezer) appendItems(items []int32, v, h int32) []int32 {
-	p, alone := q.Problem, true
+	p, alone := q.problem, true
 	for _, i := range p.RulesOf(v) {
 		if rule := &p.Rules[i]; q.bundles[i] != nil {
 			together := !slices.ContainsFunc(rule.VMs, func(u int32) bool { return q.state.Host(u) != h || !q.movable(u) })
@@ -51,11 +51,11 @@ func (q *squeezer) appendItems(items []int32, v, h int32) []int32 {
 
 // demand returns what an item takes; nothing for None.
 func (q *squeezer) demand(item int32) []int64 {
-	switch vms := int32(len(q.Problem.VMs)); {
+	switch vms := int32(len(q.problem.VMs)); {
 	case item == placement.None:
 		return q.nothing
 	case item < vms:
-		return q.Problem.Demand(item)
+		return q.problem.Demand(item)
 	default:
 		return q.bundles[item-vms]
 	}
@@ -63,13 +63,13 @@ func (q *squeezer) demand(item int32) []int64 {
 
 // members returns the VMs of an item. It may use the room that it is given.
 func (q *squeezer) members(item int32, room *[1]int32) []int32 {
-	switch vms := int32(len(q.Problem.VMs)); {
+	switch vms := int32(len(q.problem.VMs)); {
 	case item == placement.None:
 		return nil
 	case item < vms:
 		room[0] = item
 		return room[:]
 	default:
-		return q.Problem.Rules[item-vms].VMs
+		return q.problem.Rules[item-vms].VMs
 	}
 }

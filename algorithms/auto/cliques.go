@@ -15,7 +15,7 @@ const mostClique = 24
 
 // tied reports whether VM v may have a clique of more than itself.
 func (a *annealer) tied(v int32) bool {
-	return len(a.Problem.Peers(v)) > 0 || a.Problem.InGroup(v)
+	return len(a.problem.Peers(v)) > 0 || a.problem.InGroup(v)
 }
 
 // tradeCliques gives the clique of VM v, at times with a second, to another host, for as many of its cliques as make room.
@@ -46,7 +46,7 @@ func (a *annealer) tradeCliques(v, from int32) bool {
 
 // appendClique adds the clique of VM v, or mostClique VMs of it, unless v is stranded or listed already.
 func (a *annealer) appendClique(vms []int32, v int32) []int32 {
-	p, h, first := a.Problem, a.state.Host(v), len(vms)
+	p, h, first := a.problem, a.state.Host(v), len(vms)
 	enlist := func(u int32) {
 		if a.work += 8; h != placement.None && a.state.Host(u) == h && len(vms) < first+mostClique && !slices.Contains(vms, u) {
 			vms = append(vms, u)

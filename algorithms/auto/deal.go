@@ -10,33 +10,33 @@ import (
 
 // deal builds a placement on the hosts of a plan. Running VMs whose host the plan keeps stay there.
 func (g *guide) deal(plan *bound.Plan) {
-	p, s := g.Problem, g.state
-	s.CopyFrom(g.start)
+	p, s := g.problem, g.state
+	s.CopyFrom(g.search.start)
 	var hosts []int32
 	d := newDealer(g.worker, plan)
 	for _, group := range plan.Groups {
 		hosts = append(hosts, group.Hosts...)
 	}
-	vms := slices.Clone(g.order)
+	vms := slices.Clone(g.search.order)
 	for _, h := range slices.Clone(s.Active()) {
 		if d.groupOf[h] == placement.None && g.allMovable(s.VMsOn(h)) {
 			vms = append(vms, s.VMsOn(h)...)
 		}
 	}
-	if len(vms) > len(g.order) {
-		for _, v := range vms[len(g.order):] {
+	if len(vms) > len(g.search.order) {
+		for _, v := range vms[len(g.search.order):] {
 			s.Remove(v)
 		}
 		p.SortLargestFirst(vms)
 	}
 
-	s.Fill(g.withPeers(vms), placement.Chooser{Pick: d.pick, Stopped: func() bool { return !g.proceed(200) }})
-	s.Fill(vms, placement.NewIndex(s, hosts, nil).Chooser(g.Stopped))
+	s.Fill(g.search.withPeers(vms), placement.Chooser{Pick: d.pick, Stopped: func() bool { return !g.proceed(200) }})
+	s.Fill(vms, placement.NewIndex(s, hosts, nil).Chooser(g.search.Stopped))
 	left := slices.DeleteFunc(vms, func(v int32) bool { return s.Host(v) != placement.None })
 	if pool := slices.DeleteFunc(slices.Clone(left), func(v int32) bool { return s.Stranded(v) }); len(pool) > 0 && len(hosts) <= 4*blockHosts {
 		g.force(hosts, pool, g.lasting(min(20*millisecond+10*microsecond*len(p.VMs), 80*millisecond)))
 	}
-	g.firstFit(s, left, g.sites)
+	g.search.firstFit(s, left, g.search.sites)
 	g.survey()
 }
 

@@ -42,11 +42,11 @@ func (w *window) next(hosts int) int {
 }
 
 func newDealer(w *worker, plan *bound.Plan) *dealer {
-	p, resources := w.Problem, len(w.Problem.Resources)
+	p, resources := w.problem, len(w.problem.Resources)
 	d := &dealer{worker: w, plan: plan, shares: make([]float64, len(plan.Groups)), scaled: make([]float64, resources), weights: make([]float64, resources)}
 	d.windows = make([]window, len(plan.Groups))
-	d.headroom = make([]int64, len(w.Problem.Hosts))
-	d.groupOf = slices.Repeat([]int32{placement.None}, len(w.Problem.Hosts))
+	d.headroom = make([]int64, len(w.problem.Hosts))
+	d.groupOf = slices.Repeat([]int32{placement.None}, len(w.problem.Hosts))
 	for g, group := range plan.Groups {
 		d.owed = append(d.owed, make([]float64, resources))
 		for i, h := range group.Hosts {
@@ -59,10 +59,10 @@ func newDealer(w *worker, plan *bound.Plan) *dealer {
 }
 
 func (d *dealer) pick(v int32) int32 {
-	demand := d.Problem.Demand(v)
+	demand := d.problem.Demand(v)
 	for k, amount := range demand {
-		d.scaled[k] = float64(amount) * d.Problem.PerMeanHost[k]
-		d.weights[k] = d.scaled[k] * d.Problem.PerMeanHost[k]
+		d.scaled[k] = float64(amount) * d.problem.PerMeanHost[k]
+		d.weights[k] = d.scaled[k] * d.problem.PerMeanHost[k]
 	}
 	d.plan.Shares(demand, d.shares)
 	for g, share := range d.shares {
@@ -94,7 +94,7 @@ func (d *dealer) pick(v int32) int32 {
 
 // takes reports whether a host of the plan has room for VM v below its level.
 func (d *dealer) takes(v, h int32) bool {
-	p := d.Problem
+	p := d.problem
 	return h != placement.None && d.groupOf[h] != placement.None &&
 		(p.CPU == placement.None || p.Demand(v)[p.CPU] <= d.state.Free(h)[p.CPU]-d.headroom[h]) && d.state.Fits(v, h)
 }
@@ -102,7 +102,7 @@ func (d *dealer) takes(v, h int32) bool {
 // nearPeers returns the host of the peer that VM v talks to most, or one close to it, if that takes v.
 func (d *dealer) nearPeers(v int32) int32 {
 	closest, most := int32(placement.None), 0.0
-	for _, peer := range d.Problem.Peers(v) {
+	for _, peer := range d.problem.Peers(v) {
 		if h := d.state.Host(peer.VM); h != placement.None && peer.Rate > most {
 			closest, most = h, peer.Rate
 		}
@@ -128,14 +128,14 @@ func (d *dealer) pickHost(v int32, group int) int32 {
 }
 
 func (d *dealer) roomiest(v int32, hosts []int32, at int, lawful bool) int32 {
-	demand, best, most := d.Problem.Demand(v), int32(placement.None), math.Inf(-1)
+	demand, best, most := d.problem.Demand(v), int32(placement.None), math.Inf(-1)
 	for n := 0; n < min(len(hosts), 8*dealWindow) && (n < dealWindow || best == placement.None); n++ {
 		if at++; at == len(hosts) {
 			at = 0
 		}
 		h, room, short := hosts[at], 0.0, int64(0)
 		for k, free := range d.state.Free(h) {
-			if k == d.Problem.CPU {
+			if k == d.problem.CPU {
 				free -= d.headroom[h]
 			}
 			room, short = room+d.weights[k]*float64(free), short|(free-demand[k])

@@ -11,7 +11,8 @@ import (
 // diver rounds the pattern LP: it takes the hosts that the LP is surest of, solves for the rest, and
 // so on. Each later dive gives back a random part of the last one and tries that anew.
 type diver struct {
-	*guide
+	*worker
+	guide  *guide
 	lp     *bound.Patterns
 	taken  []taken
 	dives  int
@@ -48,29 +49,29 @@ const (
 
 // newDiver returns nil where patterns would tell little, or be too many.
 func (g *guide) newDiver() *diver {
-	perHost := float64(len(g.Problem.VMs)) / float64(max(1, len(g.best.Active())))
-	lp := g.relaxation.NewPatterns()
-	if lp == nil || (len(lp.Sizes) > fewSizes && (perHost > mostPerHost || !g.packing)) {
+	perHost := float64(len(g.problem.VMs)) / float64(max(1, len(g.search.best.Active())))
+	lp := g.search.relaxation.NewPatterns()
+	if lp == nil || (len(lp.Sizes) > fewSizes && (perHost > mostPerHost || !g.search.packing)) {
 		return nil
 	}
-	return &diver{guide: g, lp: lp}
+	return &diver{worker: g.worker, guide: g, lp: lp}
 }
 
 // followPatterns solves the pattern LP for its bound, and then dives in it. It goes on for as long as
 // the run lasts where only the set of active hosts counts, as the LP then sees the whole objective.
 func (d *diver) followPatterns() {
 	lp := d.lp
-	d.planning = d.planning && len(lp.Sizes) <= fewSizes && !d.anchored && !d.rationed
-	lp.Learn(d.best)
+	d.guide.planning = d.guide.planning && len(lp.Sizes) <= fewSizes && !d.search.anchored && !d.search.rationed
+	lp.Learn(d.search.best)
 	lp.SeekPerfectFits(d.proceed)
 	if !d.solveRoot() {
 		return
 	}
 	d.round()
-	if len(lp.Sizes) <= fewSizes && len(d.best.Active()) <= fewHosts {
+	if len(lp.Sizes) <= fewSizes && len(d.search.best.Active()) <= fewHosts {
 		d.branch()
 	}
-	for d.packing && !d.rationed && !d.waiting(d.score) && d.proceed(microsecond) {
+	for d.search.packing && !d.search.rationed && !d.search.waiting(d.search.score) && d.proceed(microsecond) {
 		d.release(0.2 + 0.6*d.uniform())
 		d.round()
 	}
@@ -78,14 +79,14 @@ func (d *diver) followPatterns() {
 
 // round dives and offers the outcome, unless the objective cares where the VMs are that patterns only count.
 func (d *diver) round() {
-	if start := d.work; !d.anchored && !d.rationed && d.dive() {
+	if start := d.work; !d.search.anchored && !d.search.rationed && d.dive() {
 		d.build()
 		d.offer()
-		if d.relaxation.Flat && !d.large {
+		if d.search.relaxation.Flat && !d.search.large {
 			d.descend(d.work - start)
 		}
 	}
-	d.planning = false
+	d.guide.planning = false
 	d.dives++
 }
 
@@ -93,7 +94,7 @@ func (d *diver) round() {
 func (d *diver) branch() {
 	inTime := d.lasting(mostPlanWork)
 	d.release(1)
-	d.RaiseBound(d.lp.Branch(d.cutoff, func() {
+	d.search.RaiseBound(d.lp.Branch(d.guide.cutoff, func() {
 		d.round()
 		d.release(1)
 	}, func(work int) bool { return d.proceed(work) && inTime() }))
@@ -102,19 +103,19 @@ func (d *diver) branch() {
 // solveRoot generates columns until the bound can rise no more, the search for them grows too dear,
 // or it is time to dive.
 func (d *diver) solveRoot() bool {
-	for effort, round := quickEffort, d.relaxation.Round; d.Progress() < rootProgress; {
+	for effort, round := quickEffort, d.search.relaxation.Round; d.search.Progress() < rootProgress; {
 		start := d.work
 		estimate, ok := d.lp.Generate(effort, d.proceed)
 		if !ok {
 			return false
 		}
-		d.floor, d.solved = max(d.floor, estimate.Bound), true
-		d.RaiseBound(round(d.floor))
+		d.guide.floor, d.solved = max(d.guide.floor, estimate.Bound), true
+		d.search.RaiseBound(round(d.guide.floor))
 		if d.atFloor(estimate.Value) {
 			break
 		}
 		if estimate.Converged {
-			if round(estimate.Value) <= max(d.bound, round(d.floor)) || d.work-start > dearestRound || effort > mostEffort {
+			if round(estimate.Value) <= max(d.search.bound, round(d.guide.floor)) || d.work-start > dearestRound || effort > mostEffort {
 				break
 			}
 			effort *= 6
@@ -124,14 +125,14 @@ func (d *diver) solveRoot() bool {
 }
 
 // atFloor reports whether more patterns can do next to nothing for a value of the LP.
-func (d *diver) atFloor(value float64) bool { return value <= d.floor*(1+closeEnough) }
+func (d *diver) atFloor(value float64) bool { return value <= d.guide.floor*(1+closeEnough) }
 
 // dive takes patterns until no VM is left. Where totals come in coarse steps, a later dive gives up,
 // and reports false, once the LP shows that it will not beat the best placement.
 func (d *diver) dive() bool {
 	goal := math.Inf(1)
-	if step := d.relaxation.Step; d.dives > 0 && step > 10*closeEnough*d.floor {
-		goal = d.cutoff()*(1+1e-6) - step
+	if step := d.search.relaxation.Step; d.dives > 0 && step > 10*closeEnough*d.guide.floor {
+		goal = d.guide.cutoff()*(1+1e-6) - step
 	}
 	for d.solved && d.late(hastyProgress) || d.settle(goal) {
 		uses := d.lp.Solution()
@@ -147,7 +148,7 @@ func (d *diver) dive() bool {
 
 // late reports whether the first dive is still under way after a share of a time limit.
 func (d *diver) late(progress float64) bool {
-	return d.dives == 0 && !d.Repeatable() && d.Progress() >= progress
+	return d.dives == 0 && !d.search.Repeatable() && d.search.Progress() >= progress
 }
 
 // settle brings the LP near its optimum again, and reports whether that is within the goal.
@@ -208,8 +209,8 @@ func (d *diver) release(chance float64) {
 // build places VMs as the taken patterns say, where the rules let them, and the rest by first fit.
 func (d *diver) build() {
 	const mostTries = 8
-	p, s := d.Problem, d.state
-	s.CopyFrom(d.start)
+	p, s := d.problem, d.state
+	s.CopyFrom(d.search.start)
 	waiting, used := make([][]int32, len(d.lp.Sizes)), make([]int, len(d.lp.Classes))
 	for i, size := range d.lp.Sizes {
 		for _, v := range size.VMs {
@@ -236,7 +237,7 @@ func (d *diver) build() {
 	}
 	if left := s.Unplaced(); len(left) > 0 {
 		p.SortLargestFirst(left)
-		d.firstFit(s, left, nil)
+		d.search.firstFit(s, left, nil)
 	}
 	d.work += 60 * len(p.VMs)
 	d.survey()

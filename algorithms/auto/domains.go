@@ -19,13 +19,13 @@ type group struct {
 
 // packDomains fills domain after domain with groups of new VMs, and places the rest by first fit.
 func (w *worker) packDomains() {
-	label, groups := w.groupsToPlace()
-	plan := w.relaxation.VolumePlan()
+	label, groups := w.search.groupsToPlace()
+	plan := w.search.relaxation.VolumePlan()
 	if len(groups) == 0 || plan == nil {
 		return
 	}
-	w.state.CopyFrom(w.start)
-	domainOf, hostsIn := w.Problem.Labels[label].Domain, map[int32][]int32{}
+	w.state.CopyFrom(w.search.start)
+	domainOf, hostsIn := w.problem.Labels[label].Domain, map[int32][]int32{}
 	for _, h := range plan.Groups[0].Hosts {
 		hostsIn[domainOf[h]] = append(hostsIn[domainOf[h]], h)
 	}
@@ -35,8 +35,8 @@ func (w *worker) packDomains() {
 			groups = w.packDomain(hosts, groups)
 		}
 	}
-	w.firstFit(w.state, w.order, w.sites)
-	w.own(w.hosts)
+	w.search.firstFit(w.state, w.search.order, w.search.sites)
+	w.own(w.search.hosts)
 	w.offer()
 }
 
@@ -93,9 +93,9 @@ func (w *worker) packDomain(hosts []int32, groups []group) []group {
 // Each is the one of a sample that brings the load nearest to full, in the proportions of all demand.
 func (w *worker) chooseGroups(hosts []int32, groups []group) (left int) {
 	const sample = 96
-	p := w.Problem
+	p := w.problem
 	room, spare := make([]float64, len(p.Resources)), make([]float64, len(p.Resources))
-	for k, demand := range w.relaxation.Demand {
+	for k, demand := range w.search.relaxation.Demand {
 		for _, h := range hosts {
 			room[k] += float64(max(0, w.state.Free(h)[k])) * p.PerMeanHost[k]
 		}

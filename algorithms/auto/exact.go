@@ -28,9 +28,9 @@ type enumerator struct {
 
 // enumerate proves the best placement optimal, if it gets to see all.
 func (g *guide) enumerate(int) {
-	p := g.Problem
+	p := g.problem
 	e := enumerator{
-		worker: g.worker, record: g.score, lowest: g.score, inTime: g.lasting(enumerationWork), twin: g.twins(),
+		worker: g.worker, record: g.search.score, lowest: g.search.score, inTime: g.lasting(enumerationWork), twin: g.search.twins(),
 		rising: p.Is(placement.Rising),
 	}
 	for v := range int32(len(p.VMs)) {
@@ -39,9 +39,9 @@ func (g *guide) enumerate(int) {
 	}
 	p.SortLargestFirst(e.vms)
 	complete := e.extend(0, placement.Score{})
-	g.state.CopyFrom(g.best)
+	g.state.CopyFrom(g.search.best)
 	if complete && e.lowest.Unplaced == 0 {
-		g.RaiseBound(e.lowest.Total)
+		g.search.RaiseBound(e.lowest.Total)
 	}
 	// The planner is a heuristic, so a placement for which it has found nothing may yet have a plan.
 	g.exhausted = complete && !e.lowest.Better(e.record)
@@ -67,7 +67,7 @@ func (e *enumerator) consider() {
 	if score.Better(e.lowest) {
 		e.lowest = score
 	}
-	if plan.Needed(e.Problem) {
+	if plan.Needed(e.problem) {
 		outcome := plan.Realize(e.state, 0, nil)
 		score, whole = outcome.Score, len(outcome.Setbacks) == 0
 		e.work += 5 * microsecond
@@ -84,14 +84,14 @@ func (e *enumerator) extend(next int, left placement.Score) bool {
 	if e.rising || next == len(e.vms) {
 		hope.Total = s.Score().Total
 	}
-	if !hope.Better(e.record) || s.Migrated() > e.Problem.MaxMigrations {
+	if !hope.Better(e.record) || s.Migrated() > e.problem.MaxMigrations {
 		return true
 	}
 	if next == len(e.vms) {
 		e.consider()
 		return true
 	}
-	if !e.proceed(100+10*len(e.hosts)) || !e.inTime() {
+	if !e.proceed(100+10*len(e.search.hosts)) || !e.inTime() {
 		return false
 	}
 	v := e.vms[next]
@@ -101,7 +101,7 @@ func (e *enumerator) extend(next int, left placement.Score) bool {
 		decide()
 		return e.extend(next+1, left)
 	}
-	for _, h := range e.hosts {
+	for _, h := range e.search.hosts {
 		if twin := e.twin[h]; twin != placement.None && len(s.VMsOn(twin)) == 0 {
 			continue
 		}
@@ -110,7 +110,7 @@ func (e *enumerator) extend(next int, left placement.Score) bool {
 		}
 	}
 	left.Unplaced++
-	if e.Problem.VMs[v].Current != placement.None {
+	if e.problem.VMs[v].Current != placement.None {
 		left.Stranded++
 	}
 	return !s.CanStrand(v) || try(left, func() { s.Strand(v) })

@@ -10,7 +10,7 @@ import (
 // guide is the worker that raises the bound and builds placements from the relaxations.
 type guide struct {
 	*worker
-	*routine
+	routine *routine
 	// floor is the highest bound on the relaxations, before it is rounded to a possible total.
 	floor float64
 	// planning is true while a large instance waits for its first plan.
@@ -23,16 +23,16 @@ type guide struct {
 func (s *search) newGuide() *guide {
 	g := &guide{worker: s.newWorker(), planning: s.large, floor: s.relaxation.Volume()}
 	g.diver = sync.OnceValue(g.newDiver)
-	g.routine = newRoutine(&g.worker.pace, g.run)
+	g.routine = newRoutine(g.worker, g.run)
 	return g
 }
 
 func (g *guide) run() {
-	g.own(g.hosts)
-	length := g.firstEpisode()
+	g.own(g.search.hosts)
+	length := g.search.firstEpisode()
 	g.runEpisode(g.constructions(), length)
 	// A team moves placed VMs only, so there the unplaced ones are the guide's.
-	for g.partitioned && g.hasWaiting() && g.proceed(microsecond) {
+	for g.search.partitioned && g.hasWaiting() && g.proceed(microsecond) {
 		g.runEpisode(g.repairs(), length)
 		g.planning = false
 	}
@@ -54,26 +54,26 @@ func (g *guide) followPlan() {
 		return
 	}
 	g.deal(plan)
-	if g.Offer(g.state) {
+	if g.search.Offer(g.state) {
 		g.gains++
 	}
-	if g.large && g.Problem.Failover && g.state.Settled() {
+	if g.search.large && g.problem.Failover && g.state.Settled() {
 		g.protect()
 	}
-	if !g.large && g.state.Settled() && !g.countsHosts {
+	if !g.search.large && g.state.Settled() && !g.search.countsHosts {
 		// Even if the deal is behind the best placement, it is on better hosts.
 		if g.tightenWhileItPays(3 * millisecond) {
 			g.offer()
 		}
-		g.polish(min(100*microsecond*len(g.Problem.VMs), 100*millisecond))
+		g.polish(min(100*microsecond*len(g.problem.VMs), 100*millisecond))
 	}
 }
 
 // bestPlan branches on the divisible LP and raises the bound. It returns nil if no plan promises to beat the best placement.
 func (g *guide) bestPlan() (best *bound.Plan) {
-	planner := g.relaxation.NewPlanner()
+	planner := g.search.relaxation.NewPlanner()
 	if planner == nil {
-		return g.relaxation.VolumePlan()
+		return g.search.relaxation.VolumePlan()
 	}
 	inTime := g.lasting(mostPlanWork)
 	// One node of a large LP can take longer than all of them should.
@@ -88,9 +88,9 @@ func (g *guide) bestPlan() (best *bound.Plan) {
 			best = plan
 		}
 		if lowest := planner.Bound(); !math.IsInf(lowest, 0) {
-			g.RaiseBound(lowest)
+			g.search.RaiseBound(lowest)
 			if root {
-				g.floor = max(g.floor, lowest-g.relaxation.Step)
+				g.floor = max(g.floor, lowest-g.search.relaxation.Step)
 			}
 		}
 		if !more && patient() || (best != nil && best.Total <= planner.Bound()*(1+closeEnough)) {
@@ -98,15 +98,15 @@ func (g *guide) bestPlan() (best *bound.Plan) {
 		}
 	}
 	if best == nil {
-		return g.relaxation.VolumePlan()
+		return g.search.relaxation.VolumePlan()
 	}
 	return best
 }
 
 // cutoff returns the total that a placement of all VMs must stay under to be the best.
 func (g *guide) cutoff() float64 {
-	if g.waiting(g.score) {
+	if g.search.waiting(g.search.score) {
 		return math.Inf(1)
 	}
-	return g.score.Total
+	return g.search.score.Total
 }

@@ -40,7 +40,7 @@ func (o *oscillator) shake(work int) (shaken bool) {
 			o.restore(o.origin)
 		}
 	}
-	o.own(o.hosts)
+	o.own(o.search.hosts)
 	return shaken
 }
 
@@ -52,7 +52,7 @@ func (o *oscillator) changeHosts(f fleet, c change, emptied []int32) bool {
 	for _, h := range c.opens {
 		o.opened.put(h, true)
 		o.stale.put(h, true)
-		for _, v := range o.start.VMsOn(h) {
+		for _, v := range o.search.start.VMsOn(h) {
 			if s.Host(v) != placement.None && s.Admits(v, h) {
 				o.lift(v)
 				o.put(v, h)
@@ -86,7 +86,7 @@ func (o *oscillator) promisingChange(f fleet, draws int, bearable float64, least
 		if len(c.closes)+len(c.opens) == 0 || len(c.opens) < leastOpens {
 			continue
 		}
-		if total := o.leastTotal(f, c); total < bearable {
+		if total := o.search.leastTotal(f, c); total < bearable {
 			best, bearable = c, total
 		}
 	}
@@ -100,7 +100,7 @@ func (o *oscillator) drawFleetChange(f fleet) (c change) {
 		if other := o.oneOf(f.on); len(f.on) > mostTargets && len(s.VMsOn(other)) < len(s.VMsOn(h)) {
 			h = other
 		}
-		if !o.Problem.Hosts[h].AlwaysOn && o.allMovable(s.VMsOn(h)) && !slices.Contains(c.closes, h) {
+		if !o.problem.Hosts[h].AlwaysOn && o.allMovable(s.VMsOn(h)) && !slices.Contains(c.closes, h) {
 			c.closes = append(c.closes, h)
 		}
 	}
@@ -121,9 +121,9 @@ type fleet struct {
 }
 
 func (o *oscillator) newFleet() fleet {
-	p := o.Problem
+	p := o.problem
 	f := fleet{counts: make([]int, len(p.HostTypes)), demand: make([]float64, len(p.Resources))}
-	for _, h := range o.hosts {
+	for _, h := range o.search.hosts {
 		if !o.isOn(h) {
 			f.off = append(f.off, h)
 			continue
@@ -134,12 +134,12 @@ func (o *oscillator) newFleet() fleet {
 			f.demand[k] += float64(load)
 		}
 	}
-	for _, h := range o.start.Active() {
+	for _, h := range o.search.start.Active() {
 		if !o.isOn(h) {
-			f.moves += len(o.start.VMsOn(h))
+			f.moves += len(o.search.start.VMsOn(h))
 		}
 	}
-	o.work += 20 * len(o.hosts)
+	o.work += 20 * len(o.search.hosts)
 	return f
 }
 

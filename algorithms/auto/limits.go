@@ -12,10 +12,10 @@ import (
 
 // ration sets the migrations that the worker may make, so that moves are left for the parking that a placement needs.
 func (w *worker) ration(state *placement.State) {
-	if w.rationed && state.Settled() {
-		parking := min(plan.Parkings(state), w.Problem.MaxMigrations/2)
-		w.allowance = w.Problem.MaxMigrations - parking
-		w.work += w.offerWork()
+	if w.search.rationed && state.Settled() {
+		parking := min(plan.Parkings(state), w.problem.MaxMigrations/2)
+		w.allowance = w.problem.MaxMigrations - parking
+		w.work += w.search.offerWork()
 	}
 }
 
@@ -24,22 +24,22 @@ func (w *worker) ration(state *placement.State) {
 // and leave room for better ones. That room shrinks as done, the share of the cooling, nears 1.
 func (a *annealer) adjustToll(done float64) {
 	const changePerSweep, changePerBatch, roomShare, leastRoom = 0.01, 0.03, 0.01, 6
-	highest := a.perVM * float64(len(a.Problem.VMs))
-	if a.toll == 0 && a.scarce {
+	highest := a.search.perVM * float64(len(a.problem.VMs))
+	if a.toll == 0 && a.search.scarce {
 		a.toll = highest / float64(1+a.allowance) // coming from above, it lets the best moves go first
 	} else if a.toll == 0 {
-		a.toll = a.perVM
+		a.toll = a.search.perVM
 	}
 	unused := float64(a.allowance - a.state.Migrated())
 	unused -= (1 - done) * min(leastRoom+roomShare*float64(a.allowance), float64(a.allowance)/2)
 	change := changePerSweep * batch / float64(batch+a.scope.vms)
-	if a.scarce {
+	if a.search.scarce {
 		change += changePerBatch * math.Abs(unused) / float64(1+a.allowance)
 	}
 	if unused <= 0 {
 		a.toll = min(a.toll*(1+change), highest)
 	} else {
-		a.toll = max(a.toll/(1+change), a.cold)
+		a.toll = max(a.toll/(1+change), a.search.cold)
 	}
 }
 
@@ -49,7 +49,7 @@ func (a *annealer) affords(before int) bool { return a.state.Migrated() <= max(a
 // tollOn returns the surcharge on the migrations that VMs add, or take back, by changing hosts.
 func (a *annealer) tollOn(from, to int32, vms ...int32) (toll float64) {
 	for _, v := range vms {
-		switch a.Problem.VMs[v].Current {
+		switch a.problem.VMs[v].Current {
 		case placement.None:
 		case from:
 			toll += a.toll
@@ -75,7 +75,7 @@ func (a *annealer) spendMove() bool {
 	from := s.Host(v)
 	a.give, a.take = append(a.give[:0], v), a.take[:0]
 	best, least := from, math.Inf(1)
-	for n, to := 0, a.Problem.VMs[v].Current; n < targets; n, to = n+1, a.oneOf(a.scope.awake) {
+	for n, to := 0, a.problem.VMs[v].Current; n < targets; n, to = n+1, a.oneOf(a.scope.awake) {
 		if to == from || to == placement.None || !a.scope.inside[to] {
 			continue
 		}
@@ -95,7 +95,7 @@ func (a *annealer) drawMigrant() int32 {
 		a.work += 10
 		for vms, n := a.state.VMsOn(h), 0; a.state.HasArrivals(h) && n < 2*len(vms); n++ {
 			v := a.oneOf(vms)
-			if home := a.Problem.VMs[v].Current; home != placement.None && home != h {
+			if home := a.problem.VMs[v].Current; home != placement.None && home != h {
 				return v
 			}
 			a.work += 8

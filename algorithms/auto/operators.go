@@ -16,7 +16,7 @@ type operator struct {
 func (w *worker) runEpisode(operators []operator, length int) {
 	for _, op := range operators {
 		share := op.share()
-		if share == 0 || w.switchedOff[op.name] || !w.proceed(0) {
+		if share == 0 || w.search.switchedOff[op.name] || !w.proceed(0) {
 			continue
 		}
 		work, gains := w.work, w.gains

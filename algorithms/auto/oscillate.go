@@ -36,9 +36,9 @@ type oscillator struct {
 type seat struct{ vm, host, restart int32 }
 
 func (w *worker) newOscillator() *oscillator {
-	p := w.Problem
+	p := w.problem
 	return &oscillator{
-		worker: w, penalties: newPenalties(w.state, w.start), price: min(w.perVM, 50*w.hot),
+		worker: w, penalties: newPenalties(w.state, w.search.start), price: min(w.search.perVM, 50*w.search.hot),
 		migrants: newSparseSet(len(p.VMs)), changed: newSparseSet(len(p.VMs)), claimsAt: make([]*claim, len(p.Hosts)),
 	}
 }
@@ -69,10 +69,10 @@ func (o *oscillator) oscillate(carryOn func() bool, temperature func() float64) 
 	return true
 }
 
-func (o *oscillator) leastPrice() float64 { return max(o.cold, 1e-12) }
+func (o *oscillator) leastPrice() float64 { return max(o.search.cold, 1e-12) }
 
 func (o *oscillator) mostPrice() float64 {
-	return max(o.perVM*float64(len(o.Problem.VMs)), 1e6*o.leastPrice())
+	return max(o.search.perVM*float64(len(o.problem.VMs)), 1e6*o.leastPrice())
 }
 
 func (o *oscillator) noteIfBest() {
@@ -118,7 +118,7 @@ func (o *oscillator) restore(seats []seat) {
 		case s.Host(to.vm) != placement.None:
 		case to.host == placement.None:
 			s.Strand(to.vm)
-			o.markStale(o.Problem.VMs[to.vm].Current)
+			o.markStale(o.problem.VMs[to.vm].Current)
 		default:
 			o.put(to.vm, to.host)
 			o.setRestart(to.vm, to.restart)
@@ -140,24 +140,24 @@ func (o *oscillator) lift(v int32) {
 	s := o.state
 	o.setRestart(v, placement.None)
 	if s.Stranded(v) {
-		o.markStale(o.Problem.VMs[v].Current)
+		o.markStale(o.problem.VMs[v].Current)
 	}
 	o.markStale(s.Host(v))
 	s.Remove(v)
 	o.migrants.put(v, false)
-	o.effort += 40 + 30*len(o.Problem.RulesOf(v))
+	o.effort += 40 + 30*len(o.problem.RulesOf(v))
 }
 
 // put places a lifted VM. It gets its restart in settle.
 func (o *oscillator) put(v, h int32) {
-	vm := &o.Problem.VMs[v]
+	vm := &o.problem.VMs[v]
 	o.state.Move(v, h)
 	o.markStale(h)
 	o.migrants.put(v, vm.Current != placement.None && vm.Current != h)
-	if o.Problem.Failover && !vm.Pinned {
+	if o.problem.Failover && !vm.Pinned {
 		o.unrouted = append(o.unrouted, v)
 	}
-	o.effort += 40 + 30*len(o.Problem.RulesOf(v))
+	o.effort += 40 + 30*len(o.problem.RulesOf(v))
 }
 
 func (o *oscillator) setRestart(v, target int32) {
@@ -218,7 +218,7 @@ func (o *oscillator) undoRoutes() {
 	for i := len(o.rerouted) - 1; i >= 0; i-- {
 		was := o.rerouted[i]
 		o.enter(was.vm, was.host, was.restart)
-		home := o.Problem.VMs[was.vm].Current
+		home := o.problem.VMs[was.vm].Current
 		o.migrants.put(was.vm, home != placement.None && was.host != placement.None && was.host != home)
 	}
 	for _, h := range o.touched {

@@ -16,9 +16,9 @@ const (
 func (o *oscillator) mend() {
 	const moveWeightStep = 0.1
 	hosts := o.violated.members
-	if o.state.Migrated() > o.Problem.MaxMigrations && (len(hosts) == 0 || o.below(2) == 0) {
+	if o.state.Migrated() > o.problem.MaxMigrations && (len(hosts) == 0 || o.below(2) == 0) {
 		v := o.oneOf(o.migrants.members)
-		if !o.tradeWith(v, o.Problem.VMs[v].Current, 0) && !o.rebuildAround(v, o.Problem.VMs[v].Current, 0) {
+		if !o.tradeWith(v, o.problem.VMs[v].Current, 0) && !o.rebuildAround(v, o.problem.VMs[v].Current, 0) {
 			o.moveWeight += moveWeightStep
 		}
 		return
@@ -49,7 +49,7 @@ func (o *oscillator) relieve(h int32) bool {
 	if !o.movable(v) {
 		return false
 	}
-	if len(o.Problem.RulesOf(v)) > 0 && o.below(3) == 0 {
+	if len(o.problem.RulesOf(v)) > 0 && o.below(3) == 0 {
 		return o.rebuildAround(v, o.partner(v), 0)
 	}
 	o.gather(v)
@@ -82,10 +82,10 @@ func (o *oscillator) culprit(h int32, vms []int32) (best int32) {
 	draws := 1 + int(float64(len(vms))*math.Pow(o.uniform(), 3))
 	for range draws {
 		v, left := o.oneOf(vms), 0.0
-		for k, amount := range o.Problem.Demand(v) {
+		for k, amount := range o.problem.Demand(v) {
 			left += o.excess(k, peaks[k]-free[k]-amount)
 		}
-		if o.Problem.VMs[v].Current == h {
+		if o.problem.VMs[v].Current == h {
 			left += anyExcess / 2
 		}
 		if left < least {
@@ -98,7 +98,7 @@ func (o *oscillator) culprit(h int32, vms []int32) (best int32) {
 
 // explore tries a random move, which may be for the worse. It favors the VMs that have moved.
 func (o *oscillator) explore() {
-	s, v := o.state, int32(o.below(len(o.Problem.VMs)))
+	s, v := o.state, int32(o.below(len(o.problem.VMs)))
 	if list := [...][]int32{o.migrants.members, o.changed.members, nil}[o.below(3)]; len(list) > 0 {
 		v = o.oneOf(list)
 	}
@@ -106,7 +106,7 @@ func (o *oscillator) explore() {
 		return
 	}
 	threshold, to := o.temperature*o.exponential(), o.partner(v)
-	if !o.tradeWith(v, to, threshold) && len(o.Problem.RulesOf(v)) > 0 && o.below(4) == 0 {
+	if !o.tradeWith(v, to, threshold) && len(o.problem.RulesOf(v)) > 0 && o.below(4) == 0 {
 		o.rebuildAround(v, to, threshold)
 	}
 }
@@ -140,7 +140,7 @@ type trade struct {
 func (o *oscillator) gather(v int32) {
 	s := o.state
 	o.give = append(o.give[:0], v)
-	if o.Problem.InGroup(v) || (o.annealer.tied(v) && o.below(2) == 0) {
+	if o.problem.InGroup(v) || (o.annealer.tied(v) && o.below(2) == 0) {
 		o.give = o.annealer.appendClique(o.give[:0], v)
 	}
 	if second := o.oneOf(s.VMsOn(s.Host(v))); o.below(5) == 0 && second != v && o.movable(second) && !slices.Contains(o.give, second) {
@@ -170,7 +170,7 @@ func (o *oscillator) bestShift(from int32) trade {
 // weighTrades compares the returns that a host could make for the VMs to give: none, one VM, or at times one beside a clique.
 func (o *oscillator) weighTrades(best *trade, from, to int32) {
 	s := o.state
-	if to == from || !o.scope.inside[to] || !o.Problem.Allows(o.give[0], to) {
+	if to == from || !o.scope.inside[to] || !o.problem.Allows(o.give[0], to) {
 		return
 	}
 	others := s.VMsOn(to)
@@ -196,13 +196,13 @@ func (o *oscillator) weigh(best *trade, from, to int32) {
 	s := o.state
 	cost, net := s.TradeCost(from, to, o.give, o.take)
 	gained := len(o.give) - len(o.take)
-	if len(s.VMsOn(from)) == gained && o.staysOn(from) && !o.Problem.Hosts[from].AlwaysOn {
+	if len(s.VMsOn(from)) == gained && o.staysOn(from) && !o.problem.Hosts[from].AlwaysOn {
 		cost += o.idleCost(from)
 	}
 	cost -= o.loads[to].standby
 	overloadFrom, claimsFrom := o.loadChange(from, net, -1)
 	overloadTo, claimsTo := o.loadChange(to, net, 1)
-	migrated := s.Migrated() + o.migrations(from, to, o.give) + o.migrations(to, from, o.take)
+	migrated := s.Migrated() + o.search.migrations(from, to, o.give) + o.search.migrations(to, from, o.take)
 	cost += o.price * (overloadFrom + overloadTo + o.movePenalty(migrated) - o.movePenalty(s.Migrated()))
 	o.effort += 45
 	// A claim that loses its room often finds other room.
@@ -245,7 +245,7 @@ func (s *search) migrations(from, to int32, vms []int32) (added int) {
 
 // plausible reports whether the rules may allow the trade. Those of one side may be lifted by the other's leaving.
 func (o *oscillator) plausible(from, to int32) bool {
-	p := o.Problem
+	p := o.problem
 	admits := func(vms, leaving []int32, h int32) bool {
 		for _, v := range vms {
 			freed := len(vms) > 1 || slices.ContainsFunc(leaving, func(u int32) bool { return len(p.RulesOf(u)) > 0 && shareRule(p, u, v) })
@@ -288,7 +288,7 @@ func (o *oscillator) tryTrade(t trade, threshold float64) bool {
 
 // rebuildAround forces VM v onto a host that a rule keeps it from, and places anew the VMs that are in its way.
 func (o *oscillator) rebuildAround(v, to int32, threshold float64) bool {
-	if !o.scope.inside[to] || !o.Problem.Allows(v, to) || o.state.Admits(v, to) {
+	if !o.scope.inside[to] || !o.problem.Allows(v, to) || o.state.Admits(v, to) {
 		return false
 	}
 	return o.attempt(threshold, func() bool {
@@ -300,7 +300,7 @@ func (o *oscillator) rebuildAround(v, to int32, threshold float64) bool {
 
 // displace puts the lifted VM v on host h, and lifts into the pool the VMs whose rules forbid that.
 func (o *oscillator) displace(v, h int32) bool {
-	p, s := o.Problem, o.state
+	p, s := o.problem, o.state
 	for _, rule := range p.RulesOf(v) {
 		r, domain := &p.Rules[rule], p.DomainOf(rule, h)
 		// Of a rule over a whole fleet, those that are in the way are sought on the host.
@@ -346,7 +346,7 @@ func (o *oscillator) insertPool() bool {
 
 // cheapestHost returns the best of the hosts that it finds to admit the lifted VM v; or else one that only rules keep it from, or None.
 func (o *oscillator) cheapestHost(v int32) (best int32, admitted bool) {
-	p, s, hosts := o.Problem, o.state, o.scope.hosts
+	p, s, hosts := o.problem, o.state, o.scope.hosts
 	best, least, fits := int32(placement.None), math.Inf(1), false
 	consider := func(h int32) {
 		if h == placement.None || !o.scope.inside[h] {

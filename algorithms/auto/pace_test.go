@@ -10,7 +10,7 @@ import (
 func TestARoutineThatBooksNoWorkStillEndsItsTurns(t *testing.T) {
 	turns, returned := 0, false
 	idler := solve.Algorithm{Name: "idler", Solve: func(job *solve.Job) {
-		p := &pace{search: newSearch(job, nil)}
+		p := &worker{search: newSearch(job, nil)}
 		r := newRoutine(p, func() {
 			for going := true; going; {
 				going = p.proceed(0)

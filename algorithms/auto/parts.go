@@ -52,16 +52,16 @@ func (s *search) newParts() *parts {
 func (c *parts) merge() {
 	bound, changed := 0.0, false
 	for i, d := range c.drives {
-		d.catchUp()
-		if bound += d.bound; d.score == c.merged[i] {
+		d.search.catchUp()
+		if bound += d.search.bound; d.search.score == c.merged[i] {
 			continue
 		}
-		c.merged[i], changed = d.score, true
+		c.merged[i], changed = d.search.score, true
 		r := &c.regions[i]
 		for v, vm := range r.vms {
-			c.current[vm] = r.hostOfWhole(d.best.Host(int32(v)))
-			if d.restarts != nil {
-				c.restarts[vm] = r.hostOfWhole(d.restarts[v])
+			c.current[vm] = r.hostOfWhole(d.search.best.Host(int32(v)))
+			if d.search.restarts != nil {
+				c.restarts[vm] = r.hostOfWhole(d.search.restarts[v])
 			}
 		}
 	}

@@ -17,7 +17,7 @@ const (
 // push forces VM v and its companions onto another host, and finds places for the VMs that this evicts.
 func (a *annealer) push(v, from int32) bool {
 	s, to := a.state, a.target(v)
-	if to == from || !a.gather(v, from) || !a.Problem.Allows(v, to) {
+	if to == from || !a.gather(v, from) || !a.problem.Allows(v, to) {
 		return false
 	}
 	wakes := !s.IsActive(to)
@@ -47,7 +47,7 @@ func (a *annealer) push(v, from int32) bool {
 
 // gather lists v and the VMs that move with it: those that rules tie to it and, at times, its peers on the host.
 func (a *annealer) gather(v, from int32) bool {
-	p, s := a.Problem, a.state
+	p, s := a.problem, a.state
 	a.give = append(a.give[:0], v)
 	enlist := func(u int32) {
 		if h := s.Host(u); h != placement.None && len(a.give) <= mostCarried && !slices.Contains(a.give, u) {
@@ -125,7 +125,7 @@ func (a *annealer) wake() bool {
 	}
 	s, h := a.state, a.oneOf(a.scope.asleep)
 	return a.attempt(func() bool {
-		if former := a.start.VMsOn(h); len(former) > 0 && len(former) <= 4*mostCarried && a.below(2) == 0 {
+		if former := a.search.start.VMsOn(h); len(former) > 0 && len(former) <= 4*mostCarried && a.below(2) == 0 {
 			for _, v := range former {
 				if at := s.Host(v); at != placement.None && a.scope.inside[at] && a.movable(v) && s.Fits(v, h) {
 					s.Move(v, h)
@@ -159,7 +159,7 @@ func (a *annealer) attempt(move func() bool) bool {
 
 // rehouse places the pool, largest first, each VM on the cheapest of a preferred host and a sample.
 func (a *annealer) rehouse(preferred int32, sample int) bool {
-	s, p := a.state, a.Problem
+	s, p := a.state, a.problem
 	for len(a.pool) > 0 {
 		largest := 0
 		for i, v := range a.pool {

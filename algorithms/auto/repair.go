@@ -11,13 +11,13 @@ import (
 // running VMs before new ones.
 func (o *oscillator) repair(work int) {
 	// The best placement may have spent the moves, or given new VMs the room, that running VMs need.
-	if o.repairRuns%2 == 0 && o.record().Stranded > o.hopelessRunning {
+	if o.repairRuns%2 == 0 && o.record().Stranded > o.search.hopelessRunning {
 		o.loadCurrent()
 	} else {
 		o.loadBest()
 	}
 	o.repairRuns++
-	o.own(o.hosts)
+	o.own(o.search.hosts)
 	defer o.survey()
 	o.relieveHosts()
 	o.publish()
@@ -36,7 +36,7 @@ func (o *oscillator) repair(work int) {
 	}
 	running, fresh := []int32(nil), []int32(nil)
 	for _, v := range o.queue() {
-		if o.Problem.VMs[v].Current == placement.None {
+		if o.problem.VMs[v].Current == placement.None {
 			fresh = append(fresh, v)
 		} else {
 			running = append(running, v)
@@ -50,14 +50,14 @@ func (o *oscillator) repair(work int) {
 
 // queue returns the waiting VMs, the largest first.
 func (o *oscillator) queue() []int32 {
-	queue := slices.DeleteFunc(o.state.Unplaced(), o.isHopeless)
-	o.Problem.SortLargestFirst(queue)
+	queue := slices.DeleteFunc(o.state.Unplaced(), o.search.isHopeless)
+	o.problem.SortLargestFirst(queue)
 	o.work += 100 * len(queue)
 	return queue
 }
 
 func (o *oscillator) loadCurrent() {
-	o.state.CopyFrom(o.start)
+	o.state.CopyFrom(o.search.start)
 	outcome := o.offerWith(nil)
 	o.state.Assign(outcome.Assignment)
 	o.load(outcome.Restarts)
@@ -72,7 +72,7 @@ func (o *oscillator) sendHome(guests []int32) {
 		o.lift(v)
 	}
 	o.pool = slices.DeleteFunc(o.pool, func(v int32) bool {
-		home := o.Problem.VMs[v].Current
+		home := o.problem.VMs[v].Current
 		stays := home != placement.None && o.state.Admits(v, home)
 		if stays {
 			o.put(v, home)
@@ -105,7 +105,7 @@ func (o *oscillator) relieveHosts() {
 
 func (o *oscillator) relieveWithin(h int32, moves int) bool {
 	s := o.state
-	o.sendHome(slices.DeleteFunc(slices.Clone(s.VMsOn(h)), func(v int32) bool { return !s.Stranded(v) || o.isHopeless(v) }))
+	o.sendHome(slices.DeleteFunc(slices.Clone(s.VMsOn(h)), func(v int32) bool { return !s.Stranded(v) || o.search.isHopeless(v) }))
 	for len(o.pool) <= moves && s.Overloaded(h) {
 		v := o.mostRelieving(h)
 		if v == placement.None {
@@ -123,8 +123,8 @@ func (o *oscillator) mostRelieving(h int32) int32 {
 	const sizeShare = 1e-3
 	best, least := int32(placement.None), math.Inf(1)
 	for _, v := range o.state.VMsOn(h) {
-		left := sizeShare * o.Problem.Size(v)
-		for k, amount := range o.Problem.Demand(v) {
+		left := sizeShare * o.problem.Size(v)
+		for k, amount := range o.problem.Demand(v) {
 			left += o.excess(k, -o.state.Free(h)[k]-amount)
 		}
 		if left < least && o.movable(v) {
@@ -164,7 +164,7 @@ func (o *oscillator) admitWhatFits(queue []int32) []int32 {
 
 // admitInBatches tries batches of the smallest VMs, which grow while they fit. The stranded VMs of a host go together.
 func (o *oscillator) admitInBatches(queue []int32, inTime func() bool) {
-	p, s := o.Problem, o.state
+	p, s := o.problem, o.state
 	for batch := 1; len(queue) > 0 && inTime() && o.proceed(10*len(queue)); {
 		last := len(queue) - min(int(2*o.exponential()*o.exponential()), len(queue)-1)
 		guests := slices.Clone(queue[max(0, last-batch):last])
@@ -174,7 +174,7 @@ func (o *oscillator) admitInBatches(queue []int32, inTime func() bool) {
 			}
 		}
 		slices.Sort(guests)
-		guests = slices.DeleteFunc(slices.Compact(guests), func(v int32) bool { return s.Host(v) != placement.None || o.isHopeless(v) })
+		guests = slices.DeleteFunc(slices.Compact(guests), func(v int32) bool { return s.Host(v) != placement.None || o.search.isHopeless(v) })
 		if o.admitAll(guests) {
 			batch *= 2
 			queue = slices.DeleteFunc(queue, func(v int32) bool { return s.Host(v) != placement.None })

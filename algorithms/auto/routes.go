@@ -23,7 +23,7 @@ func (o *oscillator) settle() bool {
 	}
 	o.unrouted = o.unrouted[:0]
 	o.refresh()
-	if !o.Problem.Failover || o.sum.hidden == 0 {
+	if !o.problem.Failover || o.sum.hidden == 0 {
 		return true
 	}
 	// Beside a few violations, any room that the move has freed may help. Of many, only its own are worth the time.
@@ -67,7 +67,7 @@ func (o *oscillator) reroute(c *claim) bool {
 // repack routes all VMs of a failed host by best fit, roughly the largest first, if they all fit so.
 func (o *oscillator) repack(failed int32) bool {
 	const mostHosts = 200
-	p, s := o.Problem, o.state
+	p, s := o.problem, o.state
 	if len(o.scope.hosts) > mostHosts || len(s.VMsOn(failed)) > mostCarried {
 		return false
 	}
@@ -107,7 +107,7 @@ type shelter struct {
 }
 
 func (o *oscillator) tightest(v int32, shelters []shelter) (best *shelter) {
-	demand, least := o.Problem.Demand(v), math.Inf(1)
+	demand, least := o.problem.Demand(v), math.Inf(1)
 	for i := range shelters {
 		to, left := &shelters[i], 0.0
 		if !placement.Within(demand, to.room) {
@@ -117,7 +117,7 @@ func (o *oscillator) tightest(v int32, shelters []shelter) (best *shelter) {
 			vms := float64(to.room[k]-amount) * o.perMeanVM[k]
 			left += vms * vms
 		}
-		if left < least && o.Problem.Allows(v, to.host) && o.crowding(v, to.host, to.vms) == 0 {
+		if left < least && o.problem.Allows(v, to.host) && o.crowding(v, to.host, to.vms) == 0 {
 			best, least = to, left
 		}
 	}
@@ -136,7 +136,7 @@ func (o *oscillator) route(v int32) bool {
 		if h == placement.None || h == failed || !o.scope.inside[h] {
 			return
 		}
-		if cost := o.restartCost(v, h, least); cost < least && o.Problem.Allows(v, h) {
+		if cost := o.restartCost(v, h, least); cost < least && o.problem.Allows(v, h) {
 			best, least = h, cost
 		}
 	}
@@ -167,7 +167,7 @@ func (o *oscillator) restartCost(v, h int32, enough float64) (cost float64) {
 	s, c, weights := o.state, o.claimsAt[h], o.weightsOf(h)
 	price := o.price * o.failureWeights[s.Host(v)]
 	free, others := s.Free(h), []int32(nil)
-	for k, amount := range o.Problem.Demand(v) {
+	for k, amount := range o.problem.Demand(v) {
 		if c == nil {
 			cost += weights[k] * o.excess(k, amount-free[k])
 		} else {
@@ -206,7 +206,7 @@ func (o *oscillator) routeAnew(c *claim) bool {
 
 // sortRoughly orders VMs by rising size, with noise.
 func (o *oscillator) sortRoughly(vms []int32) {
-	placement.SortFalling(vms, func(v int32) float64 { return o.Problem.Size(v) * (0.5 + o.uniform()) })
+	placement.SortFalling(vms, func(v int32) float64 { return o.problem.Size(v) * (0.5 + o.uniform()) })
 	slices.Reverse(vms)
 	o.effort += 50 + 40*len(vms)
 }

@@ -4,14 +4,14 @@ import "slices"
 
 // solos is a crew in which every worker improves a placement of its own, starting from the best.
 type solos struct {
-	*search
+	search   *search
 	routines []*routine
 }
 
 func (c *solos) turns(workers int) (turns []func()) {
 	for len(c.routines) < workers {
-		w := c.newWorker()
-		c.routines = append(c.routines, newRoutine(&w.pace, w.solo))
+		w := c.search.newWorker()
+		c.routines = append(c.routines, newRoutine(w, w.solo))
 	}
 	for _, r := range c.routines[:workers] {
 		turns = append(turns, r.turn)
@@ -32,31 +32,31 @@ const longestEpisode = 3_600_000 * millisecond
 
 // solo runs episodes on all hosts, each longer than the last.
 func (w *worker) solo() {
-	w.own(w.hosts)
+	w.own(w.search.hosts)
 	operators := slices.Concat(w.repairs(), w.improvements())
-	for length := w.firstEpisode(); w.proceed(microsecond); length = min(length+length/3, longestEpisode) {
+	for length := w.search.firstEpisode(); w.proceed(microsecond); length = min(length+length/3, longestEpisode) {
 		w.runEpisode(operators, length)
 	}
 }
 
 // restart takes up the best placement, unless the worker's own is as good.
 func (w *worker) restart() {
-	if w.best.Score().Better(w.state.Score()) || w.state.Migrated() > w.allowance {
-		w.state.CopyFrom(w.best)
+	if w.search.best.Score().Better(w.state.Score()) || w.state.Migrated() > w.allowance {
+		w.state.CopyFrom(w.search.best)
 		w.survey()
-		w.work += 10 * len(w.Problem.VMs)
+		w.work += 10 * len(w.problem.VMs)
 	}
 }
 
 // descend tightens the placement for as long as each step succeeds within the given work, and no other worker gets ahead.
 func (w *worker) descend(work int) {
 	for w.state.Migrated() <= w.allowance {
-		inTime, known, own := w.lasting(work), w.best.Score(), w.state.Score()
-		overtaken := func() bool { return w.best.Score().Better(known) && w.best.Score().Better(own) }
+		inTime, known, own := w.lasting(work), w.search.best.Score(), w.state.Score()
+		overtaken := func() bool { return w.search.best.Score().Better(known) && w.search.best.Score().Better(own) }
 		if !w.tighten(func() bool { return inTime() && !overtaken() }) {
 			return
 		}
-		if w.offer(); !w.relaxation.Flat {
+		if w.offer(); !w.search.relaxation.Flat {
 			return
 		}
 	}
@@ -64,7 +64,7 @@ func (w *worker) descend(work int) {
 
 // polish anneals the worker's placement.
 func (w *worker) polish(work int) {
-	if w.Problem.Failover {
+	if w.problem.Failover {
 		w.protect()
 	}
 	w.coolDown(work)
@@ -73,7 +73,7 @@ func (w *worker) polish(work int) {
 // protect finds restarts for the worker's placement, or else takes up the best one.
 func (w *worker) protect() {
 	o := w.oscillating()
-	if w.state.Score() == w.best.Score() || w.state.Migrated() > w.allowance || !o.findRestarts() {
+	if w.state.Score() == w.search.best.Score() || w.state.Migrated() > w.allowance || !o.findRestarts() {
 		o.loadBest()
 	}
 	w.survey()
@@ -91,16 +91,16 @@ func (w *worker) shakeAndPolish(work int) {
 // With failover, the oscillator must have restarts for the placement.
 func (w *worker) coolDown(work int) {
 	score, offer := w.state.Score, w.offer
-	if o := w.oscillator; w.Problem.Failover {
+	if o := w.oscillator; w.problem.Failover {
 		w.annealer.guard = o
 		score, offer = o.trueScore, func() bool { return len(w.offerWith(o.cover.restarts).Setbacks) == 0 }
 	}
-	start, progress, record := w.work, w.Progress(), w.score
+	start, progress, record := w.work, w.search.Progress(), w.search.score
 	w.annealer.anneal(func() float64 {
 		if w.work >= w.nextOffer && score().Better(record) && offer() {
 			record = score()
 		}
-		return max(float64(w.work-start)/float64(work), w.cooling(progress))
+		return max(float64(w.work-start)/float64(work), w.search.cooling(progress))
 	})
 	offer()
 	w.ration(w.state)

@@ -54,13 +54,13 @@ const (
 )
 
 func (q *squeezer) setUp() {
-	r := q.relaxation
-	q.packer, q.restsUntil, q.nothing = lanes.NewPacker(r.Limits), make([]int32, len(q.Problem.VMs)+len(q.Problem.Rules)), make([]int64, len(r.Limits))
-	q.bundles = newBundles(q.Problem)
+	r := q.search.relaxation
+	q.packer, q.restsUntil, q.nothing = lanes.NewPacker(r.Limits), make([]int32, len(q.problem.VMs)+len(q.problem.Rules)), make([]int64, len(r.Limits))
+	q.bundles = newBundles(q.problem)
 	meanVM := 0.0
 	for k, demand := range r.Demand {
 		q.scales = append(q.scales, float32(q.packer.Scale(k)))
-		meanVM = max(meanVM, demand*q.packer.Scale(k)/float64(len(q.Problem.VMs)))
+		meanVM = max(meanVM, demand*q.packer.Scale(k)/float64(len(q.problem.VMs)))
 	}
 	q.toll = float32(math.Floor(min(40, tollShare*meanVM)))
 }

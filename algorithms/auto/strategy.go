@@ -104,60 +104,66 @@ func shareIf(applies bool, share int) int {
 	return 0
 }
 
-func (w *worker) hasWaiting() bool { return len(w.hosts) > 0 && w.waiting(w.record()) }
+func (w *worker) hasWaiting() bool { return len(w.search.hosts) > 0 && w.search.waiting(w.record()) }
 
 // Overload repair is much faster than oscillation, but heeds neither moves nor restarts, and cannot get round a rule.
 func (w *worker) repairShare() int {
-	return shareIf(w.hasWaiting() && (w.limited || w.Problem.Running() || len(w.Problem.Rules) > 0), 4)
+	return shareIf(w.hasWaiting() && (w.search.limited || w.problem.Running() || len(w.problem.Rules) > 0), 4)
 }
 
-func (w *worker) admitShare() int { return shareIf(w.hasWaiting() && !w.limited, 1) }
+func (w *worker) admitShare() int { return shareIf(w.hasWaiting() && !w.search.limited, 1) }
 
 // Closing a host may cost more in other terms than it saves, so some episodes do without.
 func (w *worker) closeShare() int {
-	return shareIf(w.packing || (w.relaxation.Flat && w.episode%2 == 0) || w.episode%4 == 3, 1)
+	return shareIf(w.search.packing || (w.search.relaxation.Flat && w.episode%2 == 0) || w.episode%4 == 3, 1)
 }
 
-func (w *worker) annealShare() int { return shareIf(!w.countsHosts, 1) }
+func (w *worker) annealShare() int { return shareIf(!w.search.countsHosts, 1) }
 
-func (w *worker) shakeShare() int { return shareIf(w.anchored && w.Problem.Running() && !w.large, 3) }
+func (w *worker) shakeShare() int {
+	return shareIf(w.search.anchored && w.problem.Running() && !w.search.large, 3)
+}
 
 func (w *worker) oscillateShare() int {
-	p := w.Problem
+	p := w.problem
 	if len(p.VMs) <= smallVMs {
-		return shareIf(len(p.VMs) > 0 && (!w.countsHosts || len(p.Rules) > 0), 4)
+		return shareIf(len(p.VMs) > 0 && (!w.search.countsHosts || len(p.Rules) > 0), 4)
 	}
-	return shareIf(w.limited, 1)
+	return shareIf(w.search.limited, 1)
 }
 
 // After each failure to close a host, a member sits out twice as many blocks, if it can anneal instead.
-func (m *member) closeShare() int { return shareIf(m.episode >= m.restsUntil || m.countsHosts, 1) }
+func (m *member) closeShare() int {
+	return shareIf(m.episode >= m.restsUntil || m.search.countsHosts, 1)
+}
 
 func (m *member) annealShare() int {
-	return shareIf(!m.countsHosts && (!m.packing || m.failures > 0), 1)
+	return shareIf(!m.search.countsHosts && (!m.search.packing || m.failures > 0), 1)
 }
 
 func (g *guide) enumerateShare() int {
-	return shareIf(len(g.Problem.VMs) <= mostEnumeratedVMs && len(g.hosts) <= mostEnumeratedHosts, 1)
+	return shareIf(len(g.problem.VMs) <= mostEnumeratedVMs && len(g.search.hosts) <= mostEnumeratedHosts, 1)
 }
 
 // With few VMs to a host on mixed hosts, rounding leaves many VMs over and the LPs take long.
 func (g *guide) correctValuesShare() int {
-	return shareIf(!g.exhausted && !g.large && g.packing && !g.rationed && g.diver() != nil &&
-		len(g.diver().lp.Sizes) > fewSizes && len(g.relaxation.Classes) > 1, 1)
+	return shareIf(!g.exhausted && !g.search.large && g.search.packing && !g.search.rationed && g.diver() != nil &&
+		len(g.diver().lp.Sizes) > fewSizes && len(g.search.relaxation.Classes) > 1, 1)
 }
 
 // The members of a partitioned search wait for the constructions, and must not spend the moves that a repair needs.
-func (g *guide) firstRepairShare() int { return shareIf(g.partitioned && g.rationed, g.repairShare()) }
+func (g *guide) firstRepairShare() int {
+	return shareIf(g.search.partitioned && g.search.rationed, g.repairShare())
+}
 
 func (g *guide) packDomainsShare() int {
-	return shareIf(!g.exhausted && slices.ContainsFunc(g.Problem.Rules, tiesToDomain), 1)
+	return shareIf(!g.exhausted && slices.ContainsFunc(g.problem.Rules, tiesToDomain), 1)
 }
 
 // On like hosts there is nothing to choose, and closing hosts finds their number.
 func (g *guide) roundShare() int {
-	alike := g.relaxation.Flat && len(g.relaxation.Classes) == 1 && !g.Problem.Running()
-	return shareIf(!g.exhausted && (g.large || !alike), 1)
+	alike := g.search.relaxation.Flat && len(g.search.relaxation.Classes) == 1 && !g.problem.Running()
+	return shareIf(!g.exhausted && (g.search.large || !alike), 1)
 }
 
 func (g *guide) diveShare() int { return shareIf(!g.exhausted && g.diver() != nil, 1) }

@@ -70,7 +70,7 @@ func (q *squeezer) gain(a, b *bin, give, take int32, least float32) float32 {
 
 // lawful reports whether every rule but capacity allows a swap.
 func (q *squeezer) lawful(a, b, give, take int32) bool {
-	s, p := q.state, q.Problem
+	s, p := q.state, q.problem
 	unruled := func(item int32) bool { return item == placement.None || len(p.RulesOf(item)) == 0 }
 	if int(max(give, take)) < len(p.VMs) && (unruled(give) || unruled(take)) {
 		return s.Admits(give, b) && (take == placement.None || s.Admits(take, a))

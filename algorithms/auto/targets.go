@@ -16,20 +16,20 @@ func (a *annealer) target(v int32) int32 {
 }
 
 func (a *annealer) attraction(v int32) int32 {
-	p, at := a.Problem, a.state.Host(v)
+	p, at := a.problem, a.state.Host(v)
 	if p.VMs[v].Filter != placement.None || len(p.RulesOf(v)) > 0 {
 		if hosts, _ := a.state.Candidates(v); len(hosts) > 0 && a.below(4) > 0 {
 			return a.oneOf(hosts)
 		}
 	}
-	if !a.anchored {
+	if !a.search.anchored {
 		return placement.None
 	}
 	if home := p.VMs[v].Current; home != placement.None && home != at && a.below(3) == 0 {
 		return home
 	}
-	if site := p.VMs[v].Site; a.sites != nil && site != placement.None && len(a.sites[site]) > 0 && a.below(2) == 0 {
-		return a.oneOf(a.sites[site])
+	if site := p.VMs[v].Site; a.search.sites != nil && site != placement.None && len(a.search.sites[site]) > 0 && a.below(2) == 0 {
+		return a.oneOf(a.search.sites[site])
 	}
 	if peers := p.Peers(v); len(peers) > 0 && a.below(8) > 0 {
 		h := a.state.Host(peers[a.below(len(peers))].VM)
@@ -44,8 +44,8 @@ func (a *annealer) attraction(v int32) int32 {
 // near draws a host that is close to h in the network.
 func (a *annealer) near(h int32) int32 {
 	const reach = 6
-	if a.proximity == nil {
+	if a.search.proximity == nil {
 		return placement.None
 	}
-	return a.proximity[min(max(0, int(a.rank[h])-reach+a.below(2*reach+1)), len(a.proximity)-1)]
+	return a.search.proximity[min(max(0, int(a.search.rank[h])-reach+a.below(2*reach+1)), len(a.search.proximity)-1)]
 }

@@ -1,6 +1,7 @@
 package auto
 
 import (
+	"math/rand/v2"
 	"slices"
 
 	"github.com/vmpack/vmpack/solve/placement"
@@ -9,7 +10,7 @@ import (
 // team is a crew that anneals or squeezes one placement. In each round the hosts are dealt anew
 // among its members, each of whom keeps a copy of the state and afterwards takes over the others' moves.
 type team struct {
-	*search
+	search    *search
 	members   []*member
 	busy      []*member       // in this round
 	record    placement.Score // the best that the team has offered or started from
@@ -41,15 +42,15 @@ const (
 )
 
 func (t *team) turns(workers int) (turns []func()) {
-	workers = max(1, min(workers, len(t.best.Active())/leastHosts, mostCopies/len(t.Problem.VMs)))
-	if len(t.members) == 0 || t.best.Score().Better(t.record) {
-		t.record, t.began = t.best.Score(), min(0.9, t.Progress())
+	workers = max(1, min(workers, len(t.search.best.Active())/leastHosts, mostCopies/len(t.search.Problem.VMs)))
+	if len(t.members) == 0 || t.search.best.Score().Better(t.record) {
+		t.record, t.began = t.search.best.Score(), min(0.9, t.search.Progress())
 		for _, m := range t.members {
-			m.state.CopyFrom(t.best)
+			m.state.CopyFrom(t.search.best)
 		}
 	}
 	for len(t.members) < workers {
-		m := &member{worker: t.newWorker(), team: t}
+		m := &member{worker: t.search.newWorker(), team: t}
 		if len(t.members) > 0 {
 			m.state.CopyFrom(t.members[0].state)
 		}
@@ -64,7 +65,7 @@ func (t *team) turns(workers int) (turns []func()) {
 	}
 	for i, m := range t.busy {
 		hand := t.deck[i*len(t.deck)/workers : (i+1)*len(t.deck)/workers]
-		if migrated := m.state.Migrated(); t.rationed {
+		if migrated := m.state.Migrated(); t.search.rationed {
 			m.allowance, m.annealer.toll = migrated+(t.allowance-migrated+i)/workers, toll
 		}
 		// A rule that spans hosts belongs to one member a round, so that no two break it between them.
@@ -75,28 +76,26 @@ func (t *team) turns(workers int) (turns []func()) {
 }
 
 func mix(round uint64, rule int32) uint64 {
-	var d dice
-	d.source.Seed(round, uint64(rule))
-	return d.source.Uint64()
+	return rand.NewPCG(round, uint64(rule)).Uint64()
 }
 
 // shuffleDeck mixes the hosts. Where traffic counts it keeps short runs of neighbors together.
 func (t *team) shuffleDeck() {
-	dice := &t.members[0].dice
-	if t.proximity == nil {
+	lead := t.members[0].worker
+	if t.search.proximity == nil {
 		if t.deck == nil {
-			t.deck = slices.Clone(t.hosts)
+			t.deck = slices.Clone(t.search.hosts)
 		}
-		shuffle(dice, t.deck)
+		shuffle(lead, t.deck)
 		return
 	}
 	const longestRun = 64
 	var runs [][]int32
-	for rest := t.proximity; len(rest) > 0; {
-		n := min(len(rest), 1+dice.below(min(longestRun, len(t.proximity)/4+1)))
+	for rest := t.search.proximity; len(rest) > 0; {
+		n := min(len(rest), 1+lead.below(min(longestRun, len(t.search.proximity)/4+1)))
 		runs, rest = append(runs, rest[:n]), rest[n:]
 	}
-	shuffle(dice, runs)
+	shuffle(lead, runs)
 	t.deck = slices.Concat(runs...)
 }
 
@@ -108,7 +107,7 @@ func (t *team) play(m *member, hand []int32) {
 	blocks := 1 + len(m.scope.awake)/blockHosts
 	for i, operators := 0, m.improvements(); m.proceed(microsecond); i = (i + 1) % blocks {
 		m.focus(hand[i*len(hand)/blocks : (i+1)*len(hand)/blocks])
-		m.runEpisode(operators, blockWork*(1+m.scope.vms)<<t.stretch)
+		m.runEpisode(operators, blockWork*(1+m.scope.vms)<<t.search.stretch)
 	}
 	m.moved = slices.DeleteFunc(m.moved, func(r relocation) bool { return m.state.Host(r.vm) == r.host })
 	for i, r := range m.moved {
@@ -133,7 +132,7 @@ func (m *member) anneal(work int) {
 		if !inTime() {
 			return 2
 		}
-		return min(1, m.cooling(m.team.began))
+		return min(1, m.search.cooling(m.team.began))
 	})
 	if m.state.Score().Better(before) {
 		m.gains++
@@ -153,7 +152,7 @@ func (t *team) endRound() {
 	if len(t.busy) == 0 {
 		return
 	}
-	t.Parallel(len(t.members), func(_, i int) {
+	t.search.Parallel(len(t.members), func(_, i int) {
 		for _, other := range t.busy {
 			if other != t.members[i] {
 				other.replayOn(t.members[i].state)
@@ -166,13 +165,13 @@ func (t *team) endRound() {
 	t.busy = nil
 	lead := t.members[0]
 	lead.allowance = t.allowance
-	if lead.work < lead.nextOffer && t.Progress() < 0.9 {
+	if lead.work < lead.nextOffer && t.search.Progress() < 0.9 {
 		return
 	}
 	if lead.state.Score().Better(t.record) && lead.offer() {
 		t.record = lead.state.Score()
-	} else if t.countsHosts {
-		t.stretch = min(t.stretch+1, 4)
+	} else if t.search.countsHosts {
+		t.search.stretch = min(t.search.stretch+1, 4)
 	}
 	lead.ration(lead.state)
 	t.allowance = lead.allowance

@@ -40,7 +40,7 @@ func (w *worker) tightenWhileItPays(work int) (paid bool) {
 
 // force squeezes VMs, from wherever they are, into hosts; or leaves everything as it was, and reports false.
 func (w *worker) force(hosts, pool []int32, carryOn func() bool) bool {
-	w.Problem.SortLargestFirst(pool)
+	w.problem.SortLargestFirst(pool)
 	mark := w.state.Mark()
 	for _, v := range pool {
 		w.state.Remove(v)
@@ -54,7 +54,7 @@ func (w *worker) force(hosts, pool []int32, carryOn func() bool) bool {
 // spend its slack and end on the wrong hosts.
 func (w *worker) cheaperHosts() (best change, found bool) {
 	const draws, surplusWeight = 24, 30
-	p, awake := w.Problem, w.scope.awake
+	p, awake := w.problem, w.scope.awake
 	if len(awake) == 0 {
 		return change{}, false
 	}
@@ -70,18 +70,18 @@ func (w *worker) cheaperHosts() (best change, found bool) {
 		c := w.drawChange()
 		gained, saved, displaced, left := 0.0, 0.0, 1e-9, math.Inf(1)
 		for _, h := range c.closes {
-			gained -= w.surpluses[p.Hosts[h].Type]
+			gained -= w.search.surpluses[p.Hosts[h].Type]
 			saved += p.RunningCost(p.Hosts[h].Type, idle)
 			for k, load := range w.state.Load(h) {
 				displaced += float64(load) * p.PerMeanHost[k]
 			}
 		}
 		for _, h := range c.opens {
-			gained += w.surpluses[p.Hosts[h].Type]
+			gained += w.search.surpluses[p.Hosts[h].Type]
 			saved -= p.RunningCost(p.Hosts[h].Type, idle)
 		}
 		for k, room := range slack {
-			if w.relaxation.Demand[k] > 0 {
+			if w.search.relaxation.Demand[k] > 0 {
 				left = min(left, (room+w.limits(c.opens, k)-w.limits(c.closes, k))*p.PerMeanHost[k])
 			}
 		}
@@ -95,7 +95,7 @@ func (w *worker) cheaperHosts() (best change, found bool) {
 // drawChange closes one or two hosts and may open one or two others.
 func (w *worker) drawChange() (c change) {
 	closes := 1
-	if len(w.relaxation.Classes) > 1 && len(w.scope.asleep) > 0 && w.below(3) > 0 {
+	if len(w.search.relaxation.Classes) > 1 && len(w.scope.asleep) > 0 && w.below(3) > 0 {
 		closes, c.opens = 1+w.below(2), []int32{w.byValue(w.scope.asleep, 1)}
 		if h := w.byValue(w.scope.asleep, 1); w.below(2) == 0 && h != c.opens[0] {
 			c.opens = append(c.opens, h)
@@ -103,7 +103,7 @@ func (w *worker) drawChange() (c change) {
 	}
 	for range closes {
 		h := w.byValue(w.scope.awake, -1)
-		if !w.Problem.Hosts[h].AlwaysOn && w.allMovable(w.state.VMsOn(h)) && !slices.Contains(c.closes, h) {
+		if !w.problem.Hosts[h].AlwaysOn && w.allMovable(w.state.VMsOn(h)) && !slices.Contains(c.closes, h) {
 			c.closes = append(c.closes, h)
 		}
 	}
@@ -113,7 +113,7 @@ func (w *worker) drawChange() (c change) {
 // byValue draws a few hosts, and returns the one whose surplus times the sign is highest.
 func (w *worker) byValue(hosts []int32, sign float64) int32 {
 	const mostDraws = 6
-	value := func(h int32) float64 { return sign * w.surpluses[w.Problem.Hosts[h].Type] }
+	value := func(h int32) float64 { return sign * w.search.surpluses[w.problem.Hosts[h].Type] }
 	best := w.oneOf(hosts)
 	for range w.below(mostDraws) {
 		if h := w.oneOf(hosts); value(h) > value(best) {
@@ -125,7 +125,7 @@ func (w *worker) byValue(hosts []int32, sign float64) int32 {
 
 func (w *worker) limits(hosts []int32, resource int) (sum float64) {
 	for _, h := range hosts {
-		sum += float64(w.Problem.TypeOf(h).Limit[resource])
+		sum += float64(w.problem.TypeOf(h).Limit[resource])
 	}
 	return sum
 }

@@ -13,9 +13,9 @@ import (
 
 // loadBest takes up the best placement that the worker knows to have a plan.
 func (o *oscillator) loadBest() {
-	s, restarts := o.state, o.restarts
-	s.CopyFrom(o.best)
-	if o.planned.Assignment != nil && o.planned.Score.Better(o.score) {
+	s, restarts := o.state, o.search.restarts
+	s.CopyFrom(o.search.best)
+	if o.planned.Assignment != nil && o.planned.Score.Better(o.search.score) {
 		s.Assign(o.planned.Assignment)
 		restarts = o.planned.Restarts
 	}
@@ -26,7 +26,7 @@ func (o *oscillator) loadBest() {
 func (o *oscillator) load(restarts []int32) {
 	s := o.state
 	o.migrants.clear()
-	for v, vm := range o.Problem.VMs {
+	for v, vm := range o.problem.VMs {
 		h := s.Host(int32(v))
 		o.migrants.put(int32(v), h != placement.None && vm.Current != placement.None && vm.Current != h)
 		if restarts != nil {
@@ -34,12 +34,12 @@ func (o *oscillator) load(restarts []int32) {
 		}
 	}
 	o.direct.clear()
-	for h := range int32(len(o.Problem.Hosts)) {
+	for h := range int32(len(o.problem.Hosts)) {
 		o.stale.put(h, true)
 	}
 	o.loaded = o.record()
 	o.beginTrial()
-	o.work += 60 * len(o.Problem.VMs)
+	o.work += 60 * len(o.problem.VMs)
 }
 
 // findRestarts offers the worker's placement and takes it up with its restarts. If it has none, it changes it until it has,
@@ -50,16 +50,16 @@ func (o *oscillator) findRestarts() bool {
 		o.load(outcome.Restarts)
 		return true
 	}
-	o.load(slices.Repeat([]int32{placement.None}, len(o.Problem.VMs)))
-	found := o.trial(o.firstEpisode()/4, func() bool {
+	o.load(slices.Repeat([]int32{placement.None}, len(o.problem.VMs)))
+	found := o.trial(o.search.firstEpisode()/4, func() bool {
 		for _, h := range o.state.Active() {
 			for _, v := range o.state.VMsOn(h) {
-				if !o.Problem.VMs[v].Pinned && !o.state.Stranded(v) {
+				if !o.problem.VMs[v].Pinned && !o.state.Stranded(v) {
 					o.unrouted = append(o.unrouted, v)
 				}
 			}
 		}
-		o.Problem.SortLargestFirst(o.unrouted)
+		o.problem.SortLargestFirst(o.unrouted)
 		return true
 	})
 	return found && o.publish()
@@ -72,7 +72,7 @@ func (o *oscillator) iterate(work int) {
 		o.walk(inTime)
 		o.publish()
 	}
-	o.own(o.hosts)
+	o.own(o.search.hosts)
 }
 
 // walk goes on from each trial that is not much worse than the one before, until another worker is ahead.
@@ -80,14 +80,14 @@ func (o *oscillator) walk(inTime func() bool) {
 	const leastTrials, toleratedShare = 50, 0.1
 	hosts := max(1, len(o.state.Active()))
 	tolerated := toleratedShare * math.Abs(o.trueScore().Total) / float64(hosts)
-	if o.hot > 0 && o.hot < tolerated {
-		tolerated = o.hot * math.Pow(tolerated/o.hot, o.uniform())
+	if o.search.hot > 0 && o.search.hot < tolerated {
+		tolerated = o.search.hot * math.Pow(tolerated/o.search.hot, o.uniform())
 	}
 	for n := 0; n < leastTrials+hosts && inTime() && o.proceed(microsecond) && !o.record().Better(o.loaded); n++ {
 		bearable := o.trueScore().Total + tolerated*o.exponential()
 		if !o.trial(0, func() bool { return o.kick(bearable) }) || o.trueScore().Total > bearable {
 			o.restore(o.origin)
-		} else if o.work >= o.nextOffer || !o.large {
+		} else if o.work >= o.nextOffer || !o.search.large {
 			o.publish()
 		}
 	}
@@ -115,9 +115,9 @@ func (o *oscillator) trial(patience int, kick func() bool) bool {
 // and that time begins anew for as long as the violations get fewer.
 func (o *oscillator) cool(patience int) bool {
 	const perVM, mostVMs, mostDoublings = 2 * microsecond, 60, 6
-	length := perVM*min(len(o.Problem.VMs), mostVMs) + 20*len(o.scope.hosts)
+	length := perVM*min(len(o.problem.VMs), mostVMs) + 20*len(o.scope.hosts)
 	length <<= min(int(o.exponential()/math.Ln2), mostDoublings)
-	start, hot := o.work, o.hot*math.Pow(o.cold/o.hot, o.uniform())
+	start, hot := o.work, o.search.hot*math.Pow(o.search.cold/o.search.hot, o.uniform())
 	price, fewest := o.price, math.MaxInt
 	// Many violations are worth a long wait for the last few.
 	patience += 10 * perVM * o.violations()
@@ -130,7 +130,7 @@ func (o *oscillator) cool(patience int) bool {
 		}
 		return o.work < start+length+patience
 	}, func() float64 {
-		if o.hot == 0 {
+		if o.search.hot == 0 {
 			return 0
 		}
 		left := 1 - float64(o.work-start)/float64(length)
@@ -163,7 +163,7 @@ func (o *oscillator) publish() bool {
 // cutCycle forbids waiting on the target of a VM that had a setback; on several if many had.
 func (o *oscillator) cutCycle(setbacks map[int32]plan.Setback) (cut bool) {
 	vms := slices.Sorted(maps.Keys(setbacks))
-	shuffle(&o.dice, vms)
+	shuffle(o.worker, vms)
 	for _, v := range vms {
 		h := o.state.Host(v)
 		if h != placement.None && o.waitPenalty(h) > 0 && (!cut || o.below(8) == 0) {

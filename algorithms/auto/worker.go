@@ -1,9 +1,8 @@
 package auto
 
 import (
-	"math"
-	"math/bits"
 	"math/rand/v2"
+	"time"
 
 	"github.com/vmpack/vmpack/instance"
 	"github.com/vmpack/vmpack/solve/placement"
@@ -12,10 +11,11 @@ import (
 
 // worker is a placement, the hosts on which it may change it, and the tools to do so.
 type worker struct {
-	pace
-	dice
-	state *placement.State
-	scope scope
+	search  *search
+	problem *placement.Problem
+	random  rand.PCG // without the indirection of rand.Rand, which would double the cost of a move
+	state   *placement.State
+	scope   scope
 	// frozen, if set, names the rules whose VMs another worker may be moving.
 	frozen func(rule int32) bool
 
@@ -24,6 +24,13 @@ type worker struct {
 	nextOffer int // the work before which offering again would cost too large a share
 
 	planned plan.Outcome // the best that has come of what it offered with restarts
+
+	work, nextCheck int
+	turnWork        int       // the work at which the turn ends
+	turnTime        time.Time // or the time
+	halted          bool
+	// pause, if set, hands the worker back until its next turn; it reports false if there is none.
+	pause func(struct{}) bool
 
 	oscillator *oscillator         // nil until it is needed
 	counters   map[string]*counter // per operator
@@ -36,10 +43,10 @@ type worker struct {
 func (s *search) newWorker() *worker {
 	s.streams++
 	seeds := s.Rand(s.streams)
-	w := &worker{pace: pace{search: s}, state: s.best.Clone(), allowance: s.Problem.MaxMigrations}
+	w := &worker{search: s, problem: s.Problem, state: s.best.Clone(), allowance: s.Problem.MaxMigrations}
 	w.counters = map[string]*counter{}
 	s.workers = append(s.workers, w)
-	w.source.Seed(seeds.Uint64(), seeds.Uint64())
+	w.random.Seed(seeds.Uint64(), seeds.Uint64())
 	w.scope.inside = make([]bool, len(s.Problem.Hosts))
 	w.annealer, w.squeezer.worker = w.newAnnealer(), w
 	return w
@@ -50,7 +57,7 @@ func (w *worker) offer() bool {
 	if w.state.Migrated() > w.allowance {
 		return false
 	}
-	if w.Offer(w.state) {
+	if w.search.Offer(w.state) {
 		w.gains++
 	}
 	w.bookOffer()
@@ -59,7 +66,7 @@ func (w *worker) offer() bool {
 
 // offerWith offers the worker's placement with its restarts, and returns what comes of it.
 func (w *worker) offerWith(restarts []int32) plan.Outcome {
-	outcome := w.OfferWithRestarts(w.state, restarts)
+	outcome := w.search.OfferWithRestarts(w.state, restarts)
 	if outcome.Score.Better(w.record()) {
 		w.planned = outcome
 		w.gains++
@@ -69,16 +76,16 @@ func (w *worker) offerWith(restarts []int32) plan.Outcome {
 }
 
 func (w *worker) bookOffer() {
-	w.work += w.offerWork()
-	w.nextOffer = w.work + 8*w.offerWork()
+	w.work += w.search.offerWork()
+	w.nextOffer = w.work + 8*w.search.offerWork()
 }
 
 // record returns the best score that the worker knows to have a plan.
 func (w *worker) record() placement.Score {
-	if w.planned.Assignment != nil && w.planned.Score.Better(w.score) {
+	if w.planned.Assignment != nil && w.planned.Score.Better(w.search.score) {
 		return w.planned.Score
 	}
-	return w.score
+	return w.search.score
 }
 
 func (w *worker) oscillating() *oscillator {
@@ -112,12 +119,12 @@ func (w *worker) conclude(mark placement.Mark, keep bool) bool {
 
 // movable reports whether the worker may take VM v, which is placed or absent, to another host.
 func (w *worker) movable(v int32) bool {
-	if w.Problem.VMs[v].Pinned || w.state.Stranded(v) {
+	if w.problem.VMs[v].Pinned || w.state.Stranded(v) {
 		return false
 	}
 	if w.frozen != nil {
-		for _, rule := range w.Problem.RulesOf(v) {
-			if !w.Problem.Rules[rule].Local && w.frozen(rule) {
+		for _, rule := range w.problem.RulesOf(v) {
+			if !w.problem.Rules[rule].Local && w.frozen(rule) {
 				return false
 			}
 		}
@@ -162,27 +169,9 @@ func (w *worker) survey() {
 	for _, h := range s.hosts {
 		if s.vms += len(w.state.VMsOn(h)); w.state.IsActive(h) {
 			s.awake = append(s.awake, h)
-		} else if w.Problem.Hosts[h].State != instance.Drain {
+		} else if w.problem.Hosts[h].State != instance.Drain {
 			s.asleep = append(s.asleep, h)
 		}
 	}
 	w.work += 3 * len(s.hosts)
-}
-
-// dice is a generator without the indirection of rand.Rand, which would double the cost of a move.
-type dice struct{ source rand.PCG }
-
-func (d *dice) below(n int) int {
-	high, _ := bits.Mul64(d.source.Uint64(), uint64(n))
-	return int(high)
-}
-
-func (d *dice) uniform() float64 { return (float64(d.source.Uint64()>>11) + 0.5) / (1 << 53) }
-
-func (d *dice) exponential() float64 { return -math.Log(d.uniform()) }
-
-func (d *dice) oneOf(list []int32) int32 { return list[d.below(len(list))] }
-
-func shuffle[T any](d *dice, list []T) {
-	rand.New(&d.source).Shuffle(len(list), func(i, j int) { list[i], list[j] = list[j], list[i] })
 }

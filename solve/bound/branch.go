@@ -14,10 +14,10 @@ const wholeTolerance = 1e-5
 // Planner branches on the numbers of active hosts in the divisible LP. That raises its bound where
 // single hosts matter, and yields plans.
 type Planner struct {
-	*divisible
-	open    []*node // by falling bound
-	next    *node   // the child that the search goes on with, or nil
-	settled float64 // the least bound of the nodes that need no more branching
+	divisible *divisible
+	open      []*node // by falling bound
+	next      *node   // the child that the search goes on with, or nil
+	settled   float64 // the least bound of the nodes that need no more branching
 }
 
 // node is its parent with one count restricted.
@@ -61,16 +61,16 @@ func (p *Planner) Step(cutoff float64, proceed Proceed) (plan *Plan, more bool) 
 	}
 	if n.bound < cutoff {
 		ranges := p.restrict(n)
-		switch p.program.Solve(proceed) {
+		switch p.divisible.program.Solve(proceed) {
 		case lp.Infeasible:
 			return nil, true
 		case lp.Optimal:
-			n.bound = max(n.bound, p.Round(p.total(p.program.Bound()*p.costScale)))
+			n.bound = max(n.bound, p.divisible.Round(p.divisible.total(p.divisible.program.Bound()*p.divisible.costScale)))
 			if n.bound < cutoff {
 				if p.branch(n, ranges) {
 					return nil, true
 				}
-				plan = p.plan()
+				plan = p.divisible.plan()
 			}
 		default:
 		}
@@ -81,16 +81,16 @@ func (p *Planner) Step(cutoff float64, proceed Proceed) (plan *Plan, more bool) 
 
 // restrict gives the program the bounds of a node, and returns them.
 func (p *Planner) restrict(n *node) []lp.Range {
-	ranges := make([]lp.Range, len(p.counters))
-	for i, c := range p.counters {
+	ranges := make([]lp.Range, len(p.divisible.counters))
+	for i, c := range p.divisible.counters {
 		ranges[i].High = c.hosts
 	}
 	for ; n.parent != nil; n = n.parent {
 		r := &ranges[n.counter]
 		r.Low, r.High = max(r.Low, n.bounds.Low), min(r.High, n.bounds.High)
 	}
-	for i, c := range p.counters {
-		p.program.SetRow(c.row, ranges[i])
+	for i, c := range p.divisible.counters {
+		p.divisible.program.SetRow(c.row, ranges[i])
 	}
 	p.requireSpare(ranges)
 	return ranges
@@ -103,11 +103,11 @@ func (p *Planner) branch(n *node, ranges []lp.Range) bool {
 		return true
 	}
 	chosen, worst := -1, -1.0
-	for i, c := range p.counters {
-		if i == len(p.Classes) && chosen >= 0 {
+	for i, c := range p.divisible.counters {
+		if i == len(p.divisible.Classes) && chosen >= 0 {
 			break
 		}
-		count := p.program.Activity(c.row)
+		count := p.divisible.program.Activity(c.row)
 		if off := math.Abs(count - math.Round(count)); off > wholeTolerance && off*c.cost > worst &&
 			count > ranges[i].Low && count < ranges[i].High {
 			chosen, worst = i, off*c.cost
@@ -116,7 +116,7 @@ func (p *Planner) branch(n *node, ranges []lp.Range) bool {
 	if chosen < 0 {
 		return false
 	}
-	count := p.program.Activity(p.counters[chosen].row)
+	count := p.divisible.program.Activity(p.divisible.counters[chosen].row)
 	near := &node{n, chosen, lp.AtLeast(math.Ceil(count)), n.bound}
 	far := &node{n, chosen, lp.AtMost(math.Floor(count)), n.bound}
 	if count-math.Floor(count) < 0.5 {

@@ -17,31 +17,31 @@ func (r *Relaxation) lostWith(class, k int) float64 {
 
 // requireSpare sets the rows to what any fleet within the ranges needs.
 func (p *Planner) requireSpare(ranges []lp.Range) {
-	for k, row := range p.spareRows {
+	for k, row := range p.divisible.spareRows {
 		surely, least := 0.0, math.Inf(1)
-		for c := range p.Classes {
+		for c := range p.divisible.Classes {
 			if ranges[c].Low > 0 {
-				surely = max(surely, p.lostWith(c, k))
+				surely = max(surely, p.divisible.lostWith(c, k))
 			}
 			if ranges[c].High > 0 {
-				least = min(least, p.lostWith(c, k))
+				least = min(least, p.divisible.lostWith(c, k))
 			}
 		}
-		if len(p.vms) > 0 && least < math.Inf(1) {
+		if len(p.divisible.vms) > 0 && least < math.Inf(1) {
 			surely = max(surely, least)
 		}
-		p.program.SetRow(row, lp.AtLeast((p.Demand[k]+surely)*p.Problem.PerMeanHost[k]*(1-1e-9)))
+		p.divisible.program.SetRow(row, lp.AtLeast((p.divisible.Demand[k]+surely)*p.divisible.Problem.PerMeanHost[k]*(1-1e-9)))
 	}
 }
 
 // unprotectedClass returns a class that the LP uses though it could not do without one of its hosts, or −1.
 func (p *Planner) unprotectedClass(ranges []lp.Range) int {
-	for c := range p.Classes {
-		if ranges[c].Low > 0 || p.program.Activity(p.counters[c].row) < wholeTolerance {
+	for c := range p.divisible.Classes {
+		if ranges[c].Low > 0 || p.divisible.program.Activity(p.divisible.counters[c].row) < wholeTolerance {
 			continue
 		}
-		for k, row := range p.spareRows {
-			if p.program.Activity(row) < (p.Demand[k]+p.lostWith(c, k))*p.Problem.PerMeanHost[k]-wholeTolerance {
+		for k, row := range p.divisible.spareRows {
+			if p.divisible.program.Activity(row) < (p.divisible.Demand[k]+p.divisible.lostWith(c, k))*p.divisible.Problem.PerMeanHost[k]-wholeTolerance {
 				return c
 			}
 		}

@@ -13,7 +13,7 @@ import (
 // pricer finds the patterns that gain most at given prices, with a knapsack for each class and
 // each straight piece of its cost.
 type pricer struct {
-	*Patterns
+	master *Patterns
 	pieces []piece
 	sack   knapsack
 }
@@ -33,7 +33,7 @@ type findings struct {
 }
 
 func newPricer(m *Patterns) *pricer {
-	p := &pricer{Patterns: m}
+	p := &pricer{master: m}
 	for c, class := range m.Classes {
 		limit := m.Problem.HostTypes[class.Type].Limit
 		add := func(top Point, slope float64) {
@@ -60,15 +60,15 @@ func newPricer(m *Patterns) *pricer {
 // best pattern of each first size and of each class.
 func (p *pricer) search(duals []float64, effort int, proceed Proceed) (found findings, ok bool) {
 	best, gains := make([]*Pattern, len(duals)), make([]float64, len(duals)) // per row of the LP
-	for c := range p.Classes {
+	for c := range p.master.Classes {
 		// No search goes under the gain at which the LP is indifferent to one more host of the class.
-		found.ceiling = append(found.ceiling, gainTolerance*p.costScale-duals[len(p.Sizes)+c])
+		found.ceiling = append(found.ceiling, gainTolerance*p.master.costScale-duals[len(p.master.Sizes)+c])
 	}
 	floors, sack := slices.Clone(found.ceiling), &p.sack
 	for i := range p.pieces {
 		part := &p.pieces[i]
-		c, classRow := part.class, len(p.Sizes)+part.class
-		if p.Spare(c) == 0 {
+		c, classRow := part.class, len(p.master.Sizes)+part.class
+		if p.master.Spare(c) == 0 {
 			continue
 		}
 		p.prepare(sack, part, duals)
@@ -80,7 +80,7 @@ func (p *pricer) search(duals []float64, effort int, proceed Proceed) (found fin
 			sack.nodes, sack.best, sack.ceiling = effort, sack.best[:0], found.ceiling[c]
 			sack.include(first, -part.base, surrogateRoom)
 			if found.ceiling[c] = max(sack.ceiling, sack.target); len(sack.best) > 0 {
-				pattern := p.newPattern(c, sack.best)
+				pattern := p.master.newPattern(c, sack.best)
 				for _, row := range []int{int(it.size), classRow} {
 					if gain := sack.target - floors[c]; gain > gains[row] {
 						best[row], gains[row] = pattern, gain
@@ -102,7 +102,7 @@ func (p *pricer) enumerate(prices []float64, least float64, proceed Proceed) (pa
 	sack := &p.sack
 	p.prepare(sack, &p.pieces[0], prices)
 	sack.target, sack.exact = least, func(float64) float64 {
-		patterns = append(patterns, p.newPattern(0, sack.path))
+		patterns = append(patterns, p.master.newPattern(0, sack.path))
 		sack.nodes -= effort / mostPerSize
 		return least
 	}
@@ -115,15 +115,15 @@ func (p *pricer) enumerate(prices []float64, least float64, proceed Proceed) (pa
 
 // prepare gives a sack the sizes that are worth something and fit the piece.
 func (p *pricer) prepare(sack *knapsack, part *piece, prices []float64) {
-	problem, hostType := p.Problem, p.Classes[part.class].Type
+	problem, hostType := p.master.Problem, p.master.Classes[part.class].Type
 	sack.items = sack.items[:0]
-	for i, size := range p.Sizes {
-		if prices[i] <= 0 || p.needed[i] == 0 || (size.barred != nil && size.barred[part.class]) ||
+	for i, size := range p.master.Sizes {
+		if prices[i] <= 0 || p.master.needed[i] == 0 || (size.barred != nil && size.barred[part.class]) ||
 			!placement.Within(size.Demand, part.limit) ||
 			!placement.Within(size.Demand, problem.HostTypes[hostType].Largest) {
 			continue
 		}
-		it := item{demand: size.Demand, value: prices[i], weight: 1e-12, size: int32(i), copies: int32(p.needed[i])}
+		it := item{demand: size.Demand, value: prices[i], weight: 1e-12, size: int32(i), copies: int32(p.master.needed[i])}
 		for k, amount := range size.Demand {
 			if amount > 0 {
 				it.weight += part.weights[k] * float64(amount) / float64(part.limit[k])
@@ -141,17 +141,17 @@ func (p *pricer) prepare(sack *knapsack, part *piece, prices []float64) {
 		}
 		return 1
 	})
-	sack.work += 5*len(p.Sizes) + 80*len(sack.items)
+	sack.work += 5*len(p.master.Sizes) + 80*len(sack.items)
 	part.reweigh(sack.items)
 	sack.index(part.limit)
 	sack.exact = func(gain float64) float64 {
-		if p.Flat {
+		if p.master.Flat {
 			return gain
 		}
 		for k, free := range sack.free {
-			p.load[k] = part.limit[k] - free
+			p.master.load[k] = part.limit[k] - free
 		}
-		return gain + part.base + part.slope*float64(p.load[problem.CPU]) - problem.RunningCost(hostType, p.load)
+		return gain + part.base + part.slope*float64(p.master.load[problem.CPU]) - problem.RunningCost(hostType, p.master.load)
 	}
 }
 

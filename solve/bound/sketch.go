@@ -10,7 +10,7 @@ import (
 // worth most for its cost, and afterwards raises the prices of the sizes that came to lie on wasteful hosts or on none.
 // Next time those go first, while there is still a choice of VMs to fill up with.
 type Sketcher struct {
-	*Patterns
+	master *Patterns
 	worth  []float64 // per size, at the prices of the volume bound
 	values []float64 // per size: the worth, as corrected
 	room   []float64 // per class: what a full host is worth
@@ -44,7 +44,7 @@ func (m *Patterns) NewSketcher() *Sketcher {
 	if !m.Flat || len(m.Classes)*len(m.Sizes)*(2+len(m.Limits)) > mostSketched {
 		return nil
 	}
-	s := &Sketcher{Patterns: m, offers: make([]offer, len(m.pricer.pieces))}
+	s := &Sketcher{master: m, offers: make([]offer, len(m.pricer.pieces))}
 	for _, size := range m.Sizes {
 		worth, share := 1e-9*m.costScale, 0.0
 		for k, amount := range size.Demand {
@@ -66,10 +66,10 @@ func (m *Patterns) NewSketcher() *Sketcher {
 // It starts with none taken, and take is to call [Patterns.Take].
 func (s *Sketcher) Sketch(take func(p *Pattern, hosts int), proceed Proceed) bool {
 	for i := range s.offers {
-		s.pricer.prepare(&s.offers[i].sack, &s.pricer.pieces[i], s.values)
+		s.master.pricer.prepare(&s.offers[i].sack, &s.master.pricer.pieces[i], s.values)
 		s.offers[i].pattern, s.offers[i].yield = nil, math.Inf(1)
 	}
-	spent := make([]float64, len(s.Sizes)) // per size: the room that its VMs took, in their own worth
+	spent := make([]float64, len(s.master.Sizes)) // per size: the room that its VMs took, in their own worth
 	for {
 		lead := 0
 		for i := range s.offers {
@@ -77,19 +77,19 @@ func (s *Sketcher) Sketch(take func(p *Pattern, hosts int), proceed Proceed) boo
 				lead = i
 			}
 		}
-		o, class := &s.offers[lead], s.pricer.pieces[lead].class
+		o, class := &s.offers[lead], s.master.pricer.pieces[lead].class
 		switch {
 		case o.yield == 0:
 			s.correct(spent)
 			return true
-		case o.pattern != nil && s.Wanted(o.pattern):
-			worth, spare := 0.0, s.Spare(class)
+		case o.pattern != nil && s.master.Wanted(o.pattern):
+			worth, spare := 0.0, s.master.Spare(class)
 			take(o.pattern, spare)
 			for _, e := range o.pattern.Sizes {
 				worth += e.Value * s.worth[e.Index]
 			}
 			for _, e := range o.pattern.Sizes {
-				spent[e.Index] += float64(spare-s.Spare(class)) * e.Value * s.room[class] / worth
+				spent[e.Index] += float64(spare-s.master.Spare(class)) * e.Value * s.room[class] / worth
 			}
 		default:
 			s.renew(o, class)
@@ -101,25 +101,25 @@ func (s *Sketcher) Sketch(take func(p *Pattern, hosts int), proceed Proceed) boo
 }
 
 func (s *Sketcher) renew(o *offer, class int) {
-	if o.pattern, o.yield = nil, 0; s.Spare(class) == 0 || len(o.sack.items) == 0 {
+	if o.pattern, o.yield = nil, 0; s.master.Spare(class) == 0 || len(o.sack.items) == 0 {
 		return
 	}
-	o.sack.restock(s.needed)
+	o.sack.restock(s.master.needed)
 	o.sack.target, o.sack.nodes, o.sack.best = 0, sketchEffort, o.sack.best[:0]
 	if o.sack.extend(0, 0, surrogateRoom); len(o.sack.best) > 0 {
-		o.pattern, o.yield = s.newPattern(class, o.sack.best), o.sack.target/(s.Classes[class].idle()+s.rents[class])
+		o.pattern, o.yield = s.master.newPattern(class, o.sack.best), o.sack.target/(s.master.Classes[class].idle()+s.rents[class])
 	}
 }
 
 func (s *Sketcher) correct(spent []float64) {
-	vms := make([]float64, len(s.Sizes))
-	for i, size := range s.Sizes {
+	vms := make([]float64, len(s.master.Sizes))
+	for i, size := range s.master.Sizes {
 		vms[i] = float64(len(size.VMs))
-		waste := (spent[i] + mostCorrection*float64(s.needed[i])) / vms[i]
+		waste := (spent[i] + mostCorrection*float64(s.master.needed[i])) / vms[i]
 		s.values[i] *= math.Pow(min(max(waste, 1/mostCorrection), mostCorrection), correctionRate)
 	}
 	floats.Scale(floats.Dot(vms, s.worth)/floats.Dot(vms, s.values), s.values)
-	for c, class := range s.Classes {
-		s.rents[c] *= 1 - rentFall*float64(s.Spare(c))/float64(len(class.Hosts))
+	for c, class := range s.master.Classes {
+		s.rents[c] *= 1 - rentFall*float64(s.master.Spare(c))/float64(len(class.Hosts))
 	}
 }

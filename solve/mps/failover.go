@@ -2,20 +2,20 @@ package mps
 
 // addFailure adds where the VMs of one host restart if it fails.
 func (f *formulation) addFailure(failed int32) {
-	restarts := make([][]*column, len(f.VMs))
-	for v := range int32(len(f.VMs)) {
+	restarts := make([][]*column, len(f.problem.VMs))
+	for v := range int32(len(f.problem.VMs)) {
 		restarts[v] = f.addRestart(v, failed)
 	}
-	for h := range int32(len(f.Hosts)) {
+	for h := range int32(len(f.problem.Hosts)) {
 		if h == failed {
 			continue
 		}
-		for r, limit := range f.TypeOf(h).Limit {
+		for r, limit := range f.problem.TypeOf(h).Limit {
 			if limit > 0 {
 				f.addLimit(f.program.row(atMost, 0, "refit%d_%d_%d", failed+1, h+1, r+1), h, r, f.seats, restarts)
 			}
 		}
-		for i, rule := range f.Rules {
+		for i, rule := range f.problem.Rules {
 			if rule.InRestarts {
 				crowd := f.program.row(atMost, float64(rule.Max), "re%v%d_%d_%d", rule.Kind, i+1, failed+1, h+1)
 				for _, v := range rule.VMs {
@@ -29,8 +29,8 @@ func (f *formulation) addFailure(failed int32) {
 
 // addRestart returns, per host, the column that restarts VM v there after a failure; nil where it cannot.
 func (f *formulation) addRestart(v, failed int32) []*column {
-	restarts := make([]*column, len(f.Hosts))
-	if f.VMs[v].Pinned || f.seats[v][failed] == nil {
+	restarts := make([]*column, len(f.problem.Hosts))
+	if f.problem.VMs[v].Pinned || f.seats[v][failed] == nil {
 		return restarts
 	}
 	restarted := f.program.row(equal, 0, "restart%d_%d", v+1, failed+1)

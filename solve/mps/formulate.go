@@ -14,7 +14,7 @@ const largestCoefficient = 1e6
 
 // formulation builds the program of a problem. Names count from 1, and hold none of the user's text.
 type formulation struct {
-	*placement.Problem
+	problem *placement.Problem
 	program *Program
 	seats   [][]*column // by VM and host; nil where the VM may not run
 	uses    [][]*row    // by VM and host: the row that makes the host active for it
@@ -22,7 +22,7 @@ type formulation struct {
 }
 
 func formulate(p *placement.Problem) (*Program, error) {
-	f := formulation{Problem: p, program: &Program{instance: p.Instance}}
+	f := formulation{problem: p, program: &Program{instance: p.Instance}}
 	for v := range int32(len(p.VMs)) {
 		if err := f.addVM(v); err != nil {
 			return nil, err
@@ -52,25 +52,25 @@ func formulate(p *placement.Problem) (*Program, error) {
 
 func (f *formulation) addVM(v int32) error {
 	placed := f.program.row(equal, 1, "place%d", v+1)
-	seats := make([]*column, len(f.Hosts))
-	for h := range int32(len(f.Hosts)) {
-		if f.Allows(v, h) {
-			seats[h] = f.program.column(binary, f.SeatCost(v, h), "x%d_%d", v+1, h+1)
+	seats := make([]*column, len(f.problem.Hosts))
+	for h := range int32(len(f.problem.Hosts)) {
+		if f.problem.Allows(v, h) {
+			seats[h] = f.program.column(binary, f.problem.SeatCost(v, h), "x%d_%d", v+1, h+1)
 			seats[h].add(placed, 1)
 		}
 	}
 	if !slices.ContainsFunc(seats, func(seat *column) bool { return seat != nil }) {
-		return fmt.Errorf("the MPS export cannot express unplaced VMs, and no host can take VM %q", f.VMs[v].ID)
+		return fmt.Errorf("the MPS export cannot express unplaced VMs, and no host can take VM %q", f.problem.VMs[v].ID)
 	}
-	f.seats, f.uses = append(f.seats, seats), append(f.uses, make([]*row, len(f.Hosts)))
+	f.seats, f.uses = append(f.seats, seats), append(f.uses, make([]*row, len(f.problem.Hosts)))
 	return nil
 }
 
 func (f *formulation) addHost(h int32) {
-	idle := f.RunningCost(f.Hosts[h].Type, make([]int64, len(f.Resources)))
+	idle := f.problem.RunningCost(f.problem.Hosts[h].Type, make([]int64, len(f.problem.Resources)))
 	active := f.program.column(binary, idle, "y%d", h+1)
 	f.active = append(f.active, active)
-	if f.Hosts[h].AlwaysOn {
+	if f.problem.Hosts[h].AlwaysOn {
 		active.add(f.program.row(equal, 1, "on%d", h+1), 1)
 	}
 	for v, seats := range f.seats {
@@ -78,19 +78,19 @@ func (f *formulation) addHost(h int32) {
 			f.uses[v][h] = f.program.precede(active, seats[h], "use%d_%d", v+1, h+1)
 		}
 	}
-	for r, limit := range f.TypeOf(h).Limit {
+	for r, limit := range f.problem.TypeOf(h).Limit {
 		if limit > 0 {
 			f.addLimit(f.program.row(atMost, 0, "fit%d_%d", h+1, r+1), h, r, f.seats)
 		}
 	}
-	if f.Weights[instance.Power] > 0 && f.CPU != instance.None && f.TypeOf(h).Full[f.CPU] > 0 {
+	if f.problem.Weights[instance.Power] > 0 && f.problem.CPU != instance.None && f.problem.TypeOf(h).Full[f.problem.CPU] > 0 {
 		f.addPower(h)
 	}
 }
 
 // addLimit makes a row keep host h within its limit of resource r, under the VMs that some tables of columns put on it.
 func (f *formulation) addLimit(to *row, h int32, r int, tables ...[][]*column) {
-	limit := float64(f.TypeOf(h).Limit[r])
+	limit := float64(f.problem.TypeOf(h).Limit[r])
 	unit := max(1, limit/largestCoefficient)
 	for _, table := range tables {
 		f.addLoad(to, table, h, r, unit)
@@ -101,24 +101,24 @@ func (f *formulation) addLimit(to *row, h int32, r int, tables ...[][]*column) {
 // addLoad adds to a row what a table of columns by VM and host puts on host h of resource r, in the given unit.
 func (f *formulation) addLoad(to *row, table [][]*column, h int32, r int, unit float64) {
 	for v, columns := range table {
-		columns[h].add(to, float64(f.Demand(int32(v))[r])/unit)
+		columns[h].add(to, float64(f.problem.Demand(int32(v))[r])/unit)
 	}
 }
 
 // addPower spreads a host's CPU load over the pieces of its curve. A convex curve fills from the
 // left by itself; any other needs a binary at each joint, which opens a piece once the last is full.
 func (f *formulation) addPower(h int32) {
-	points := f.TypeOf(h).Curve.Points
+	points := f.problem.TypeOf(h).Curve.Points
 	rises := make([]float64, len(points)-1)
 	for k := range rises {
 		rises[k] = points[k+1] - points[k]
 	}
 	load := f.program.row(equal, 0, "load%d", h+1)
-	f.addLoad(load, f.seats, h, f.CPU, f.TypeOf(h).Full[f.CPU]/float64(len(rises)))
+	f.addLoad(load, f.seats, h, f.problem.CPU, f.problem.TypeOf(h).Full[f.problem.CPU]/float64(len(rises)))
 	convex := slices.IsSorted(rises)
 	var previous *column
 	for k, rise := range rises {
-		piece := f.program.column(share, f.Weights[instance.Power]*rise, "p%d_%d", h+1, k+1)
+		piece := f.program.column(share, f.problem.Weights[instance.Power]*rise, "p%d_%d", h+1, k+1)
 		piece.add(load, -1)
 		if k > 0 && !convex {
 			joint := f.program.column(binary, 0, "j%d_%d", h+1, k)
@@ -138,7 +138,7 @@ func (f *formulation) addCap(i int, rule instance.Rule) {
 		unit := max(1, most/largestCoefficient)
 		crowd := f.program.row(atMost, most/unit, "%v%d_%d", rule.Kind, i+1, domain+1)
 		for _, v := range rule.VMs {
-			f.addPresence(crowd, v, rule.Label, domain, float64(f.Takes(rule.Measure, v))/unit)
+			f.addPresence(crowd, v, rule.Label, domain, float64(f.problem.Takes(rule.Measure, v))/unit)
 		}
 	}
 }
@@ -170,7 +170,7 @@ func (f *formulation) addTie(i int, rule instance.Rule) {
 // domains returns the values of a rule's label that some host has.
 func (f *formulation) domains(rule instance.Rule) []int32 {
 	held := map[int32]bool{}
-	for _, domain := range f.Labels[rule.Label].Domain {
+	for _, domain := range f.problem.Labels[rule.Label].Domain {
 		held[domain] = true
 	}
 	delete(held, instance.None)
@@ -179,14 +179,14 @@ func (f *formulation) domains(rule instance.Rule) []int32 {
 
 // addPresence adds to a row whether VM v runs in a domain, times sign.
 func (f *formulation) addPresence(to *row, v, label, domain int32, sign float64) {
-	for _, h := range f.HostsIn(label, domain) {
+	for _, h := range f.problem.HostsIn(label, domain) {
 		f.seats[v][h].add(to, sign)
 	}
 }
 
 func (f *formulation) limitMigrations() {
-	moves := f.program.row(atMost, float64(f.MaxMigrations), "moves")
-	for v, vm := range f.VMs {
+	moves := f.program.row(atMost, float64(f.problem.MaxMigrations), "moves")
+	for v, vm := range f.problem.VMs {
 		for h, seat := range f.seats[v] {
 			if vm.Current != instance.None && vm.Current != int32(h) {
 				seat.add(moves, 1)

@@ -9,7 +9,7 @@ import (
 // cluster is the running VMs on their way to a target. Unlike a placement.State it lets a moving VM
 // take room on two hosts, and lets VMs that must be together part for a while.
 type cluster struct {
-	*placement.Problem
+	problem *placement.Problem
 	target  *placement.State
 	perHost int
 
@@ -28,7 +28,7 @@ type cluster struct {
 func newCluster(target *placement.State, perHost int) *cluster {
 	p := target.Problem
 	c := &cluster{
-		Problem: p, target: target, perHost: perHost, at: make([]int32, len(p.VMs)), ledger: placement.NewMigrationLedger(p, nil),
+		problem: p, target: target, perHost: perHost, at: make([]int32, len(p.VMs)), ledger: placement.NewMigrationLedger(p, nil),
 		waiting: make([][]int32, len(p.Hosts)), leaving: make([][]int32, len(p.Hosts)),
 		busy: make([]int32, len(p.Hosts)), listed: make([]bool, len(p.Hosts)),
 	}
@@ -105,9 +105,9 @@ func (c *cluster) depart(v, to int32) {
 	c.ledger.Add(v, from, to, -1)
 	c.busy[from] = 0
 	c.stir(from)
-	for _, rule := range c.RulesOf(v) {
-		if r := &c.Rules[rule]; !r.Local && c.ledger.Enters(rule, to, from) {
-			if hosts := c.HostsIn(r.Label, c.DomainOf(rule, from)); len(hosts) < len(r.VMs) {
+	for _, rule := range c.problem.RulesOf(v) {
+		if r := &c.problem.Rules[rule]; !r.Local && c.ledger.Enters(rule, to, from) {
+			if hosts := c.problem.HostsIn(r.Label, c.problem.DomainOf(rule, from)); len(hosts) < len(r.VMs) {
 				for _, h := range hosts {
 					c.stir(h)
 				}

@@ -12,7 +12,7 @@ import (
 // failover finds, for the failure of each host, where its VMs restart.
 // It uses the room on active hosts, and keeps a sleeping host on standby only where that is too little.
 type failover struct {
-	*placement.Problem
+	problem  *placement.Problem
 	state    *placement.State
 	restarts []int32
 	standby  []int32
@@ -29,7 +29,7 @@ type failover struct {
 func newFailover(s *placement.State, hints []int32) *failover {
 	p := s.Problem
 	f := &failover{
-		Problem: p, state: s, restarts: slices.Repeat([]int32{none}, len(p.VMs)), roomiest: slices.Clone(s.Active()),
+		problem: p, state: s, restarts: slices.Repeat([]int32{none}, len(p.VMs)), roomiest: slices.Clone(s.Active()),
 		hints: hints, ledger: placement.NewRestartLedger(s),
 	}
 	rooms := make([]float64, len(p.Hosts))
@@ -47,7 +47,7 @@ func (f *failover) protect(setbacks map[int32]Setback) (held bool) {
 	for _, h := range slices.Backward(f.roomiest) {
 		for _, v := range f.fail(h, false) {
 			setbacks[v] = Unprotected
-			if current := f.VMs[v].Current; current != none && current != h {
+			if current := f.problem.VMs[v].Current; current != none && current != h {
 				held = true
 			} else {
 				f.state.Strand(v)
@@ -70,13 +70,15 @@ func (f *failover) standbyCost() (cost float64) {
 	return cost
 }
 
-func (f *failover) idleCost(h int32) float64 { return f.RunningCost(f.Hosts[h].Type, f.state.Load(h)) }
+func (f *failover) idleCost(h int32) float64 {
+	return f.problem.RunningCost(f.problem.Hosts[h].Type, f.state.Load(h))
+}
 
 // fail finds restarts for the VMs of a host, and returns those that get none.
 func (f *failover) fail(h int32, withStranded bool) (lost []int32) {
 	f.failed, f.vms = h, f.vms[:0]
 	for _, v := range f.state.VMsOn(h) {
-		if !f.VMs[v].Pinned && (withStranded || !f.state.Stranded(v)) {
+		if !f.problem.VMs[v].Pinned && (withStranded || !f.state.Stranded(v)) {
 			f.vms = append(f.vms, v)
 		}
 	}
@@ -95,7 +97,7 @@ func (f *failover) fail(h int32, withStranded bool) (lost []int32) {
 
 // salvage restarts what it can, running VMs first and with further hosts on standby, and returns the rest.
 func (f *failover) salvage() (lost []int32) {
-	isNew := func(v int32) int32 { return -min(0, f.VMs[v].Current) }
+	isNew := func(v int32) int32 { return -min(0, f.problem.VMs[v].Current) }
 	slices.SortStableFunc(f.vms, func(a, b int32) int { return cmp.Compare(isNew(a), isNew(b)) })
 	for i, v := range f.vms {
 		to := f.firstShelter(v)
@@ -143,27 +145,27 @@ func (f *failover) shelters(v int32) iter.Seq[int32] {
 // roomAfter returns the least share of a mean host that h would have left of any resource that it has.
 func (f *failover) roomAfter(h int32, demand []int64) float64 {
 	room := math.MaxFloat64
-	for r := range f.Resources {
+	for r := range f.problem.Resources {
 		free := f.ledger.Room(h, r)
 		if demand != nil {
 			free -= demand[r]
 		}
-		if f.TypeOf(h).Limit[r] > 0 {
-			room = min(room, float64(free)*f.PerMeanHost[r])
+		if f.problem.TypeOf(h).Limit[r] > 0 {
+			room = min(room, float64(free)*f.problem.PerMeanHost[r])
 		}
 	}
 	return room
 }
 
 func (f *failover) takes(v, h int32) bool {
-	return h != f.failed && f.ledger.Takes(v, none, h) && f.Allows(v, h) && (f.state.IsActive(h) || f.state.MayWake(h, f.standby))
+	return h != f.failed && f.ledger.Takes(v, none, h) && f.problem.Allows(v, h) && (f.state.IsActive(h) || f.state.MayWake(h, f.standby))
 }
 
 // wake returns a host to put on standby for the first of some VMs: the one that costs least per share of them all that it holds.
 func (f *failover) wake(vms []int32) int32 {
-	needs := make([]float64, len(f.Resources))
+	needs := make([]float64, len(f.problem.Resources))
 	for _, v := range vms {
-		for r, amount := range f.Demand(v) {
+		for r, amount := range f.problem.Demand(v) {
 			needs[r] += float64(amount)
 		}
 	}

@@ -59,7 +59,7 @@ func (o *orderer) extend() bool {
 			return true
 		}
 		o.order = o.order[:len(o.order)-1]
-		o.shift(i, o.VMs[v].Current)
+		o.shift(i, o.problem.VMs[v].Current)
 	}
 	return false
 }
@@ -82,18 +82,18 @@ func (o *orderer) choices() (ready []int) {
 
 // isHarmless reports whether VM v has no rule, and its target has room for all that are still to come.
 func (o *orderer) isHarmless(v, to int32) bool {
-	for r := range o.Resources {
+	for r := range o.problem.Resources {
 		room := o.ledger.Room(to, r)
 		for _, u := range o.waiting[to] {
 			if o.at[u] != to {
-				room -= o.Demand(u)[r]
+				room -= o.problem.Demand(u)[r]
 			}
 		}
 		if room < 0 {
 			return false
 		}
 	}
-	return len(o.RulesOf(v)) == 0
+	return len(o.problem.RulesOf(v)) == 0
 }
 
 func (o *orderer) shift(i int, to int32) {

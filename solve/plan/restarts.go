@@ -22,7 +22,7 @@ func (f *failover) survives() bool {
 	if f.inTurn(f.firstShelter) {
 		return true
 	}
-	f.SortLargestFirst(f.vms)
+	f.problem.SortLargestFirst(f.vms)
 	for _, tightestFirst := range []bool{false, true} {
 		f.left = retries
 		if f.search(0, tightestFirst) {
@@ -93,7 +93,7 @@ type choice struct {
 // choices returns hosts that take VM v, the one with the most room to spare first.
 func (f *failover) choices(v int32) (choices []choice) {
 	for h := range f.shelters(v) {
-		choices = append(choices, choice{h, f.roomAfter(h, f.Demand(v))})
+		choices = append(choices, choice{h, f.roomAfter(h, f.problem.Demand(v))})
 		if len(choices) == mostChoices {
 			break
 		}

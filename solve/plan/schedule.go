@@ -30,7 +30,7 @@ func schedule(target *placement.State, perHost int) (waves [][]Move, stuck []int
 		return [][]Move{}, nil
 	}
 	s := scheduler{cluster: newCluster(target, perHost), parkings: map[int32]int{}}
-	s.looks = 100_000 + patience*(len(s.Hosts)+len(s.VMs))
+	s.looks = 100_000 + patience*(len(s.problem.Hosts)+len(s.problem.VMs))
 	waves = s.advance()
 	if s.pending > 0 {
 		if direct := withoutParking(target, perHost); direct != nil {
@@ -43,7 +43,7 @@ func schedule(target *placement.State, perHost int) (waves [][]Move, stuck []int
 		}
 		waves = append(waves, s.finish())
 	}
-	for h := 0; s.pending > 0 && h < len(s.Hosts); h++ {
+	for h := 0; s.pending > 0 && h < len(s.problem.Hosts); h++ {
 		for _, v := range s.waiting[h] {
 			if s.at[v] != int32(h) {
 				stuck = append(stuck, v)
@@ -58,8 +58,8 @@ func schedule(target *placement.State, perHost int) (waves [][]Move, stuck []int
 func (s *scheduler) breakCycles() {
 	s.orderLots()
 	ahead := s.clone()
-	s.looks -= (len(s.Hosts) + len(s.VMs)) / 8
-	for h := range int32(len(s.Hosts)) {
+	s.looks -= (len(s.problem.Hosts) + len(s.problem.VMs)) / 8
+	for h := range int32(len(s.problem.Hosts)) {
 		for _, v := range s.waiting[h] {
 			for ahead.at[v] != h && s.looks > 0 {
 				parked := s.parkFor(ahead, ahead.onCycle(v))
@@ -80,7 +80,7 @@ func (s *scheduler) breakCycles() {
 // orderLots puts first the hosts that are on and that no VM waits for, then those that sleep, then the rest.
 func (s *scheduler) orderLots() {
 	var ranks [3][]int32
-	for h := range int32(len(s.Hosts)) {
+	for h := range int32(len(s.problem.Hosts)) {
 		switch {
 		case slices.ContainsFunc(s.waiting[h], func(v int32) bool { return s.at[v] != h }):
 			ranks[2] = append(ranks[2], h)
@@ -98,7 +98,7 @@ func (c *cluster) blockers(v int32) (vms []int32, rule int32) {
 	h := c.target.Host(v)
 	candidates, inTheWay := c.leaving[h], func(at int32) bool { return at == h }
 	if rule = c.ledger.BarringRule(v, c.at[v], h); rule != none {
-		candidates, inTheWay = c.Rules[rule].VMs, func(at int32) bool { return c.DomainOf(rule, at) == c.DomainOf(rule, h) }
+		candidates, inTheWay = c.problem.Rules[rule].VMs, func(at int32) bool { return c.problem.DomainOf(rule, at) == c.problem.DomainOf(rule, h) }
 	}
 	for _, u := range candidates {
 		if at, to := c.at[u], c.target.Host(u); at != none && to != none && at != to && u != v && inTheWay(at) {
@@ -125,10 +125,10 @@ func (c *cluster) onCycle(v int32) int32 {
 // smallest one that frees enough, and otherwise the largest.
 func (s *scheduler) parkFor(ahead *cluster, v int32) int32 {
 	blockers, rule := ahead.blockers(v)
-	s.SortLargestFirst(blockers)
+	s.problem.SortLargestFirst(blockers)
 	enough := slices.DeleteFunc(slices.Clone(blockers), func(u int32) bool {
-		for r, amount := range s.Demand(v) {
-			if amount > ahead.ledger.Room(s.target.Host(v), r)+s.Demand(u)[r] {
+		for r, amount := range s.problem.Demand(v) {
+			if amount > ahead.ledger.Room(s.target.Host(v), r)+s.problem.Demand(u)[r] {
 				return true
 			}
 		}
@@ -147,7 +147,7 @@ func (s *scheduler) parkFor(ahead *cluster, v int32) int32 {
 func (s *scheduler) park(v, rule int32) bool {
 	for range s.lots {
 		h := s.lots[s.next]
-		if s.looks--; h != s.at[v] && !s.isBusy(h) && s.takes(v, h) && s.Allows(v, h) && (rule == none || s.DomainOf(rule, s.at[v]) != s.DomainOf(rule, h)) {
+		if s.looks--; h != s.at[v] && !s.isBusy(h) && s.takes(v, h) && s.problem.Allows(v, h) && (rule == none || s.problem.DomainOf(rule, s.at[v]) != s.problem.DomainOf(rule, h)) {
 			s.parkings[v]++
 			s.begin(v, h)
 			return true
