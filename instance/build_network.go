@@ -73,7 +73,8 @@ func (b *Builder) buildGraph(in *Instance) error {
 	ends, total := make([]span, 0, len(n.names.names)), 0
 	for i, link := range n.links {
 		var err error
-		if ends, err = resolve(ends, &n.names, b.nodes, link.A, link.B); err == nil {
+		ends, err = resolve(ends, &n.names, b.nodes, link.A, link.B)
+		if err == nil {
 			total += ends[link.A].len() * ends[link.B].len()
 			err = checkLimit(total, maxLinks, "links")
 		}
@@ -114,12 +115,14 @@ func (b *Builder) buildTraffic(in *Instance) error {
 	}
 	vmNamed := func(name string) (int32, error) { return b.vms.one(name, "VM") }
 	vms := make([]int32, 0, len(t.names.names))
-	if in.Traffic = t.flows[:0]; in.Traffic == nil {
+	in.Traffic = t.flows[:0]
+	if in.Traffic == nil {
 		in.Traffic = []Flow{}
 	}
 	for i, flow := range t.flows {
 		var err error
-		if vms, err = resolve(vms, &t.names, vmNamed, flow.A, flow.B); err != nil {
+		vms, err = resolve(vms, &t.names, vmNamed, flow.A, flow.B)
+		if err != nil {
 			return fmt.Errorf("traffic[%d]: %w", i, err)
 		}
 		if flow.A != flow.B {

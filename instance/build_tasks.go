@@ -74,7 +74,8 @@ func (b *Builder) buildOrigins(in *Instance) error {
 	}
 	for i, task := range w.Tasks {
 		var err error
-		if w.Origins, err = resolve(w.Origins, &b.tasks.origins, b.origin, task.Origin); err != nil {
+		w.Origins, err = resolve(w.Origins, &b.tasks.origins, b.origin, task.Origin)
+		if err != nil {
 			return entryFault("tasks", i, task.ID, at("from", err))
 		}
 	}

@@ -72,7 +72,8 @@ func (b *Builder) buildVMs(in *Instance) error {
 	hostNamed := func(name string) (int32, error) { return b.hosts.one(name, "host") }
 	for entry, detail := range vms.details {
 		var err error
-		if hosts, err = resolve(hosts, &vms.hostNames, hostNamed, detail.host); err != nil {
+		hosts, err = resolve(hosts, &vms.hostNames, hostNamed, detail.host)
+		if err != nil {
 			return vms.fault("vms", entry, at("host", err))
 		}
 	}

@@ -52,7 +52,8 @@ func (b *Builder) checkCells() error {
 }
 
 func (b *Builder) limitMigrations(in *Instance) error {
-	if in.MaxMigrations = Unlimited; b.MaxMigrations != nil {
+	in.MaxMigrations = Unlimited
+	if b.MaxMigrations != nil {
 		in.MaxMigrations = *b.MaxMigrations
 	}
 	if in.MaxMigrations < 0 {

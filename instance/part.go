@@ -47,7 +47,8 @@ func (in *Instance) takeHosts(whole *Instance, hosts []int32) {
 	for l, label := range whole.Labels {
 		domains := make([]int32, len(hosts))
 		for i, h := range hosts {
-			if domains[i] = label.Domain[h]; l == HostLabel {
+			domains[i] = label.Domain[h]
+			if l == HostLabel {
 				domains[i] = int32(i)
 			}
 		}

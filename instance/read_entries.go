@@ -46,7 +46,8 @@ func (d *document) vm() (vm VMSpec) {
 func (d *document) trace() []float64 {
 	d.samples = d.samples[:0]
 	for step := range d.Items() {
-		if d.samples = append(d.samples, d.Float()); step == MaxSteps {
+		d.samples = append(d.samples, d.Float())
+		if step == MaxSteps {
 			d.Failf("a trace has at most %d samples", MaxSteps)
 		}
 	}

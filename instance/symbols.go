@@ -34,7 +34,8 @@ func (s *symbols) add(name string) (number int32, isNew bool) {
 	}
 	hash := uint32(maphash.String(symbolSeed, name))
 	slot := s.slot(name, hash)
-	if isNew = slot.rank == 0; isNew {
+	isNew = slot.rank == 0
+	if isNew {
 		s.names = push(s.names, name)
 		*slot = symbolSlot{hash, int32(len(s.names))}
 	}

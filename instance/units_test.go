@@ -37,7 +37,8 @@ func oneResource(t *testing.T, capacities, demands []float64, running int) *inst
 func fit(in *instance.Instance) int {
 	room := in.HostTypes[0].Limit[0]
 	for v, demand := range in.Demands {
-		if room -= demand; room < 0 {
+		room -= demand
+		if room < 0 {
 			return v
 		}
 	}

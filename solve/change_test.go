@@ -79,7 +79,8 @@ func TestInspect(t *testing.T) {
 	}
 
 	in = testkit.Parse(t, cluster(vm("x", 6, "a")+","+vm("y", 6, "b")+","+vm("z", 6, "c"), ""))
-	if found, err = solve.Inspect(in, nil); err != nil {
+	found, err = solve.Inspect(in, nil)
+	if err != nil {
 		t.Fatal(err)
 	}
 	wantError(t, found.Broken.Err(), "")

@@ -104,7 +104,8 @@ func (a *ant) draw(h int32) {
 		if v := a.waiting[i]; !a.marked[v] && a.state.Fits(v, h) {
 			a.options = append(a.options, mark{v, a.trails.initial})
 		}
-		if i++; i == len(a.waiting) {
+		i++
+		if i == len(a.waiting) {
 			i = 0
 		}
 	}

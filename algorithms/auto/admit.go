@@ -8,8 +8,6 @@ import (
 
 // hopelessVMs returns those of the unplaced VMs that no host would take even if it were empty.
 func (s *search) hopelessVMs(state *placement.State) (hopeless []int32) {
-	// Past this many hosts per VM, the search may find out for itself.
-	const mostAsked = 2000
 	p := s.Problem
 	largest := make([]int64, len(p.Resources))
 	for _, t := range p.HostTypes {
@@ -25,7 +23,7 @@ func (s *search) hopelessVMs(state *placement.State) (hopeless []int32) {
 		}
 		if len(s.hosts) == 0 || !placement.Within(p.Demand(v), largest) {
 			hopeless = append(hopeless, v)
-		} else if len(hosts) <= mostAsked && !p.Allows(v, witness) {
+		} else if len(hosts) <= mostAskedHosts && !p.Allows(v, witness) {
 			if at := slices.IndexFunc(hosts, func(h int32) bool { return p.Allows(v, h) }); at >= 0 {
 				witness = hosts[at]
 			} else {
@@ -61,7 +59,7 @@ func (w *worker) admit(work int) {
 		if batch == 1 {
 			guests = []int32{queue[max(0, len(queue)-1-int(2*w.exponential()))]}
 		}
-		if w.squeezeIn(guests, w.lasting(work/8)) {
+		if w.forceIn(guests, w.lasting(work/8)) {
 			batch *= 2
 		} else {
 			batch = max(1, batch/4)
@@ -81,7 +79,8 @@ func (w *worker) tradeDown(queue []int32) {
 	for range min(8*len(queue), 1<<16) {
 		i, h := w.below(len(queue)), w.oneOf(w.search.hosts)
 		v := queue[i]
-		if w.work += 100; s.Host(v) != placement.None {
+		w.work += 100
+		if s.Host(v) != placement.None {
 			continue
 		}
 		if s.Fits(v, h) {
@@ -95,7 +94,8 @@ func (w *worker) tradeDown(queue []int32) {
 		if p.VMs[u].Current != placement.None || p.Size(u) < p.Size(v)*(1-0.1*w.exponential()) {
 			continue
 		}
-		if s.Remove(u); s.Fits(v, h) {
+		s.Remove(u)
+		if s.Fits(v, h) {
 			s.Move(v, h)
 			queue[i] = u
 		} else {
@@ -104,9 +104,9 @@ func (w *worker) tradeDown(queue []int32) {
 	}
 }
 
-// squeezeIn forces unplaced VMs into the fleet or a part of it. The VMs that share a small rule with a
+// forceIn forces unplaced VMs into the fleet or a part of it. The VMs that share a small rule with a
 // single guest are placed anew with it.
-func (w *worker) squeezeIn(guests []int32, carryOn func() bool) bool {
+func (w *worker) forceIn(guests []int32, carryOn func() bool) bool {
 	p, s := w.problem, w.state
 	pool, hosts := slices.Clone(guests), w.search.hosts
 	for _, rule := range p.RulesOf(guests[0]) {

@@ -10,36 +10,26 @@ import (
 type annealer struct {
 	*worker
 	temperature float64
-	toll        float64     // added to the weight of migrations while max_migrations binds
+	surcharge   float64     // added to the weight of migrations while max_migrations binds
 	guard       *oscillator // keeps restarts for all VMs; nil without failover
 	give, take  []int32
 	moves       [moveKinds]*counter // nil for one that is switched off
 	pool        []int32
 }
 
-// batch is the number of moves between looks at the clock and the temperature.
-const batch = 128
-
-// The moves of each kind in a thousand; the rest vacate or wake a host.
-const trades, pushes = 810, 185
-
-// cliqueTrades is how many of the trades take a clique along, where there is one.
-const cliqueTrades = 500
-
 // anneal makes moves until share, which says how far down the temperature is, passes 1.
 func (a *annealer) anneal(share func() float64) {
-	// The last stretch accepts nothing worse.
-	const frozen = 0.98
 	for done := share(); done <= 1 && len(a.scope.awake) > 0 && a.proceed(100); done = share() {
-		if a.temperature = 0; a.search.hot > 0 && done < frozen {
-			hot := max(a.search.hot, hotSeat*a.toll)
+		a.temperature = 0
+		if a.search.hot > 0 && done < frozenFrom {
+			hot := max(a.search.hot, hotAssignment*a.surcharge)
 			if a.search.scarce {
-				hot = max(a.search.hot, hotScarceSeat*a.toll)
+				hot = max(a.search.hot, hotScarceAssignment*a.surcharge)
 			}
 			a.temperature = hot * math.Pow(a.search.cold/hot, done)
 		}
 		if a.search.rationed {
-			a.adjustToll(done)
+			a.adjustSurcharge(done)
 		}
 		for i := 0; i < batch && len(a.scope.awake) > 0; i++ {
 			if active := len(a.state.Active()); a.move() || active != len(a.state.Active()) {
@@ -67,8 +57,7 @@ func (a *annealer) decide(mark placement.Mark, acceptable bool, rise float64) bo
 
 // accepts is Metropolis's rule.
 func (a *annealer) accepts(delta float64) bool {
-	const hopeless = 15
-	return delta <= 0 || (delta < hopeless*a.temperature && delta < a.temperature*a.exponential())
+	return delta <= 0 || (delta < hopelessRise*a.temperature && delta < a.temperature*a.exponential())
 }
 
 // moveKind is one of the annealer's moves, which count as operators of their own.
@@ -76,7 +65,7 @@ type moveKind int
 
 const (
 	tradeMove moveKind = iota
-	cliqueMove
+	componentMove
 	pushMove
 	vacateMove
 	wakeMove
@@ -112,8 +101,8 @@ func (a *annealer) move() (woke bool) {
 	switch kind {
 	case tradeMove:
 		woke = a.trade(v, from)
-	case cliqueMove:
-		woke = a.tradeCliques(v, from)
+	case componentMove:
+		woke = a.tradeComponents(v, from)
 	case pushMove:
 		woke = a.push(v, from)
 	case vacateMove:
@@ -150,8 +139,8 @@ func (a *annealer) drawKind(v int32) moveKind {
 	switch draw := a.below(1000); {
 	case a.search.scarce && a.below(2) == 0:
 		return aimedMove
-	case draw < cliqueTrades && a.tied(v):
-		return cliqueMove
+	case draw < componentTrades && a.tied(v):
+		return componentMove
 	case draw < trades:
 		return tradeMove
 	case draw < trades+pushes:

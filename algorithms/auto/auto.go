@@ -1,15 +1,10 @@
 // Package auto is vmpack's own search: parallel, anytime, and with a lower bound.
 //
-// It has few parts, all working on placement.State:
-//   - a first answer by first fit (first.go);
-//   - the guide, which solves the relaxations of package bound and turns their solutions into
-//     placements (guide.go, deal.go, sketch.go, dive.go), and enumerates tiny instances (exact.go);
-//   - squeezing, which fits VMs into a chosen set of hosts by trading overloads away (squeeze.go),
-//     to close hosts (tighten.go) or to place more VMs (admit.go);
-//   - annealing, which prices every term (anneal.go, trades.go, cliques.go, rebuilds.go).
+// After a first answer (first.go), every worker runs episodes of operators (operators.go). Which apply to an instance is
+// in strategy.go, and their constants are in tuning.go. docs/auto.md says what each does.
 //
-// On a small instance each worker squeezes and anneals a placement of its own (solo.go). On a large
-// one they share a placement and divide its hosts (team.go). Clusters and sites get a search each (split.go, parts.go).
+// One worker solves the relaxations of package bound and rounds them (lp_worker.go). The others each improve a placement
+// of their own (racing.go), or share one and divide its hosts (partition.go). Clusters and sites get a subsearch each (parts.go).
 package auto
 
 import (
@@ -32,19 +27,20 @@ var Algorithm = solve.Algorithm{
 
 func run(job *solve.Job, switchedOff map[string]bool) {
 	s := newSearch(job, switchedOff)
-	if s.best = s.firstAnswer(); job.Stopped() {
+	s.best = s.firstAnswer()
+	if job.Stopped() {
 		return
 	}
-	var drives []*drive
+	var subsearches []*subsearch
 	parts := s.newParts()
 	if parts != nil {
-		drives = slices.Clone(parts.drives)
+		subsearches = slices.Clone(parts.subsearches)
 		defer parts.merge()
 		defer parts.stop()
 	}
 	if (parts == nil || !parts.strict) && !job.Stopped() {
-		whole := s.newDrive()
-		drives = append(drives, whole)
+		whole := s.newSubsearch()
+		subsearches = append(subsearches, whole)
 		defer whole.stop()
 	}
 	// Turns that end by the clock would be cut short for workers that wait for a core.
@@ -53,66 +49,68 @@ func run(job *solve.Job, switchedOff map[string]bool) {
 		workers = min(workers, runtime.GOMAXPROCS(0))
 	}
 	for round := 0; ; round++ {
-		if drives = slices.DeleteFunc(drives, (*drive).finished); len(drives) == 0 || !job.Next() {
+		subsearches = slices.DeleteFunc(subsearches, (*subsearch).finished)
+		if len(subsearches) == 0 || !job.Next() {
 			return
 		}
 		var turns []func()
-		for _, d := range drives {
-			turns = append(turns, d.turns(round, (workers+len(drives)-1)/len(drives))...)
+		for _, d := range subsearches {
+			turns = append(turns, d.turns(round, (workers+len(subsearches)-1)/len(subsearches))...)
 		}
 		job.Parallel(len(turns), func(_, i int) { turns[i]() })
-		job.Parallel(len(drives), func(_, i int) { drives[i].crew.endRound() })
+		job.Parallel(len(subsearches), func(_, i int) { subsearches[i].parallelism.endRound() })
 		if parts != nil {
 			parts.merge()
 		}
 	}
 }
 
-// drive is a search under way.
-type drive struct {
-	search *search
-	guide  *guide
-	crew   crew
+// subsearch is a search under way.
+type subsearch struct {
+	search      *search
+	lpWorker    *lpWorker
+	parallelism parallelism
 }
 
-func (s *search) newDrive() *drive {
+func (s *search) newSubsearch() *subsearch {
 	s.study()
-	return &drive{s, s.newGuide(), s.newCrew()}
+	return &subsearch{s, s.newLPWorker(), s.newParallelism()}
 }
 
-func (d *drive) finished() bool { return d.guide.exhausted || d.search.Proved() }
+func (d *subsearch) finished() bool { return d.lpWorker.exhausted || d.search.Proved() }
 
 // turns returns what each of at most that many workers does in a round.
-func (d *drive) turns(round, workers int) (turns []func()) {
+func (d *subsearch) turns(round, workers int) (turns []func()) {
 	d.search.catchUp()
-	// A single worker is the guide in every other round.
-	if !d.guide.routine.done && (workers > 1 || round%2 == 0 || d.guide.planning) {
-		turns = append(turns, d.guide.routine.turn)
+	// A single worker is the LP worker in every other round.
+	if !d.lpWorker.routine.done && (workers > 1 || round%2 == 0 || d.lpWorker.rounding) {
+		turns = append(turns, d.lpWorker.routine.turn)
 	}
-	// A team's work would be lost on a placement that the guide is about to replace.
-	if workers -= len(turns); workers > 0 && !d.guide.planning {
-		turns = append(turns, d.crew.turns(workers)...)
+	// A partition's work would be lost on a placement that the LP worker is about to replace.
+	workers -= len(turns)
+	if workers > 0 && !d.lpWorker.rounding {
+		turns = append(turns, d.parallelism.turns(workers)...)
 	}
 	return turns
 }
 
-func (d *drive) stop() {
-	d.crew.stop()
-	d.guide.routine.stop()
+func (d *subsearch) stop() {
+	d.parallelism.stop()
+	d.lpWorker.routine.stop()
 	d.search.reportCounters()
 }
 
-// crew is the workers that are not the guide.
-type crew interface {
+// parallelism is how the workers divide their work, besides the LP worker.
+type parallelism interface {
 	// turns returns what each of at most that many workers does in the next round.
 	turns(workers int) []func()
 	endRound()
 	stop()
 }
 
-func (s *search) newCrew() crew {
+func (s *search) newParallelism() parallelism {
 	if s.partitioned {
-		return &team{search: s, allowance: s.Problem.MaxMigrations}
+		return &partition{search: s, allowance: s.Problem.MaxMigrations}
 	}
-	return &solos{search: s}
+	return &racing{search: s}
 }

@@ -34,14 +34,15 @@ func TestEqualsBruteForceOnTinyInstances(t *testing.T) {
 }
 
 // testkit.Solve fails on a broken rule, a wrong price or an unsafe plan, so these sizes check the
-// solos and the team with every feature.
+// racing and the partition with every feature.
 func TestRepeatsWithEveryFeatureAtEverySize(t *testing.T) {
 	for _, size := range []struct{ vms, hosts, seeds, iterations int }{{40, 10, 12, 4}, {300, 60, 6, 4}, {2100, 400, 4, 4}} {
 		for seed := range size.seeds {
 			t.Run(fmt.Sprint(size.vms, " VMs, seed ", seed), func(t *testing.T) {
 				t.Parallel()
 				spec := testkit.Spec(seed, testkit.Shape{VMs: size.vms, Hosts: size.hosts})
-				if spec.Failover = seed%4 == 1; seed%4 == 2 {
+				spec.Failover = seed%4 == 1
+				if seed%4 == 2 {
 					spec.MaxMigrations = new(size.vms / 10)
 				}
 				in, err := spec.Build()

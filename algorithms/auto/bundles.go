@@ -6,13 +6,10 @@ import (
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
-// bundles lets the squeezer move the VMs of a small together rule as one, while they share a host.
+// bundles lets overload repair move the VMs of a small together rule as one, while they share a host.
 // An item is a VM or, from the number of VMs upward, the bundle of a rule.
 // For each rule that makes a bundle it holds the summed demand.
 type bundles [][]int64
-
-// mostBundled also keeps the sum of a bundle's demands from overflowing.
-const mostBundled = 16
 
 func newBundles(p *placement.Problem) bundles {
 	b := make(bundles, len(p.Rules))
@@ -30,7 +27,7 @@ func newBundles(p *placement.Problem) bundles {
 }
 
 // appendItems adds the items on a host that VM v stands for: the bundles that it leads, and itself unless it cannot leave alone.
-func (q *squeezer) appendItems(items []int32, v, h int32) []int32 {
+func (q *overloadRepair) appendItems(items []int32, v, h int32) []int32 {
 	p, alone := q.problem, true
 	for _, i := range p.RulesOf(v) {
 		if rule := &p.Rules[i]; q.bundles[i] != nil {
@@ -50,7 +47,7 @@ func (q *squeezer) appendItems(items []int32, v, h int32) []int32 {
 }
 
 // demand returns what an item takes; nothing for None.
-func (q *squeezer) demand(item int32) []int64 {
+func (q *overloadRepair) demand(item int32) []int64 {
 	switch vms := int32(len(q.problem.VMs)); {
 	case item == placement.None:
 		return q.nothing
@@ -62,7 +59,7 @@ func (q *squeezer) demand(item int32) []int64 {
 }
 
 // members returns the VMs of an item. It may use the room that it is given.
-func (q *squeezer) members(item int32, room *[1]int32) []int32 {
+func (q *overloadRepair) members(item int32, room *[1]int32) []int32 {
 	switch vms := int32(len(q.problem.VMs)); {
 	case item == placement.None:
 		return nil

@@ -12,11 +12,11 @@ import (
 // so on. Each later dive gives back a random part of the last one and tries that anew.
 type diver struct {
 	*worker
-	guide  *guide
-	lp     *bound.Patterns
-	taken  []taken
-	dives  int
-	solved bool // whether the LP holds a solution for the patterns taken
+	lpWorker *lpWorker
+	lp       *bound.Patterns
+	taken    []taken
+	dives    int
+	solved   bool // whether the LP holds a solution for the patterns taken
 }
 
 type taken struct {
@@ -24,44 +24,21 @@ type taken struct {
 	hosts   int
 }
 
-const (
-	// fewSizes is up to how many different VMs the pattern LP is cheap whatever else holds.
-	fewSizes = 64
-	// fewHosts is up to how many active hosts a single one weighs enough to branch on.
-	fewHosts = 50
-	// mostPerHost is the mean number of VMs on a host beyond which patterns tell little more than volume does.
-	mostPerHost = 7.5
-	// quickEffort is the nodes per search for a pattern, except where a bound is at stake.
-	quickEffort = 300
-	mostEffort  = 100_000
-	// settleRounds is the rounds of column generation after each step of a dive.
-	settleRounds = 4
-	// rootProgress is the share of the budget after which to dive, converged or not.
-	rootProgress = 0.5
-	// From these shares of the time on, the first dive makes do with one round for each step, then with none,
-	// and then leaves the rest to first fit: unfinished, it would be worth nothing.
-	hastyProgress, rushedProgress, lastProgress = 0.5, 0.85, 0.94
-	dearestRound                                = 30 * millisecond
-	// A step takes up to this share of the remaining hosts; the first dive is in a hurry.
-	firstStride, laterStride = 0.08, 0.03
-	diveNoise                = 0.1
-)
-
 // newDiver returns nil where patterns would tell little, or be too many.
-func (g *guide) newDiver() *diver {
+func (g *lpWorker) newDiver() *diver {
 	perHost := float64(len(g.problem.VMs)) / float64(max(1, len(g.search.best.Active())))
 	lp := g.search.relaxation.NewPatterns()
 	if lp == nil || (len(lp.Sizes) > fewSizes && (perHost > mostPerHost || !g.search.packing)) {
 		return nil
 	}
-	return &diver{worker: g.worker, guide: g, lp: lp}
+	return &diver{worker: g.worker, lpWorker: g, lp: lp}
 }
 
 // followPatterns solves the pattern LP for its bound, and then dives in it. It goes on for as long as
 // the run lasts where only the set of active hosts counts, as the LP then sees the whole objective.
 func (d *diver) followPatterns() {
 	lp := d.lp
-	d.guide.planning = d.guide.planning && len(lp.Sizes) <= fewSizes && !d.search.anchored && !d.search.rationed
+	d.lpWorker.rounding = d.lpWorker.rounding && len(lp.Sizes) <= fewSizes && !d.search.anchored && !d.search.rationed
 	lp.Learn(d.search.best)
 	lp.SeekPerfectFits(d.proceed)
 	if !d.solveRoot() {
@@ -86,15 +63,15 @@ func (d *diver) round() {
 			d.descend(d.work - start)
 		}
 	}
-	d.guide.planning = false
+	d.lpWorker.rounding = false
 	d.dives++
 }
 
 // branch raises the bound by what whole hosts add to it, and dives where their numbers are whole.
 func (d *diver) branch() {
-	inTime := d.lasting(mostPlanWork)
+	inTime := d.lasting(mostBranchWork)
 	d.release(1)
-	d.search.RaiseBound(d.lp.Branch(d.guide.cutoff, func() {
+	d.search.RaiseBound(d.lp.Branch(d.lpWorker.cutoff, func() {
 		d.round()
 		d.release(1)
 	}, func(work int) bool { return d.proceed(work) && inTime() }))
@@ -109,13 +86,13 @@ func (d *diver) solveRoot() bool {
 		if !ok {
 			return false
 		}
-		d.guide.floor, d.solved = max(d.guide.floor, estimate.Bound), true
-		d.search.RaiseBound(round(d.guide.floor))
+		d.lpWorker.floor, d.solved = max(d.lpWorker.floor, estimate.Bound), true
+		d.search.RaiseBound(round(d.lpWorker.floor))
 		if d.atFloor(estimate.Value) {
 			break
 		}
 		if estimate.Converged {
-			if round(estimate.Value) <= max(d.search.bound, round(d.guide.floor)) || d.work-start > dearestRound || effort > mostEffort {
+			if round(estimate.Value) <= max(d.search.bound, round(d.lpWorker.floor)) || d.work-start > dearestRound || effort > mostEffort {
 				break
 			}
 			effort *= 6
@@ -125,21 +102,22 @@ func (d *diver) solveRoot() bool {
 }
 
 // atFloor reports whether more patterns can do next to nothing for a value of the LP.
-func (d *diver) atFloor(value float64) bool { return value <= d.guide.floor*(1+closeEnough) }
+func (d *diver) atFloor(value float64) bool { return value <= d.lpWorker.floor*(1+closeEnough) }
 
 // dive takes patterns until no VM is left. Where totals come in coarse steps, a later dive gives up,
 // and reports false, once the LP shows that it will not beat the best placement.
 func (d *diver) dive() bool {
 	goal := math.Inf(1)
-	if step := d.search.relaxation.Step; d.dives > 0 && step > 10*closeEnough*d.guide.floor {
-		goal = d.guide.cutoff()*(1+1e-6) - step
+	if step := d.search.relaxation.Step; d.dives > 0 && step > 10*closeEnough*d.lpWorker.floor {
+		goal = d.lpWorker.cutoff()*(1+1e-6) - step
 	}
 	for d.solved && d.late(hastyProgress) || d.settle(goal) {
 		uses := d.lp.Solution()
 		if len(uses) == 0 {
 			return true
 		}
-		if d.step(uses); d.late(lastProgress) {
+		d.step(uses)
+		if d.late(lastProgress) {
 			return true
 		}
 	}
@@ -168,11 +146,13 @@ func (d *diver) settle(goal float64) bool {
 func (d *diver) step(uses []bound.Use) {
 	const whole = 0.999
 	hosts, stride := 0.0, firstStride
-	if d.solved = false; d.late(hastyProgress) {
+	d.solved = false
+	if d.late(hastyProgress) {
 		stride *= 2
 	}
 	for i, use := range uses {
-		if hosts += use.Hosts; uses[0].Hosts > whole {
+		hosts += use.Hosts
+		if uses[0].Hosts > whole {
 			d.take(use.Pattern, int(use.Hosts+1-whole))
 		} else if d.dives > 0 {
 			uses[i].Hosts, stride = min(whole, use.Hosts+diveNoise*d.exponential()), laterStride
@@ -190,7 +170,8 @@ func (d *diver) step(uses []bound.Use) {
 }
 
 func (d *diver) take(pattern *bound.Pattern, hosts int) {
-	if pattern, hosts = d.lp.Take(pattern, hosts); hosts > 0 {
+	pattern, hosts = d.lp.Take(pattern, hosts)
+	if hosts > 0 {
 		d.taken = append(d.taken, taken{pattern, hosts})
 	}
 }
@@ -208,7 +189,6 @@ func (d *diver) release(chance float64) {
 
 // build places VMs as the taken patterns say, where the rules let them, and the rest by first fit.
 func (d *diver) build() {
-	const mostTries = 8
 	p, s := d.problem, d.state
 	s.CopyFrom(d.search.start)
 	waiting, used := make([][]int32, len(d.lp.Sizes)), make([]int, len(d.lp.Classes))
@@ -226,7 +206,7 @@ func (d *diver) build() {
 			for _, e := range t.pattern.Sizes {
 				for range int(e.Value) {
 					vms := waiting[e.Index]
-					if at := slices.IndexFunc(vms[:min(len(vms), mostTries)], func(v int32) bool { return s.Fits(v, h) }); at >= 0 {
+					if at := slices.IndexFunc(vms[:min(len(vms), mostPatternTries)], func(v int32) bool { return s.Fits(v, h) }); at >= 0 {
 						s.Move(vms[at], h)
 						vms[at], waiting[e.Index] = vms[0], vms[1:]
 					}

@@ -20,16 +20,16 @@ type group struct {
 // packDomains fills domain after domain with groups of new VMs, and places the rest by first fit.
 func (w *worker) packDomains() {
 	label, groups := w.search.groupsToPlace()
-	plan := w.search.relaxation.VolumePlan()
-	if len(groups) == 0 || plan == nil {
+	allocation := w.search.relaxation.VolumeAllocation()
+	if len(groups) == 0 || allocation == nil {
 		return
 	}
 	w.state.CopyFrom(w.search.start)
 	domainOf, hostsIn := w.problem.Labels[label].Domain, map[int32][]int32{}
-	for _, h := range plan.Groups[0].Hosts {
+	for _, h := range allocation.Groups[0].Hosts {
 		hostsIn[domainOf[h]] = append(hostsIn[domainOf[h]], h)
 	}
-	for _, h := range plan.Groups[0].Hosts {
+	for _, h := range allocation.Groups[0].Hosts {
 		if hosts := hostsIn[domainOf[h]]; hosts[0] == h && domainOf[h] != placement.None && w.proceed(0) {
 			w.focus(hosts)
 			groups = w.packDomain(hosts, groups)
@@ -67,7 +67,7 @@ func (s *search) groupsToPlace() (label int32, groups []group) {
 	return label, byLabel[label]
 }
 
-// packDomain squeezes as many groups as it can into some hosts, and returns the others.
+// packDomain fits as many groups as it can into some hosts, and returns the others.
 func (w *worker) packDomain(hosts []int32, groups []group) []group {
 	left := w.chooseGroups(hosts, groups)
 	for dropped := 1; left < len(groups) && w.proceed(0); dropped *= 2 {
@@ -92,7 +92,6 @@ func (w *worker) packDomain(hosts []int32, groups []group) []group {
 // chooseGroups moves groups that fill the room of some hosts to the end of the list, and returns where they begin.
 // Each is the one of a sample that brings the load nearest to full, in the proportions of all demand.
 func (w *worker) chooseGroups(hosts []int32, groups []group) (left int) {
-	const sample = 96
 	p := w.problem
 	room, spare := make([]float64, len(p.Resources)), make([]float64, len(p.Resources))
 	for k, demand := range w.search.relaxation.Demand {
@@ -106,7 +105,7 @@ func (w *worker) chooseGroups(hosts []int32, groups []group) (left int) {
 	}
 	for left = len(groups); left > 0; left-- {
 		best, least := -1, math.Inf(1)
-		for n, i := 0, w.below(left); n < min(left, sample); n, i = n+1, (i+1)%left {
+		for n, i := 0, w.below(left); n < min(left, groupSample); n, i = n+1, (i+1)%left {
 			distance := 0.0
 			for k, amount := range groups[i].demand {
 				unused := room[k] - spare[k] - amount
@@ -119,7 +118,7 @@ func (w *worker) chooseGroups(hosts []int32, groups []group) (left int) {
 				best, least = i, distance
 			}
 		}
-		w.work += 10 * sample
+		w.work += 10 * groupSample
 		if best < 0 {
 			break
 		}

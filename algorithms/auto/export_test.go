@@ -12,7 +12,7 @@ func Without(operator string) solve.Algorithm {
 // Operators returns the names of all operators.
 func Operators() (names []string) {
 	w := &worker{}
-	g, m := &guide{worker: w}, &member{worker: w}
+	g, m := &lpWorker{worker: w}, &member{worker: w}
 	for _, list := range [][]operator{w.repairs(), w.improvements(), m.improvements(), g.constructions(), g.dives()} {
 		for _, op := range list {
 			names = append(names, op.name)

@@ -9,9 +9,6 @@ import (
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
-// mostSiteIndexes bounds the sites for which first fit keeps an index.
-const mostSiteIndexes = 256
-
 // firstAnswer offers first fit, largest VM first and each followed by its peers, and returns the best of its variants: with VMs at
 // their nearest sites or spread evenly where that counts, and smallest first, which places more on a full fleet.
 func (s *search) firstAnswer() *placement.State {
@@ -22,7 +19,8 @@ func (s *search) firstAnswer() *placement.State {
 	s.Offer(best)
 	try := func(fill func(*placement.State)) {
 		other := s.start.Clone()
-		if fill(other); other.Score().Better(best.Score()) {
+		fill(other)
+		if other.Score().Better(best.Score()) {
 			best = other
 			s.Offer(best)
 		}
@@ -62,7 +60,8 @@ func (s *search) firstFit(state *placement.State, vms []int32, sites [][]int32) 
 			return all.First(v)
 		}
 		chooser.Changed = func(h int32) {
-			if all.Update(h); local[s.Problem.Hosts[h].Site] != nil {
+			all.Update(h)
+			if local[s.Problem.Hosts[h].Site] != nil {
 				local[s.Problem.Hosts[h].Site].Update(h)
 			}
 		}

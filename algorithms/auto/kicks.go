@@ -10,13 +10,12 @@ import (
 
 // kick moves a trial to other hosts that may keep the total bearable, or else places anew the VMs of a few hosts.
 func (o *oscillator) kick(bearable float64) bool {
-	const draws, mostEmptied = 12, 3
 	if hosts := o.direct.members; len(hosts) > 0 && o.below(4) == 0 {
 		o.setDirect(o.oneOf(hosts), false)
 	}
 	f, c := o.newFleet(), change{}
 	if o.below(5) < 3 {
-		c = o.promisingChange(f, 1+o.below(2*draws), bearable, 0)
+		c = o.promisingChange(f, 1+o.below(2*kickDraws), bearable, 0)
 	}
 	var emptied []int32
 	for len(c.closes)+len(c.opens) == 0 && len(f.on) > 0 && len(emptied) < mostEmptied && o.below(3) > 0 {
@@ -28,12 +27,11 @@ func (o *oscillator) kick(bearable float64) bool {
 // shake takes the best placement onto another promising set of hosts, whatever that costs at first, and reports whether
 // it could. Which hosts of a running fleet are best closed shows only after annealing.
 func (o *oscillator) shake(work int) (shaken bool) {
-	const draws = 200
 	o.loadBest()
 	for inTime := o.lasting(work); !shaken && inTime() && o.proceed(0); {
 		shaken = o.trial(0, func() bool {
 			f := o.newFleet()
-			c := o.promisingChange(f, draws, math.Inf(1), 1)
+			c := o.promisingChange(f, shakeDraws, math.Inf(1), 1)
 			return len(c.opens) > 0 && o.changeHosts(f, c, nil)
 		})
 		if !shaken {

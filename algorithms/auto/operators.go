@@ -65,18 +65,18 @@ func (m *member) improvements() []operator {
 }
 
 // constructions build placements from scratch or from a relaxation, and raise the bound. Each runs once.
-func (g *guide) constructions() []operator {
+func (g *lpWorker) constructions() []operator {
 	return []operator{
 		{"enumerate", g.enumerateShare, g.enumerate},
-		{"correct values", g.correctValuesShare, func(int) { g.diver().sketch() }},
+		{"correct values", g.correctValuesShare, func(int) { g.diver().correctValues() }},
 		{"repair", g.firstRepairShare, func(work int) { g.oscillating().repair(work) }},
 		{"pack domains", g.packDomainsShare, func(int) { g.packDomains() }},
-		{"round LP", g.roundShare, func(int) { g.followPlan() }},
+		{"round LP", g.roundShare, func(int) { g.roundLP() }},
 	}
 }
 
 // dives go on until the run ends, where only the set of active hosts counts.
-func (g *guide) dives() []operator {
+func (g *lpWorker) dives() []operator {
 	return []operator{{"dive", g.diveShare, func(int) { g.diver().followPatterns() }}}
 }
 

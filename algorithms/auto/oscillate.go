@@ -18,12 +18,12 @@ type oscillator struct {
 	loaded      placement.Score // the record when it last took up or set one
 
 	// A trial is a run from one feasible placement to the best other that it meets.
-	changed sparseSet // the VMs that it has touched
-	origin  []seat    // where those were
-	found   []seat    // where they are in its best placement
-	lowest  float64   // the total of that; +Inf without one
+	changed sparseSet  // the VMs that it has touched
+	origin  []position // where those were
+	found   []position // where they are in its best placement
+	lowest  float64    // the total of that; +Inf without one
 
-	rerouted   []seat // the restarts that the move under way has replaced
+	rerouted   []position // the restarts that the move under way has replaced
 	unfit      []*claim
 	touched    []int32
 	unrouted   []int32
@@ -32,8 +32,8 @@ type oscillator struct {
 	pool       []int32
 }
 
-// seat is the host and the restart of a VM.
-type seat struct{ vm, host, restart int32 }
+// position is the host and the restart of a VM.
+type position struct{ vm, host, restart int32 }
 
 func (w *worker) newOscillator() *oscillator {
 	p := w.problem
@@ -46,14 +46,13 @@ func (w *worker) newOscillator() *oscillator {
 // oscillate searches for as long as carryOn allows. It ends on the best feasible placement that it has met,
 // or reports false if there was none.
 func (o *oscillator) oscillate(carryOn func() bool, temperature func() float64) bool {
-	const rise, fall, mostViolated = 1.05, 0.97, 2
 	o.lowest = math.Inf(1)
 	for o.noteIfBest(); o.proceed(20+o.effort) && carryOn(); o.noteIfBest() {
 		o.effort, o.temperature = 0, temperature()
 		if o.feasible() {
-			o.price = max(o.price*fall, o.leastPrice())
+			o.price = max(o.price*priceFall, o.leastPrice())
 		} else {
-			o.price = min(o.price*rise, o.mostPrice())
+			o.price = min(o.price*priceRise, o.mostPrice())
 			o.mend()
 			o.noteIfBest()
 		}
@@ -82,13 +81,15 @@ func (o *oscillator) noteIfBest() {
 	if total := o.trueScore().Total; total+1e-10*math.Abs(total) < o.lowest {
 		o.lowest, o.found = total, o.found[:0]
 		for _, v := range o.changed.members {
-			o.found = append(o.found, o.seatOf(v))
+			o.found = append(o.found, o.positionOf(v))
 		}
 		o.effort += 3 * len(o.found)
 	}
 }
 
-func (o *oscillator) seatOf(v int32) seat { return seat{v, o.state.Host(v), o.cover.restarts[v]} }
+func (o *oscillator) positionOf(v int32) position {
+	return position{v, o.state.Host(v), o.cover.restarts[v]}
+}
 
 // beginTrial makes the present placement the one that restore(origin) returns to.
 func (o *oscillator) beginTrial() {
@@ -101,19 +102,19 @@ func (o *oscillator) beginTrial() {
 func (o *oscillator) remember(v int32) {
 	if !o.changed.has(v) {
 		o.changed.put(v, true)
-		o.origin = append(o.origin, o.seatOf(v))
+		o.origin = append(o.origin, o.positionOf(v))
 	}
 }
 
-// restore puts VMs back into seats.
-func (o *oscillator) restore(seats []seat) {
+// restore puts VMs back.
+func (o *oscillator) restore(positions []position) {
 	s := o.state
-	for _, to := range seats {
-		if o.seatOf(to.vm) != to || to.host == placement.None {
+	for _, to := range positions {
+		if o.positionOf(to.vm) != to || to.host == placement.None {
 			o.lift(to.vm)
 		}
 	}
-	for _, to := range seats {
+	for _, to := range positions {
 		switch {
 		case s.Host(to.vm) != placement.None:
 		case to.host == placement.None:
@@ -162,7 +163,7 @@ func (o *oscillator) put(v, h int32) {
 
 func (o *oscillator) setRestart(v, target int32) {
 	o.remember(v)
-	o.rerouted = append(o.rerouted, o.seatOf(v))
+	o.rerouted = append(o.rerouted, o.positionOf(v))
 	o.enter(v, o.state.Host(v), target)
 }
 
@@ -202,7 +203,7 @@ func (o *oscillator) follow(mark placement.Mark) bool {
 	for v := range o.state.Moved(mark) {
 		if c, to := o.cover.claimOf[v], o.state.Host(v); c != nil && c.failed != to {
 			from := c.failed
-			o.rerouted = append(o.rerouted, seat{v, from, c.target})
+			o.rerouted = append(o.rerouted, position{v, from, c.target})
 			o.enter(v, to, placement.None)
 			o.markStale(from)
 			o.markStale(to)

@@ -7,14 +7,8 @@ import (
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
-const (
-	tradePartners = 5   // hosts with which one step tries trades
-	mostShifts    = 200 // hosts on which it looks for room
-)
-
 // mend tries to lower one violation, and raises its weight if it cannot.
 func (o *oscillator) mend() {
-	const moveWeightStep = 0.1
 	hosts := o.violated.members
 	if o.state.Migrated() > o.problem.MaxMigrations && (len(hosts) == 0 || o.below(2) == 0) {
 		v := o.oneOf(o.migrants.members)
@@ -130,7 +124,7 @@ func (w *worker) candidate(v int32) int32 {
 // trade is VMs that go from one host to another for some others, with what that promises.
 type trade struct {
 	from, to   int32
-	take       [mostClique + 1]int32
+	take       [mostInComponent + 1]int32
 	takes      int
 	likely     float64 // change of the penalized total
 	optimistic float64 // the same, if restarts find other room
@@ -141,7 +135,7 @@ func (o *oscillator) gather(v int32) {
 	s := o.state
 	o.give = append(o.give[:0], v)
 	if o.problem.InGroup(v) || (o.annealer.tied(v) && o.below(2) == 0) {
-		o.give = o.annealer.appendClique(o.give[:0], v)
+		o.give = o.annealer.appendComponent(o.give[:0], v)
 	}
 	if second := o.oneOf(s.VMsOn(s.Host(v))); o.below(5) == 0 && second != v && o.movable(second) && !slices.Contains(o.give, second) {
 		o.give = append(o.give, second)
@@ -167,7 +161,7 @@ func (o *oscillator) bestShift(from int32) trade {
 	return best
 }
 
-// weighTrades compares the returns that a host could make for the VMs to give: none, one VM, or at times one beside a clique.
+// weighTrades compares the returns that a host could make for the VMs to give: none, one VM, or at times one beside a component.
 func (o *oscillator) weighTrades(best *trade, from, to int32) {
 	s := o.state
 	if to == from || !o.scope.inside[to] || !o.problem.Allows(o.give[0], to) {
@@ -176,7 +170,7 @@ func (o *oscillator) weighTrades(best *trade, from, to int32) {
 	others := s.VMsOn(to)
 	o.take = o.take[:0]
 	if len(others) > 0 && o.below(4) == 0 {
-		o.take = o.annealer.appendClique(o.take, o.oneOf(others))
+		o.take = o.annealer.appendComponent(o.take, o.oneOf(others))
 	}
 	if len(others) > mostTakes {
 		others = others[o.below(len(others)-mostTakes+1):][:mostTakes]
@@ -205,8 +199,6 @@ func (o *oscillator) weigh(best *trade, from, to int32) {
 	migrated := s.Migrated() + o.search.migrations(from, to, o.give) + o.search.migrations(to, from, o.take)
 	cost += o.price * (overloadFrom + overloadTo + o.movePenalty(migrated) - o.movePenalty(s.Migrated()))
 	o.effort += 45
-	// A claim that loses its room often finds other room.
-	const claimShare = 0.3
 	if likely := cost + o.price*claimShare*(claimsFrom+claimsTo); likely < best.likely && o.plausible(from, to) {
 		*best = trade{from: from, to: to, likely: likely, optimistic: cost - o.price*o.sum.hidden}
 		best.takes = copy(best.take[:], o.take)

@@ -5,14 +5,6 @@ import (
 	"time"
 )
 
-// Work is counted in units of about a nanosecond.
-const (
-	microsecond = 1000
-	millisecond = 1000 * microsecond
-
-	checkEvery = 100 * microsecond
-)
-
 // A worker's turn in a round ends by the clock, so that no worker waits for another,
 // or, in a run that must repeat, by the work that it has booked.
 
@@ -23,7 +15,8 @@ func (w *worker) beginTurn() {
 // proceed books work, and reports whether to go on. Asking counts as work too, so that a loop which
 // does nothing else still comes to the end of its turn.
 func (w *worker) proceed(work int) bool {
-	if w.work += work + 1; w.work >= w.nextCheck && !w.halted {
+	w.work += work + 1
+	if w.work >= w.nextCheck && !w.halted {
 		w.check()
 	}
 	return !w.halted

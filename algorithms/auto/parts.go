@@ -11,7 +11,7 @@ import (
 type parts struct {
 	whole             *search
 	regions           []region
-	drives            []*drive
+	subsearches       []*subsearch
 	strict            bool
 	merged            []placement.Score // per part: the score of what is in the assignment
 	state             *placement.State
@@ -27,21 +27,22 @@ func (s *search) newParts() *parts {
 	if regions == nil || s.switchedOff[splitName] {
 		return nil
 	}
-	c := &parts{whole: s, regions: regions, strict: strict, drives: make([]*drive, len(regions)), state: s.start.Clone()}
+	c := &parts{whole: s, regions: regions, strict: strict, subsearches: make([]*subsearch, len(regions)), state: s.start.Clone()}
 	c.current, c.restarts = c.state.Assignment(nil), slices.Repeat([]int32{placement.None}, len(s.Problem.VMs))
 	s.Parallel(len(regions), func(_, i int) {
 		if r := regions[i]; !s.Stopped() {
 			part := newSearch(s.Part(r.vms, r.hosts, r.rules), s.switchedOff)
 			part.best = part.firstAnswer()
-			c.drives[i] = part.newDrive()
+			c.subsearches[i] = part.newSubsearch()
 		}
 	})
-	if slices.Contains(c.drives, nil) {
+	if slices.Contains(c.subsearches, nil) {
 		c.stop()
 		return nil
 	}
 	c.merged = slices.Repeat([]placement.Score{{Unplaced: -1}}, len(regions))
-	if c.merge(); !strict && c.state.Score().Unplaced > s.best.Score().Unplaced {
+	c.merge()
+	if !strict && c.state.Score().Unplaced > s.best.Score().Unplaced {
 		c.stop()
 		return nil
 	}
@@ -51,9 +52,10 @@ func (s *search) newParts() *parts {
 // merge offers the parts' best placements as one, and the sum of their bounds where that holds.
 func (c *parts) merge() {
 	bound, changed := 0.0, false
-	for i, d := range c.drives {
+	for i, d := range c.subsearches {
 		d.search.catchUp()
-		if bound += d.search.bound; d.search.score == c.merged[i] {
+		bound += d.search.bound
+		if d.search.score == c.merged[i] {
 			continue
 		}
 		c.merged[i], changed = d.search.score, true
@@ -75,7 +77,7 @@ func (c *parts) merge() {
 }
 
 func (c *parts) stop() {
-	for _, d := range c.drives {
+	for _, d := range c.subsearches {
 		if d != nil {
 			d.stop()
 		}

@@ -40,9 +40,6 @@ type hostPenalty struct {
 	standby  float64 // the cost of being on without VMs
 }
 
-// anyExcess is charged for any excess, beside its size, so that excesses gather in few places.
-const anyExcess = 0.25
-
 func newPenalties(state, start *placement.State) *penalties {
 	p := state.Problem
 	hosts, resources := len(p.Hosts), len(p.Resources)
@@ -213,31 +210,30 @@ func (n *penalties) waitPenalty(h int32) (penalty float64) {
 
 // raiseWeights raises the weights of what is violated on host h, and now and then lets all fade.
 func (n *penalties) raiseWeights(h int32) {
-	const step, fadeEvery, kept = 0.2, 32, 0.9
 	weights, peaks := n.weightsOf(h), n.peaksOf(h)
 	short := false
 	for k, free := range n.placed.Free(h) {
 		if free < peaks[k] {
-			weights[k] += step
+			weights[k] += penaltyStep
 			short = true
 		}
 	}
 	if !short {
-		weights[len(peaks)] += step
+		weights[len(peaks)] += penaltyStep
 	}
 	n.raised.put(h, true)
 	for _, c := range n.cover.into[h] {
 		if c.penalty > 0 && n.loads[h].overload == 0 {
-			n.failureWeights[c.failed] += step
+			n.failureWeights[c.failed] += penaltyStep
 			n.raised.put(c.failed, true)
 		}
 	}
 	n.raises++
-	if n.raises%max(fadeEvery, len(n.raised.members)) == 0 {
-		n.fadeWeights(kept)
+	if n.raises%max(penaltyFadeEvery, len(n.raised.members)) == 0 {
+		n.fadeWeights(penaltyKept)
 	}
 	n.stale.put(h, true)
-	for _, other := range n.violated.members[:min(len(n.violated.members), fadeEvery)] {
+	for _, other := range n.violated.members[:min(len(n.violated.members), penaltyFadeEvery)] {
 		n.stale.put(other, true)
 	}
 	n.refresh()

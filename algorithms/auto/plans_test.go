@@ -66,7 +66,8 @@ func TestFailoverNeedsRoomOnOneHost(t *testing.T) {
 		t.Errorf("three hosts: status %s, unplaced %v", r.Status, r.Unplaced)
 	}
 	in := testkit.Parse(t, strings.Replace(cluster, "HOSTS", "5", 1))
-	if r = testkit.Solve(t, in, auto.Algorithm, solve.Options{Iterations: 12}); len(r.Unplaced) > 0 || len(r.Hosts) != 4 {
+	r = testkit.Solve(t, in, auto.Algorithm, solve.Options{Iterations: 12})
+	if len(r.Unplaced) > 0 || len(r.Hosts) != 4 {
 		t.Errorf("five hosts: %d active and unplaced %v, want three and one on standby", len(r.Hosts), r.Unplaced)
 	}
 	if _, err := solve.Run(t.Context(), in, greedy.FirstFit, solve.Options{}); err == nil || !strings.Contains(err.Error(), "auto can") {

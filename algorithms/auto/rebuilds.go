@@ -9,11 +9,6 @@ import (
 
 // These moves take several VMs off their hosts and place them anew.
 
-const (
-	mostEvicted = 4
-	mostCarried = 64 // VMs that one move takes along
-)
-
 // push forces VM v and its companions onto another host, and finds places for the VMs that this evicts.
 func (a *annealer) push(v, from int32) bool {
 	s, to := a.state, a.target(v)
@@ -119,7 +114,6 @@ func (a *annealer) vacate(h int32) bool {
 
 // wake fills a sleeping host with the VMs that came from it, or with those of a sample that cost less there once it is on.
 func (a *annealer) wake() bool {
-	const sample = 48
 	if len(a.scope.asleep) == 0 {
 		return false
 	}
@@ -134,9 +128,10 @@ func (a *annealer) wake() bool {
 			a.work += 100 * len(former)
 			return true
 		}
-		for range sample {
+		for range wakeSample {
 			from := a.oneOf(a.scope.awake)
-			if a.work += 40; len(s.VMsOn(from)) == 0 {
+			a.work += 40
+			if len(s.VMsOn(from)) == 0 {
 				continue
 			}
 			if v := a.oneOf(s.VMsOn(from)); a.movable(v) && s.Fits(v, h) && (len(s.VMsOn(h)) == 0 || s.Delta(v, h) < 0) {
@@ -153,7 +148,7 @@ func (a *annealer) attempt(move func() bool) bool {
 	mark, before, migrated := s.Mark(), s.Score().Total, s.Migrated()
 	a.work += 150
 	made := move() && a.affords(migrated)
-	rise := s.Score().Total - before + a.toll*float64(s.Migrated()-migrated)
+	rise := s.Score().Total - before + a.surcharge*float64(s.Migrated()-migrated)
 	return a.decide(mark, made && a.accepts(rise), rise)
 }
 
@@ -172,13 +167,14 @@ func (a *annealer) rehouse(preferred int32, sample int) bool {
 		best, least := int32(placement.None), math.Inf(1)
 		for i, h := 0, preferred; i <= sample; i, h = i+1, a.target(v) {
 			if h != placement.None && s.Fits(v, h) {
-				if delta := s.Delta(v, h) + a.tollOn(placement.None, h, v); delta < least {
+				if delta := s.Delta(v, h) + a.surchargeOn(placement.None, h, v); delta < least {
 					best, least = h, delta
 				}
 				a.work += 25
 			}
 		}
-		if a.work += 80 + 15*sample; best == placement.None {
+		a.work += 80 + 15*sample
+		if best == placement.None {
 			return false
 		}
 		s.Move(v, best)

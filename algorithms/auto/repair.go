@@ -120,10 +120,9 @@ func (o *oscillator) relieveWithin(h int32, moves int) bool {
 
 // mostRelieving returns the smallest of the VMs whose leaving would leave host h least overloaded, or None.
 func (o *oscillator) mostRelieving(h int32) int32 {
-	const sizeShare = 1e-3
 	best, least := int32(placement.None), math.Inf(1)
 	for _, v := range o.state.VMsOn(h) {
-		left := sizeShare * o.problem.Size(v)
+		left := reliefSizeShare * o.problem.Size(v)
 		for k, amount := range o.problem.Demand(v) {
 			left += o.excess(k, -o.state.Free(h)[k]-amount)
 		}

@@ -9,11 +9,6 @@ import (
 
 // To route a VM is to choose the host on which it restarts.
 
-const (
-	mostTargets  = 48 // that are compared for a restart
-	mostRerouted = 12 // VMs of a claim, after a move
-)
-
 // settle routes the VMs that have moved, and then those whose claims no longer fit. It reports false if one has no target.
 func (o *oscillator) settle() bool {
 	for _, v := range o.unrouted {
@@ -66,9 +61,8 @@ func (o *oscillator) reroute(c *claim) bool {
 
 // repack routes all VMs of a failed host by best fit, roughly the largest first, if they all fit so.
 func (o *oscillator) repack(failed int32) bool {
-	const mostHosts = 200
 	p, s := o.problem, o.state
-	if len(o.scope.hosts) > mostHosts || len(s.VMsOn(failed)) > mostCarried {
+	if len(o.scope.hosts) > mostRepackHosts || len(s.VMsOn(failed)) > mostCarried {
 		return false
 	}
 	vms := slices.DeleteFunc(slices.Clone(s.VMsOn(failed)), func(v int32) bool { return o.cover.restarts[v] == placement.None })
@@ -187,10 +181,9 @@ func (o *oscillator) restartCost(v, h int32, enough float64) (cost float64) {
 
 // routeAnew routes the VMs of a failed host again, roughly the largest first; of many, those of a claim and some others.
 func (o *oscillator) routeAnew(c *claim) bool {
-	const most = 12
 	all := o.state.VMsOn(c.failed)
 	o.pool = append(o.pool[:0], o.oneOf(c.vms))
-	for n, i := 0, o.below(len(all)); n < min(len(all), most); n, i = n+1, (i+1)%len(all) {
+	for n, i := 0, o.below(len(all)); n < min(len(all), mostRoutedAnew); n, i = n+1, (i+1)%len(all) {
 		if all[i] != o.pool[0] && o.cover.restarts[all[i]] != placement.None {
 			o.pool = append(o.pool, all[i])
 		}

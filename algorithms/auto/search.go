@@ -34,7 +34,7 @@ type search struct {
 
 	switchedOff map[string]bool // operators, for tests
 	workers     []*worker
-	stretch     int // doubles the turns of a team that many times
+	stretch     int // doubles the turns of a partition that many times
 	streams     int // of random numbers, handed out
 }
 

@@ -18,38 +18,36 @@ func (r *region) hostOfWhole(h int32) int32 {
 	return r.hosts[h]
 }
 
-// mostRegions bounds the searches that take turns; further regions share one.
-const mostRegions = 256
-
 // split returns the regions of a problem, or nil if it is all one. They are strict if no VM may leave
 // its own, as in clusters. Otherwise they are the sites, which VMs would rather not leave.
 func split(p *placement.Problem) (regions []region, strict bool) {
 	if !p.Is(placement.Separable) || (p.Running() && p.MaxMigrations < len(p.VMs)) {
 		return nil, false
 	}
-	if regions = regionsOf(p, requiredGrounds(p)); regions != nil || p.Weights[instance.Remote] == 0 {
+	regions = regionsOf(p, requiredHosts(p))
+	if regions != nil || p.Weights[instance.Remote] == 0 {
 		return regions, true
 	}
-	return regionsOf(p, siteGrounds(p)), false
+	return regionsOf(p, siteHosts(p)), false
 }
 
-// grounds returns lists of hosts, each with a key of its own, beyond which a VM does not go. It returns nil if that is anywhere.
-type grounds func(v int32) []ground
+// allowedHosts returns lists of hosts, each with a key of its own, beyond which a VM does not go. It returns nil if that is anywhere.
+type allowedHosts func(v int32) []hostList
 
-type ground struct {
+type hostList struct {
 	key   [2]int32
 	hosts []int32
 }
 
-// requiredGrounds goes by the narrowest of the labels that a VM requires.
-func requiredGrounds(p *placement.Problem) grounds {
-	byFilter := make([][]ground, len(p.Filters))
+// requiredHosts goes by the narrowest of the labels that a VM requires.
+func requiredHosts(p *placement.Problem) allowedHosts {
+	byFilter := make([][]hostList, len(p.Filters))
 	for f, filter := range p.Filters {
 		fewest := len(p.Hosts)
 		for _, match := range filter.Requires {
-			list, hosts := []ground{}, 0
+			list, hosts := []hostList{}, 0
 			for _, domain := range match.Domains {
-				list = append(list, ground{[2]int32{match.Label, domain}, p.HostsIn(match.Label, domain)})
+				list = append(list, hostList{[2]int32{match.Label, domain}, p.HostsIn(match.Label, domain)})
 				hosts += len(list[len(list)-1].hosts)
 			}
 			if hosts < fewest {
@@ -57,7 +55,7 @@ func requiredGrounds(p *placement.Problem) grounds {
 			}
 		}
 	}
-	return func(v int32) []ground {
+	return func(v int32) []hostList {
 		if f := p.VMs[v].Filter; f != placement.None {
 			return byFilter[f]
 		}
@@ -65,14 +63,14 @@ func requiredGrounds(p *placement.Problem) grounds {
 	}
 }
 
-func siteGrounds(p *placement.Problem) grounds {
-	bySite := make([]ground, len(p.Sites))
+func siteHosts(p *placement.Problem) allowedHosts {
+	bySite := make([]hostList, len(p.Sites))
 	for h, host := range p.Hosts {
 		if site := host.Site; site != placement.None {
-			bySite[site] = ground{[2]int32{site}, append(bySite[site].hosts, int32(h))}
+			bySite[site] = hostList{[2]int32{site}, append(bySite[site].hosts, int32(h))}
 		}
 	}
-	return func(v int32) []ground {
+	return func(v int32) []hostList {
 		if site := p.VMs[v].Site; site != placement.None {
 			return bySite[site : site+1]
 		}
@@ -82,8 +80,8 @@ func siteGrounds(p *placement.Problem) grounds {
 
 // regionsOf joins each VM with the hosts that it may use or leave, and with the VMs of its rules.
 // What has no VM that can move goes into the first region.
-func regionsOf(p *placement.Problem, groundsOf grounds) []region {
-	if len(p.VMs) == 0 || !p.VMs[0].Pinned && groundsOf(0) == nil {
+func regionsOf(p *placement.Problem, allowedTo allowedHosts) []region {
+	if len(p.VMs) == 0 || !p.VMs[0].Pinned && allowedTo(0) == nil {
 		return nil
 	}
 	vm := func(v int32) int32 { return int32(len(p.Hosts)) + v }
@@ -95,7 +93,7 @@ func regionsOf(p *placement.Problem, groundsOf grounds) []region {
 		if p.VMs[v].Pinned {
 			continue
 		}
-		list := groundsOf(v)
+		list := allowedTo(v)
 		if list == nil {
 			return nil
 		}

@@ -25,14 +25,6 @@ type strategy struct {
 	hot, cold float64 // the range of temperatures
 }
 
-// From these sizes on, workers gain more by dividing a placement than by racing. A squeeze needs
-// long, unbroken runs, so for packing that comes later.
-const (
-	largeVMs        = 2000
-	largePackingVMs = 16000
-	smallVMs        = 200 // up to which oscillation gains more than annealing
-)
-
 func (s *search) chooseStrategy() (c strategy) {
 	p := s.Problem
 	c.anchored = !p.Is(placement.Anonymous)
@@ -50,34 +42,26 @@ func (s *search) chooseStrategy() (c strategy) {
 	return c
 }
 
-// Temperatures, as shares of what a VM costs on average and of what its seat does.
-const (
-	hotShare, coldShare = 0.02, 0.0002
-	hotSeat, coldSeat   = 0.35, 0.04
-	hottestSeat         = 0.5  // where a trade changes nothing else, however much hosts weigh
-	hotScarceSeat       = 0.03 // any warmer, and the many bad moves would use up the allowance
-)
-
-// temperatures returns where annealing starts and ends. A seat is a migration, a remote site or a few hops of a flow.
+// temperatures returns where annealing starts and ends. An assignment costs a migration, a remote site or a few hops of a flow.
 func (s *search) temperatures(perVM float64, flat bool) (hot, cold float64) {
 	p, w := s.Problem, s.Problem.Weights
-	seat := w[instance.Remote]
+	assignment := w[instance.Remote]
 	if p.Running() {
-		seat = max(seat, w[instance.Migrations])
+		assignment = max(assignment, w[instance.Migrations])
 	}
 	rates := 0.0
 	for _, flow := range p.Traffic {
 		rates += flow.Rate
 	}
 	if rates > 0 {
-		seat = max(seat, 4*w[instance.Traffic]*rates/float64(len(p.Traffic)))
+		assignment = max(assignment, 4*w[instance.Traffic]*rates/float64(len(p.Traffic)))
 	}
 	hot, cold = hotShare*perVM, coldShare*perVM
-	if seat > 0 {
-		hot, cold = max(hot, hotSeat*seat), min(50*cold, coldSeat*seat)
+	if assignment > 0 {
+		hot, cold = max(hot, hotAssignment*assignment), min(50*cold, coldAssignment*assignment)
 	}
-	if seat > 0 && flat {
-		hot = min(hot, hottestSeat*seat)
+	if assignment > 0 && flat {
+		hot = min(hot, hottestAssignment*assignment)
 	}
 	return hot, max(cold, 1e-6*hot)
 }
@@ -134,36 +118,36 @@ func (w *worker) oscillateShare() int {
 
 // After each failure to close a host, a member sits out twice as many blocks, if it can anneal instead.
 func (m *member) closeShare() int {
-	return shareIf(m.episode >= m.restsUntil || m.search.countsHosts, 1)
+	return shareIf(m.episode >= m.idleUntil || m.search.countsHosts, 1)
 }
 
 func (m *member) annealShare() int {
 	return shareIf(!m.search.countsHosts && (!m.search.packing || m.failures > 0), 1)
 }
 
-func (g *guide) enumerateShare() int {
+func (g *lpWorker) enumerateShare() int {
 	return shareIf(len(g.problem.VMs) <= mostEnumeratedVMs && len(g.search.hosts) <= mostEnumeratedHosts, 1)
 }
 
 // With few VMs to a host on mixed hosts, rounding leaves many VMs over and the LPs take long.
-func (g *guide) correctValuesShare() int {
+func (g *lpWorker) correctValuesShare() int {
 	return shareIf(!g.exhausted && !g.search.large && g.search.packing && !g.search.rationed && g.diver() != nil &&
 		len(g.diver().lp.Sizes) > fewSizes && len(g.search.relaxation.Classes) > 1, 1)
 }
 
 // The members of a partitioned search wait for the constructions, and must not spend the moves that a repair needs.
-func (g *guide) firstRepairShare() int {
+func (g *lpWorker) firstRepairShare() int {
 	return shareIf(g.search.partitioned && g.search.rationed, g.repairShare())
 }
 
-func (g *guide) packDomainsShare() int {
+func (g *lpWorker) packDomainsShare() int {
 	return shareIf(!g.exhausted && slices.ContainsFunc(g.problem.Rules, tiesToDomain), 1)
 }
 
 // On like hosts there is nothing to choose, and closing hosts finds their number.
-func (g *guide) roundShare() int {
+func (g *lpWorker) roundShare() int {
 	alike := g.search.relaxation.Flat && len(g.search.relaxation.Classes) == 1 && !g.problem.Running()
 	return shareIf(!g.exhausted && (g.search.large || !alike), 1)
 }
 
-func (g *guide) diveShare() int { return shareIf(!g.exhausted && g.diver() != nil, 1) }
+func (g *lpWorker) diveShare() int { return shareIf(!g.exhausted && g.diver() != nil, 1) }

@@ -43,9 +43,8 @@ func (a *annealer) attraction(v int32) int32 {
 
 // near draws a host that is close to h in the network.
 func (a *annealer) near(h int32) int32 {
-	const reach = 6
 	if a.search.proximity == nil {
 		return placement.None
 	}
-	return a.search.proximity[min(max(0, int(a.search.rank[h])-reach+a.below(2*reach+1)), len(a.search.proximity)-1)]
+	return a.search.proximity[min(max(0, int(a.search.rank[h])-nearReach+a.below(2*nearReach+1)), len(a.search.proximity)-1)]
 }

@@ -6,9 +6,6 @@ import (
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
-// mostTakes is the VMs of the other host that a trade looks at.
-const mostTakes = 24
-
 // trade gives VM v, alone or with a second, to another host, for the best return of up to two VMs.
 func (a *annealer) trade(v, from int32) bool {
 	s, to := a.state, a.target(v)
@@ -34,16 +31,19 @@ func (a *annealer) trade(v, from int32) bool {
 	a.take = append(a.take, placement.None)
 	last := len(a.take) - 1
 	for _, u := range others {
-		if a.take[last] = u; last > 0 && u == a.take[0] {
+		a.take[last] = u
+		if last > 0 && u == a.take[0] {
 			continue
 		}
 		if delta := a.tradeDelta(from, to); delta < math.MaxFloat64 {
-			if a.work += 25; delta < least {
+			a.work += 25
+			if delta < least {
 				best, least = u, delta
 			}
 		}
 	}
-	if a.take[last] = best; best == placement.None {
+	a.take[last] = best
+	if best == placement.None {
 		a.take = a.take[:last]
 	}
 	a.work += 30 + 7*len(others)
@@ -52,8 +52,8 @@ func (a *annealer) trade(v, from int32) bool {
 
 func (a *annealer) tradeDelta(from, to int32) float64 {
 	delta := a.state.TradeDelta(from, to, a.give, a.take)
-	if a.toll > 0 && delta < math.MaxFloat64 {
-		delta += a.tollOn(from, to, a.give...) + a.tollOn(to, from, a.take...)
+	if a.surcharge > 0 && delta < math.MaxFloat64 {
+		delta += a.surchargeOn(from, to, a.give...) + a.surchargeOn(to, from, a.take...)
 	}
 	return delta
 }

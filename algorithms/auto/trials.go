@@ -77,7 +77,6 @@ func (o *oscillator) iterate(work int) {
 
 // walk goes on from each trial that is not much worse than the one before, until another worker is ahead.
 func (o *oscillator) walk(inTime func() bool) {
-	const leastTrials, toleratedShare = 50, 0.1
 	hosts := max(1, len(o.state.Active()))
 	tolerated := toleratedShare * math.Abs(o.trueScore().Total) / float64(hosts)
 	if o.search.hot > 0 && o.search.hot < tolerated {
@@ -114,13 +113,12 @@ func (o *oscillator) trial(patience int, kick func() bool) bool {
 // cool oscillates at a falling temperature. Each doubling of its time is half as likely,
 // and that time begins anew for as long as the violations get fewer.
 func (o *oscillator) cool(patience int) bool {
-	const perVM, mostVMs, mostDoublings = 2 * microsecond, 60, 6
-	length := perVM*min(len(o.problem.VMs), mostVMs) + 20*len(o.scope.hosts)
+	length := trialWorkPerVM*min(len(o.problem.VMs), mostTrialVMs) + 20*len(o.scope.hosts)
 	length <<= min(int(o.exponential()/math.Ln2), mostDoublings)
 	start, hot := o.work, o.search.hot*math.Pow(o.search.cold/o.search.hot, o.uniform())
 	price, fewest := o.price, math.MaxInt
 	// Many violations are worth a long wait for the last few.
-	patience += 10 * perVM * o.violations()
+	patience += 10 * trialWorkPerVM * o.violations()
 	return o.oscillate(func() bool {
 		if violations := o.violations(); violations < fewest {
 			start, fewest = o.work, violations
@@ -141,8 +139,7 @@ func (o *oscillator) cool(patience int) bool {
 // publish offers the placement if it beats the record. While it has no plan, the search goes on with other hosts
 // whose arrivals may not wait. If that fails, it returns to the best placement and reports false.
 func (o *oscillator) publish() bool {
-	const mostTries = 12
-	tries := mostTries
+	tries := mostCutTries
 	for tries > 0 && o.trueScore().Better(o.record()) {
 		outcome := o.offerWith(o.cover.restarts)
 		if len(outcome.Setbacks) == 0 {

@@ -32,12 +32,12 @@ type worker struct {
 	// pause, if set, hands the worker back until its next turn; it reports false if there is none.
 	pause func(struct{}) bool
 
-	oscillator *oscillator         // nil until it is needed
-	counters   map[string]*counter // per operator
-	episode    int
-	gains      int // offers that were the best so far, and steps that improved a shared placement
-	annealer   annealer
-	squeezer   squeezer
+	oscillator     *oscillator         // nil until it is needed
+	counters       map[string]*counter // per operator
+	episode        int
+	gains          int // offers that were the best so far, and steps that improved a shared placement
+	annealer       annealer
+	overloadRepair overloadRepair
 }
 
 func (s *search) newWorker() *worker {
@@ -48,7 +48,7 @@ func (s *search) newWorker() *worker {
 	s.workers = append(s.workers, w)
 	w.random.Seed(seeds.Uint64(), seeds.Uint64())
 	w.scope.inside = make([]bool, len(s.Problem.Hosts))
-	w.annealer, w.squeezer.worker = w.newAnnealer(), w
+	w.annealer, w.overloadRepair.worker = w.newAnnealer(), w
 	return w
 }
 
@@ -167,7 +167,8 @@ func (w *worker) survey() {
 	s := &w.scope
 	s.awake, s.asleep, s.vms = s.awake[:0], s.asleep[:0], 0
 	for _, h := range s.hosts {
-		if s.vms += len(w.state.VMsOn(h)); w.state.IsActive(h) {
+		s.vms += len(w.state.VMsOn(h))
+		if w.state.IsActive(h) {
 			s.awake = append(s.awake, h)
 		} else if w.problem.Hosts[h].State != instance.Drain {
 			s.asleep = append(s.asleep, h)

@@ -123,7 +123,8 @@ func (d *decoder) nearness() pricing.Rule {
 			}
 			shape := d.row(d.shapes, v)
 			for r, x := range shape {
-				if corner[r] = box.Low[r]; x < 0 {
+				corner[r] = box.Low[r]
+				if x < 0 {
 					corner[r] = box.High[r]
 				}
 			}

@@ -51,12 +51,14 @@ func watched(policy simulate.Policy, placements *[][]int32) simulate.Policy {
 			hosts := slices.Repeat([]int32{instance.None}, len(w.Instance.VMs))
 			for h := range int32(len(w.Instance.Hosts)) {
 				for _, v := range w.VMsOn(h) {
-					if hosts[v] = h; w.Busy(h) {
+					hosts[v] = h
+					if w.Busy(h) {
 						hosts[v] = migrating
 					}
 				}
 			}
-			if *placements = append(*placements, hosts); own != nil {
+			*placements = append(*placements, hosts)
+			if own != nil {
 				own(w)
 			}
 		}
@@ -94,7 +96,8 @@ func withTime(spec *instance.Spec, random *rand.Rand) *instance.Spec {
 		for range steps {
 			vm.Trace = append(vm.Trace, float64(random.IntN(3)*random.IntN(50)))
 		}
-		if vm.MigrationSeconds = []float64{5, 40, 150}[random.IntN(3)]; vm.Host == "" && random.IntN(3) == 0 {
+		vm.MigrationSeconds = []float64{5, 40, 150}[random.IntN(3)]
+		if vm.Host == "" && random.IntN(3) == 0 {
 			vm.Start, vm.Lifetime = random.IntN(steps), random.IntN(steps)
 		}
 		vms = append(vms, vm)

@@ -134,7 +134,8 @@ func (s *forecastPolicy) relieve(h int32) {
 			if s.hosts[h].peak(goal)-peakWithout(v) < leastHelp*excess {
 				continue
 			}
-			if target = s.byRoom.tightest(v, m); target != none {
+			target = s.byRoom.tightest(v, m)
+			if target != none {
 				chosen = i
 				break
 			}
@@ -174,7 +175,8 @@ func (s *forecastPolicy) emptyHosts(hosts []int32) {
 	slices.SortFunc(byCost, compareKeys)
 	for i, failures := 0, 0; i < len(byCost) && failures < mostFailures; i++ {
 		if h := byCost[i].item; !s.taken[h] && lost(h) <= spare && !slices.ContainsFunc(s.VMsOn(h), s.tooLarge) {
-			if failures++; s.byRoom.empty(h, s.VMsOn(h), s.moves()) {
+			failures++
+			if s.byRoom.empty(h, s.VMsOn(h), s.moves()) {
 				spare, failures = spare-lost(h), 0
 			}
 		}

@@ -58,7 +58,8 @@ func newSection(entries []entry) section {
 }
 
 func (s *section) admit(v vacancy) {
-	if s.best.free = max(s.best.free, v.free); v.forecast < s.best.forecast {
+	s.best.free = max(s.best.free, v.free)
+	if v.forecast < s.best.forecast {
 		s.best.forecast = v.forecast
 	}
 }
@@ -97,10 +98,12 @@ func (l *hostsByLoad) fill(hosts []int32) {
 // measure sets the entry of host h, and reports whether it has room for any VM and so belongs in a list.
 func (l *hostsByLoad) measure(h int32) bool {
 	c, r := l.t.c, &l.entries[h]
-	if r.free = l.slots.of(c.Free(h)); r.free < l.slots.smallest {
+	r.free = l.slots.of(c.Free(h))
+	if r.free < l.slots.smallest {
 		return false
 	}
-	if r.keyed, r.forecast = (keyed{c.hosts[h].allocated, h}), c.hosts[h].forecast; r.key == 0 {
+	r.keyed, r.forecast = (keyed{c.hosts[h].allocated, h}), c.hosts[h].forecast
+	if r.key == 0 {
 		r.forecast = math.Inf(-1)
 	}
 	l.slots.count(r.free, 1)
@@ -127,7 +130,8 @@ func (l *hostsByLoad) insert(h int32) {
 	s := &d.sections[at]
 	s.entries = slices.Insert(s.entries, i, r)
 	s.last = s.entries[len(s.entries)-1]
-	if s.admit(r.vacancy); len(s.entries) == 2*sectionSize {
+	s.admit(r.vacancy)
+	if len(s.entries) == 2*sectionSize {
 		d.sections = slices.Replace(d.sections, at, at+1, newSection(s.entries[:sectionSize:sectionSize]), newSection(s.entries[sectionSize:]))
 	}
 }

@@ -32,10 +32,12 @@ func (l *hostsByLoad) first(d *loadList, q *query) int32 {
 				return r.item
 			}
 		}
-		if at += step; at < 0 || at == len(d.sections) || q.downwards && d.sections[at].last.key < q.low || !q.downwards && s.last.key > q.high {
+		at += step
+		if at < 0 || at == len(d.sections) || q.downwards && d.sections[at].last.key < q.low || !q.downwards && s.last.key > q.high {
 			return none
 		}
-		if i = 0; q.downwards {
+		i = 0
+		if q.downwards {
 			i = len(d.sections[at].entries) - 1
 		}
 	}
@@ -103,7 +105,8 @@ func (l *hostsByLoad) addRanges(d *loadList, q query) {
 		atLow := rise(q.low)
 		q.downwards = atHigh <= atLow+sameWatts
 		l.ranges = append(l.ranges, loadRange{q, d, min(atLow, atHigh)})
-		if atHigh = atLow; q.low == bottom {
+		atHigh = atLow
+		if q.low == bottom {
 			return
 		}
 	}

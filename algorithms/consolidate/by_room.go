@@ -71,7 +71,8 @@ func (r *hostsByRoom) remove(h int32) {
 
 // update lists host h under the room that it has now.
 func (r *hostsByRoom) update(h int32) {
-	if r.remove(h); r.usable(h) {
+	r.remove(h)
+	if r.usable(h) {
 		entry := keyed{r.free(h), h}
 		i, _ := slices.BinarySearchFunc(r.list, entry, compareKeys)
 		r.list, r.listed[h] = slices.Insert(r.list, i, entry), entry.key

@@ -105,7 +105,8 @@ func (c *classic) evict(evicted []int32, h int32) []int32 {
 	host, queue := &c.hosts[h], c.queue[:0]
 	var spans [remembered + 1]int
 	for i, v := range host.vms {
-		if spans[c.vms[v].span]++; c.Movable(v) {
+		spans[c.vms[v].span]++
+		if c.Movable(v) {
 			queue = append(queue, keyed{c.selector.key(c, v), int32(i)})
 		}
 	}
@@ -151,7 +152,8 @@ func (c *classic) busiestFirst(vms []int32) []int32 {
 func (c *classic) move(v, h int32) {
 	c.Move(v, h)
 	c.targets.change(h, func(host *host) {
-		if host.summary, host.vms = c.with(host, v), append(host.vms, v); !host.stale {
+		host.summary, host.vms = c.with(host, v), append(host.vms, v)
+		if !host.stale {
 			c.history.add(host.series, v, 1)
 		}
 	})

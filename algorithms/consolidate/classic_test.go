@@ -38,7 +38,8 @@ func TestForecastLiesOnTheLeastSquaresLine(t *testing.T) {
 		var weights []float64
 		got := 0.0
 		for i := range x {
-			if got += forecastWeights(tricube)[9-i] * y[i]; tricube {
+			got += forecastWeights(tricube)[9-i] * y[i]
+			if tricube {
 				weights = append(weights, math.Pow(1-math.Pow(math.Abs(10-x[i])/9, 3), 3))
 			}
 		}

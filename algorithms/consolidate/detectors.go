@@ -66,7 +66,8 @@ func forecastWeights(tricube bool) (byAge [regressionWindow]float64) {
 	var weights [regressionWindow]float64
 	var total, meanAge, variance float64
 	for age := range weights {
-		if weights[age] = 1; tricube {
+		weights[age] = 1
+		if tricube {
 			weights[age] = math.Pow(1-math.Pow(float64(age)/(regressionWindow-1), 3), 3)
 		}
 		total, meanAge = total+weights[age], meanAge+weights[age]*float64(age)

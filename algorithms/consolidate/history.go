@@ -32,7 +32,8 @@ func (h *history) record(w *simulate.View) {
 	copy(h.loads[1:], h.loads)
 	h.loads[0] = newest
 	for v, load := range w.Loads() {
-		if h.nonzero[v] = h.nonzero[v] << 1 & (1<<remembered - 1); load == 0 || w.Age(int32(v)) == 0 {
+		h.nonzero[v] = h.nonzero[v] << 1 & (1<<remembered - 1)
+		if load == 0 || w.Age(int32(v)) == 0 {
 			load = 0
 		} else {
 			h.nonzero[v] |= 1

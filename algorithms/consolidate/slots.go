@@ -88,7 +88,8 @@ func (s *slots) lackRoomFor(vms []int32, free int64) bool {
 	}
 	needed := int64(0)
 	for i, size := range slices.Backward(s.sizes) {
-		if needed += byRank[i+1]; needed > 0 && (needed > s.counts[i] || needed > s.counts[i]-slotsIn(free, size)) {
+		needed += byRank[i+1]
+		if needed > 0 && (needed > s.counts[i] || needed > s.counts[i]-slotsIn(free, size)) {
 			return true
 		}
 	}

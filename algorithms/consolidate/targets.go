@@ -80,13 +80,15 @@ func (t *targets) watts(h int32, load float64) float64 {
 }
 
 func (t *targets) reopen(h int32) {
-	if t.isOpen[h] = true; t.byLoad != nil {
+	t.isOpen[h] = true
+	if t.byLoad != nil {
 		t.byLoad.insert(h)
 	}
 }
 
 func (t *targets) close(h int32) {
-	if t.isOpen[h] = false; t.byLoad != nil {
+	t.isOpen[h] = false
+	if t.byLoad != nil {
 		t.byLoad.remove(h)
 	}
 }
@@ -106,7 +108,8 @@ func (t *targets) change(h int32, apply func(*host)) {
 		t.enlist(h)
 	}
 	t.close(h)
-	if apply(&t.c.hosts[h]); !t.c.Model.StalePower {
+	apply(&t.c.hosts[h])
+	if !t.c.Model.StalePower {
 		t.before[h] = t.watts(h, t.c.hosts[h].allocated)
 	}
 	t.reopen(h)
@@ -145,7 +148,8 @@ func (t *targets) orAsleep(v int32, best offer) offer {
 			continue
 		}
 		if i := slices.IndexFunc(hosts, func(h int32) bool { return t.c.Fits(v, h) }); i >= 0 {
-			if o.host = hosts[i]; t.beats(o, best) {
+			o.host = hosts[i]
+			if t.beats(o, best) {
 				best = o
 			}
 		}

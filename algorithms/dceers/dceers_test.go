@@ -23,7 +23,8 @@ func converge(m *model) (*decomposition, []*flow) {
 	var flows []*flow
 	for more := true; more; {
 		var f *flow
-		if f, _, more = d.step(); f != nil {
+		f, _, more = d.step()
+		if f != nil {
 			flows = append(flows, f)
 		}
 	}
@@ -59,7 +60,8 @@ func TestWorkedExample(t *testing.T) {
 		t.Errorf("the first flow costs %g, want it incomplete", flows[0].cost)
 	}
 	s := rebuild.Blank(p)
-	if round(s, m, flows[1], never); s.Score() != (placement.Score{Total: 12}) {
+	round(s, m, flows[1], never)
+	if s.Score() != (placement.Score{Total: 12}) {
 		t.Errorf("rounded to %+v, want all placed at a cost of 12", s.Score())
 	}
 }
@@ -85,7 +87,8 @@ func TestBendersMatchesEnumeration(t *testing.T) {
 				hosts[i] = float64(p.active + extra[i])
 			}
 			f, _ := d.subproblem.route(hosts)
-			if least = min(least, f.cost); d.master.price(hosts) > f.cost+1e-5 {
+			least = min(least, f.cost)
+			if d.master.price(hosts) > f.cost+1e-5 {
 				t.Errorf("seed %d: the cuts price %v at %g, above its %g", seed, hosts, d.master.price(hosts), f.cost)
 			}
 			for _, c := range d.master.cuts {
@@ -119,7 +122,8 @@ func TestClassify(t *testing.T) {
 		10: {{0, 2}, {1, 4}, {3}, {5}},
 	} {
 		got := classify([]int32{0, 1, 2, 3, 4, 5}, most, 2, value)
-		if slices.SortFunc(got, slices.Compare); !cmp.Equal(want, got) {
+		slices.SortFunc(got, slices.Compare)
+		if !cmp.Equal(want, got) {
 			t.Errorf("at most %d classes: %v, want %v", most, got, want)
 		}
 	}

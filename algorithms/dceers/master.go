@@ -99,7 +99,8 @@ type branching struct {
 }
 
 func (b *branching) search() {
-	if b.nodes++; b.nodes > mostNodes || b.program.Solve(b.master.proceed) != lp.Optimal || b.program.Objective() >= b.cost*(1-b.gap) {
+	b.nodes++
+	if b.nodes > mostNodes || b.program.Solve(b.master.proceed) != lp.Optimal || b.program.Objective() >= b.cost*(1-b.gap) {
 		return
 	}
 	// More hosts never break a cut, so rounding up gives a choice at every node.

@@ -50,7 +50,8 @@ func round(s *placement.State, m *model, f *flow, stopped func() bool) bool {
 	vms := s.Unplaced()
 	p.SortLargestFirst(vms)
 	return rebuild.Complete(s, vms, placement.Chooser{Pick: r.pick, Stopped: stopped, Changed: func(h int32) {
-		if r.fleet.Update(h); poolOf[h] != placement.None {
+		r.fleet.Update(h)
+		if poolOf[h] != placement.None {
 			r.pools[poolOf[h]].Update(h)
 		}
 	}})

@@ -89,7 +89,8 @@ func leastAddedWastage(demand []int64, weights []float64, box *pricing.Box) floa
 		if box.High[r] == top {
 			others = second
 		}
-		if rise = max(rise, least-max(0, others-box.Low[r])); box.High[r] >= floor {
+		rise = max(rise, least-max(0, others-box.Low[r]))
+		if box.High[r] >= floor {
 			slowest = min(slowest, least)
 		}
 	}

@@ -62,7 +62,8 @@ func addedTotal(s *placement.State) pricing.Rule {
 		Price: func(v, h int32, _ []int64) float64 { return s.Delta(v, h) }, Grain: 1e-10 * cmp.Or(slices.Max(w[:]), 1),
 		Scales: []float64{1},
 		Describe: func(h int32, traits []float64) {
-			if traits[0] = 0; !s.IsActive(h) {
+			traits[0] = 0
+			if !s.IsActive(h) {
 				traits[0] = p.RunningCost(p.Hosts[h].Type, s.Load(h))
 			}
 		},

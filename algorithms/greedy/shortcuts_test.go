@@ -76,7 +76,8 @@ func TestQueuesHoldEachVMOnceAndBarOnlyWhatItsFilterDoes(t *testing.T) {
 				t.Errorf("seed %d: the queue %v of VM %d and rule %d has a stranger", seed, q.vms, q.sample, q.rule)
 			}
 		}
-		if slices.Sort(queued); !slices.Equal(queued, s.Unplaced()) || queues < 3 {
+		slices.Sort(queued)
+		if !slices.Equal(queued, s.Unplaced()) || queues < 3 {
 			t.Errorf("seed %d: %d queues hold %v", seed, queues, queued)
 		}
 	}

@@ -29,7 +29,8 @@ func newRegion(s *placement.State, tree *topology.Part, queue []int32, alpha flo
 		count := 0
 		for _, node := range part.Nodes {
 			if takesVMs(p, node) && placement.Within(smallest, s.Free(node)) {
-				if count++; count == needed {
+				count++
+				if count == needed {
 					return true
 				}
 			}

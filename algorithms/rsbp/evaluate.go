@@ -22,7 +22,8 @@ type Score struct {
 // Add counts one prediction.
 func (s *Score) Add(predicted, actual float64) {
 	miss := math.Abs(predicted-actual) / actual
-	if s.Runs++; s.Runs == 1 || miss < s.Least {
+	s.Runs++
+	if s.Runs == 1 || miss < s.Least {
 		s.Least = miss
 	}
 	s.Mean, s.Worst = s.Mean+(miss-s.Mean)/float64(s.Runs), max(s.Worst, miss)

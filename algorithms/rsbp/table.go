@@ -66,7 +66,8 @@ func (l *Log) Read(r io.Reader, name string, finished bool) (runs []Run, rows []
 		run.NodeAttributes, run.TaskAttributes = run.TaskAttributes[:len(l.NodeAttributes)], run.TaskAttributes[len(l.NodeAttributes):]
 		runs, rows = append(runs, run), append(rows, row.Line())
 	}
-	if l.Notes = append(l.Notes, t.Notes...); len(runs) < len(t.Rows) {
+	l.Notes = append(l.Notes, t.Notes...)
+	if len(runs) < len(t.Rows) {
 		l.Notes = append(l.Notes, fmt.Sprintf("%s: left out %d rows without a node and seconds", t.Place, len(t.Rows)-len(runs)))
 	}
 	return runs, rows, t.Err()

@@ -26,7 +26,8 @@ func (t *trainer) add(inputs []float64, seconds float64) {
 	if t.batch == 0 && len(t.samples) >= t.capacity && t.network != nil {
 		return
 	}
-	if t.samples, t.supplement = append(t.samples, sample{inputs, seconds}), t.supplement+1; len(t.samples) >= 2*t.capacity {
+	t.samples, t.supplement = append(t.samples, sample{inputs, seconds}), t.supplement+1
+	if len(t.samples) >= 2*t.capacity {
 		t.samples = thin(t.samples, t.capacity)
 	}
 }

@@ -39,7 +39,8 @@ func (c *chain) walk(temperature float64) {
 			c.move(v, int32(c.random.IntN(len(c.state.Problem.Hosts))), tolerance)
 		}
 		// An offer copies every VM's host, so it waits for as many steps as there are VMs.
-		if c.sinceOffer++; c.sinceOffer >= vms {
+		c.sinceOffer++
+		if c.sinceOffer >= vms {
 			c.offer()
 		}
 	}

@@ -20,7 +20,8 @@ func TestChainFollowsTheBoltzmannDistribution(t *testing.T) {
 	algorithm.Solve = func(job *solve.Job) {
 		c := newChain(job, job.Problem.Start(), rand.New(rand.NewPCG(1, 1)))
 		for range samples {
-			if c.walk(temperature); c.state.Host(0) == 1 {
+			c.walk(temperature)
+			if c.state.Host(0) == 1 {
 				onDear++
 			}
 		}

@@ -27,7 +27,8 @@ func newDeadline(d *dispatcher, values solve.Parameters) rule {
 }
 
 func (d *deadline) changed(v int32) {
-	if d.shortlist.changed(v); d.Up(v) && !d.Idle(v) {
+	d.shortlist.changed(v)
+	if d.Up(v) && !d.Idle(v) {
 		d.busyUntil[d.Host(v)] = max(d.busyUntil[d.Host(v)], d.FreeAt(v))
 	}
 }

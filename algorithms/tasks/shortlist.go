@@ -53,14 +53,16 @@ func (s *shortlist) changed(v int32) {
 		} else if c.HostOn(l.host) {
 			t = stopped
 		}
-		if next = s.heaps[t][l.kind]; !c.Idle(v) {
+		next = s.heaps[t][l.kind]
+		if !c.Idle(v) {
 			key = c.FreeAt(v)
 		}
 	}
 	if l.heap != nil && l.heap != next {
 		l.heap.Remove(v)
 	}
-	if l.heap = next; next != nil {
+	l.heap = next
+	if next != nil {
 		next.Set(v, key)
 	}
 }

@@ -20,7 +20,8 @@ func (r *roundRobin) pick(int32) int32 {
 	vms := int32(len(r.Instance.VMs))
 	for range vms {
 		v := r.next
-		if r.next = (v + 1) % vms; r.Up(v) {
+		r.next = (v + 1) % vms
+		if r.Up(v) {
 			return v
 		}
 	}

@@ -118,7 +118,8 @@ type dispatcher struct {
 }
 
 func (d *dispatcher) submit(task int32) {
-	if d.waiting = append(d.waiting, task); len(d.waiting) == 1 {
+	d.waiting = append(d.waiting, task)
+	if len(d.waiting) == 1 {
 		d.serveWaiting()
 	}
 }

@@ -112,7 +112,8 @@ func TestFaultsStepByStep(t *testing.T) {
 
 	// At the first check the node has worked at 55 % of its speed, which is slow.
 	r = inTurn(t, slowed, "restart", nil)
-	if expect(t, r, [3]float64{1, 10, 15}); r.Migrations != 1 || r.Tasks.Restarts != 1 {
+	expect(t, r, [3]float64{1, 10, 15})
+	if r.Migrations != 1 || r.Tasks.Restarts != 1 {
 		t.Errorf("%d migrations and %d restarts", r.Migrations, r.Tasks.Restarts)
 	}
 	expect(t, inTurn(t, slowed, "restart", map[string]string{"high": "0.5"}), [3]float64{1, 20, 25})
@@ -217,7 +218,8 @@ func TestResponseTimesAgreeWithQueueingTheory(t *testing.T) {
 		}
 		floats.AddConst(-r.Tasks.MeanResponse, means)
 		got, want, deviation := r.Tasks.MeanResponse, erlangC(servers, rate), floats.Norm(means, 2)/math.Sqrt(batches*(batches-1))
-		if t.Logf("M/M/%d: %.3f ± %.3f, in theory %.3f", servers, got, deviation, want); math.Abs(got-want) > 3*deviation || deviation > want/30 {
+		t.Logf("M/M/%d: %.3f ± %.3f, in theory %.3f", servers, got, deviation, want)
+		if math.Abs(got-want) > 3*deviation || deviation > want/30 {
 			t.Fail()
 		}
 	}
@@ -246,7 +248,8 @@ func troubled(t *testing.T, seed int) *instance.Instance {
 	if seed%3 > 0 {
 		spec.Execution.RandomFaults = &instance.RandomFaults{Shape: 1.5, Scale: 100, Seconds: 15, Slowdowns: 0.5, Speed: 0.3}
 	}
-	if in, err = spec.Build(); err != nil {
+	in, err = spec.Build()
+	if err != nil {
 		t.Fatal(err)
 	}
 	return in
@@ -268,10 +271,12 @@ func TestEveryTaskEndsOnceWhateverFails(t *testing.T) {
 		r := testkit.Simulate(t, in, counting(policy, ends), options)
 		checkRuns(t, in, r, ends)
 		again := testkit.Simulate(t, in, policy, options)
-		if again.Seconds = r.Seconds; !cmp.Equal(r, again) {
+		again.Seconds = r.Seconds
+		if !cmp.Equal(r, again) {
 			t.Errorf("a second run differs: %s", cmp.Diff(r, again))
 		}
-		if restarts, unfinished = restarts+r.Tasks.Restarts, unfinished+r.Tasks.Unfinished; t.Failed() {
+		restarts, unfinished = restarts+r.Tasks.Restarts, unfinished+r.Tasks.Unfinished
+		if t.Failed() {
 			t.Fatalf("seed %d, %s with %v", seed, policy.Name, options.Settings)
 		}
 	}
@@ -301,7 +306,8 @@ func checkRuns(t *testing.T, in *instance.Instance, r *simulate.Result, ends []i
 	t.Helper()
 	finished := 0
 	for i, run := range r.Tasks.Runs {
-		if finished += ends[i]; ends[i] > 1 || run.Finished != (ends[i] == 1) {
+		finished += ends[i]
+		if ends[i] > 1 || run.Finished != (ends[i] == 1) {
 			t.Errorf("task %d ended %d times: %+v", i, ends[i], run)
 		}
 		if run.Finished && (run.Start < in.Workload.Tasks[i].Arrival || run.End <= run.Start || run.End > r.Duration) {

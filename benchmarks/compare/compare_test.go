@@ -40,7 +40,8 @@ func (in input) compare() (_ *compare.Comparison, err error) {
 	}
 	var reference *compare.Reference
 	if in.reference != "" {
-		if reference, err = compare.ReadReference(strings.NewReader(in.reference), "ref.csv", "best_known"); err != nil {
+		reference, err = compare.ReadReference(strings.NewReader(in.reference), "ref.csv", "best_known")
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -75,7 +75,8 @@ func (c *Comparison) Convergence(source io.Reader, name string) ([]Figure, error
 			}
 			tracesOf[key][seed] = append(tracesOf[key][seed], plotter.XY{X: x, Y: row.Figure(column)})
 		}
-		if simulated = row.Text(courses[0].column) != ""; !simulated {
+		simulated = row.Text(courses[0].column) != ""
+		if !simulated {
 			add(totalColumn)
 			return nil
 		}
@@ -138,7 +139,8 @@ func (c *Comparison) convergenceFigure(name, axis string, in *instance, tracesOf
 	chart := figures.Chart{XLabel: axis, YLabel: "total", Steps: true}
 	medians, start := make([]plotter.XYs, len(in.cells)), math.Inf(1)
 	for algorithm, cell := range in.cells {
-		if medians[algorithm] = tracesOf[tracedColumn{cell, totalColumn}].quantile(0.5); len(medians[algorithm]) > 0 {
+		medians[algorithm] = tracesOf[tracedColumn{cell, totalColumn}].quantile(0.5)
+		if len(medians[algorithm]) > 0 {
 			start = min(start, medians[algorithm][0].X)
 		}
 	}

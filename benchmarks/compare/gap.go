@@ -38,7 +38,8 @@ func (c *Comparison) setBaselines(reference *Reference) error {
 func (c *Comparison) setReferences(reference *Reference) (err error) {
 	c.gap = gapRule{target: "the reference " + reference.column}
 	for _, in := range c.instances {
-		if in.baseline, err = reference.valueOf(in); err != nil {
+		in.baseline, err = reference.valueOf(in)
+		if err != nil {
 			return err
 		}
 	}

@@ -78,7 +78,8 @@ func parseRun(row table.Row, metric *table.Column, ofFront bool) run {
 	}
 	if status := row.Text(statusColumn); status != "" {
 		var ok bool
-		if r.outcome, ok = outcomeOfStatus[strings.ToLower(status)]; !ok {
+		r.outcome, ok = outcomeOfStatus[strings.ToLower(status)]
+		if !ok {
 			row.Failf(statusColumn, "is no status%s", suggest.Hint(status, slices.Sorted(maps.Keys(outcomeOfStatus))))
 		}
 	}

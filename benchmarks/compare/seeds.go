@@ -67,7 +67,8 @@ func (c *Comparison) merits(cell *cell) []float64 {
 
 // effectSize has the thresholds of Vargha and Delaney (2000).
 func effectSize(a float64) string {
-	switch a = max(a, 1-a); {
+	a = max(a, 1-a)
+	switch {
 	case a >= 0.71:
 		return "large"
 	case a >= 0.64:

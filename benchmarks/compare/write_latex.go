@@ -86,7 +86,8 @@ func (t Table) pages() []Table {
 	var parts []Table
 	for start, end := 1, 2; start < len(widths); start, end = end, end+1 {
 		for used := widths[0] + padding + widths[start]; end < len(widths); end++ {
-			if used += padding + widths[end]; used > latexLineWidth {
+			used += padding + widths[end]
+			if used > latexLineWidth {
 				break
 			}
 		}

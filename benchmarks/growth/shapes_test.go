@@ -134,7 +134,8 @@ func clusters(tb testing.TB, vms int) *instance.Spec {
 		v := 0
 		for vm := range unbound {
 			vm.Requires = map[string][]string{"cluster": {strconv.Itoa(v % (n + n/2) % n)}}
-			if v++; !yield(vm) {
+			v++
+			if !yield(vm) {
 				return
 			}
 		}

@@ -24,7 +24,8 @@ func parseGrid(grid string) (name string, points []map[string]string, err error)
 		if _, repeated := points[0][parameter]; repeated {
 			return "", nil, fmt.Errorf("%s: parameter %s is repeated; list its values as A/B", parts[0], parameter)
 		}
-		if points, err = cross(points, parameter, list); err != nil {
+		points, err = cross(points, parameter, list)
+		if err != nil {
 			return "", nil, fmt.Errorf("%s: %w", parts[0], err)
 		}
 	}

@@ -91,7 +91,8 @@ func (p *Plan) perform(ctx context.Context, t task) (o *outcome) {
 			o.err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
-	switch o.instance, o.err = t.load(); {
+	o.instance, o.err = t.load()
+	switch {
 	case o.err != nil:
 	case p.layout == simulations:
 		o.simulation, o.err = simulate.Run(ctx, o.instance, t.variant.policy, p.simulationOptions(t.variant, t.seed))

@@ -122,7 +122,8 @@ func generatedSources(grid string) ([]*source, error) {
 	}
 	sources := make([]*source, len(points))
 	for i, settings := range points {
-		if sources[i], err = generatedSource(family, settings); err != nil {
+		sources[i], err = generatedSource(family, settings)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}

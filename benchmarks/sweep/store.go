@@ -41,7 +41,8 @@ func (p *Plan) Open(files Files) (*Store, error) {
 	}
 	s := &Store{plan: p, results: files.Results, done: map[runID]string{}}
 	var err error
-	if s.runs, err = openJournal(files.Runs, p.runsHeader, s.reviewRuns); err != nil {
+	s.runs, err = openJournal(files.Runs, p.runsHeader, s.reviewRuns)
+	if err != nil {
 		return nil, err
 	}
 	if files.Traces != "" && sharesLock(files.Runs, files.Traces) {
@@ -192,7 +193,8 @@ func (s *Store) Tally(shard Shard) (t Tally) {
 			t.Done++
 		}
 		if cause != "" {
-			if t.Failed++; t.Failed == 1 {
+			t.Failed++
+			if t.Failed == 1 {
 				t.FirstFailure = fmt.Sprintf("%v: %s", r.id(), csvtext.Unescape(cause))
 			}
 		}

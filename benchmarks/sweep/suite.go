@@ -101,7 +101,8 @@ func (d suiteDecoder) weights() map[instance.Term]float64 {
 		if _, repeated := weights[term]; repeated {
 			d.Failf("the term is repeated")
 		}
-		if weights[term] = d.Float(); weights[term] < 0 {
+		weights[term] = d.Float()
+		if weights[term] < 0 {
 			d.Failf("a weight cannot be negative")
 		}
 	}

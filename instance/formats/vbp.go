@@ -30,7 +30,8 @@ func readVBP(r io.Reader, name string) (*instance.Instance, error) {
 	declared := text.next("the number of items", limit)
 	for len(items) < declared && text.err == nil {
 		item := repeated{sizes("an item's size"), text.next("an item's multiplicity", limit)}
-		if items, total = append(items, item), total+item.count; total > limit {
+		items, total = append(items, item), total+item.count
+		if total > limit {
 			text.check(fmt.Errorf("more than the limit of %d items of %d dimensions", limit, len(resources)))
 		}
 	}

@@ -53,7 +53,8 @@ func readVMPHosts(text *lines) []repeated {
 	}
 	for _, resource := range vmpResources {
 		what := "the " + resource + " capacity"
-		if text.nextLine(what); len(text.fields) != len(types) {
+		text.nextLine(what)
+		if len(text.fields) != len(types) {
 			text.check(fmt.Errorf("expected %s of %d host types, found %d values", what, len(types), len(text.fields)))
 		}
 		for i := range types {

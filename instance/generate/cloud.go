@@ -115,7 +115,8 @@ func (l cloudLayout) eachRunningVM(yield func(instance.VMSpec) bool) {
 				vm.Pinned = rng.Float64() < pinned && !inRule[v] && !l.drains(h/l.rackSize)
 			}
 		}
-		if v++; !yield(vm) {
+		v++
+		if !yield(vm) {
 			return
 		}
 	}

@@ -97,7 +97,8 @@ func TestSeedDecidesTheInstance(t *testing.T) {
 		}
 		built := build(t, s)
 		other := build(t, spec(t, name, 200, 2, set))
-		if other.Name = built.Name; testkit.Diff(built, other) == "" {
+		other.Name = built.Name
+		if testkit.Diff(built, other) == "" {
 			t.Errorf("%s: two seeds give the same instance", name)
 		}
 		read, err := instance.Read(strings.NewReader(first), name)
@@ -189,7 +190,8 @@ func TestRunningCloudCanBeRepaired(t *testing.T) {
 		}
 		for r, demand := range in.Demand(int32(v)) {
 			key := [2]int{int(vm.Current), r}
-			if loads[key] += demand; loads[key] > in.TypeOf(vm.Current).Limit[r] {
+			loads[key] += demand
+			if loads[key] > in.TypeOf(vm.Current).Limit[r] {
 				t.Fatalf("host %d is overloaded", vm.Current)
 			}
 		}

@@ -33,7 +33,8 @@ func (r recipe) poissonTasks(cpu, shortest, longest float64, finish func(*rand.R
 		for range r.tasks() {
 			now += gap * rng.ExpFloat64()
 			task := instance.TaskSpec{Arrival: math.Round(now*1e4) / 1e4, Length: math.Round(between(rng, shortest, longest))}
-			if finish(rng, &task); !yield(task) {
+			finish(rng, &task)
+			if !yield(task) {
 				return
 			}
 		}

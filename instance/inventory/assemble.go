@@ -51,7 +51,8 @@ func (inv *inventory) nameVMs() {
 	}
 	var renamed []*vm
 	for _, v := range inv.vms {
-		if v.ID = v.name; taken[v.name] > 1 {
+		v.ID = v.name
+		if taken[v.name] > 1 {
 			v.ID = fmt.Sprintf("%s (%s)", v.name, v.key)
 			for base := v.ID; taken[v.ID] > 0; {
 				taken[base]++
@@ -74,7 +75,8 @@ func (inv *inventory) formClusters() {
 	for _, hosts := range lists.GroupBy(inv.hosts, func(h *host) string { return strings.ToLower(h.Labels[clusterLabel]) }) {
 		c := &cluster{name: hosts[0].Labels[clusterLabel], hosts: hosts}
 		for _, h := range hosts {
-			if h.cluster = c; clustered {
+			h.cluster = c
+			if clustered {
 				h.Labels[clusterLabel] = c.name
 			}
 		}

@@ -91,7 +91,8 @@ func (inv *inventory) matchHosts() error {
 			}
 		}
 		for _, v := range vms {
-			if v.host = h; h != nil && v.clusterName != "" && h.cluster.name != "" && !h.cluster.answersTo(v.clusterName) {
+			v.host = h
+			if h != nil && v.clusterName != "" && h.cluster.name != "" && !h.cluster.answersTo(v.clusterName) {
 				return fmt.Errorf("the VM %q is in the cluster %q, but its host %q is in %q", v.ID, v.clusterName, h.ID, h.cluster.name)
 			}
 		}

@@ -31,10 +31,12 @@ func (inv *inventory) setPower() error {
 	var lacking, defaulted []string
 	for _, h := range inv.hosts {
 		model := h.Labels[modelLabel]
-		if h.Power = cmp.Or(named[strings.ToLower(h.ID)], named[strings.ToLower(model)]); h.Power != "" {
+		h.Power = cmp.Or(named[strings.ToLower(h.ID)], named[strings.ToLower(model)])
+		if h.Power != "" {
 			continue
 		}
-		if h.Power = named[fallback]; h.Power == "" {
+		h.Power = named[fallback]
+		if h.Power == "" {
 			lacking = append(lacking, fmt.Sprintf("%q", cmp.Or(model, h.ID)))
 		} else {
 			defaulted = append(defaulted, cmp.Or(model, h.ID))

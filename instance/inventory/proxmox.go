@@ -140,7 +140,8 @@ func (pve *proxmox) addGuest(r resource) {
 // restOnOfflineNodes makes the guests of offline nodes dormant. Any other guest must have a size.
 func (pve *proxmox) restOnOfflineNodes() error {
 	for _, v := range pve.vms {
-		if v.dormant = v.dormant || pve.offline[v.hostName]; !v.dormant && v.Demand == nil {
+		v.dormant = v.dormant || pve.offline[v.hostName]
+		if !v.dormant && v.Demand == nil {
 			return fmt.Errorf("the state and size of guest %s are unknown, although its node is online; export again when pvestatd runs on %s", v.key, v.hostName)
 		}
 	}

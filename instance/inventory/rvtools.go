@@ -79,7 +79,8 @@ func (rv *rvtools) readHosts() error {
 		}
 		if row.Text(usage) != "" {
 			percent := row.Number(usage)
-			if h.cpuUse = new(h.Capacity[usedCPU].Value * percent / 100); percent > 100 {
+			h.cpuUse = new(h.Capacity[usedCPU].Value * percent / 100)
+			if percent > 100 {
 				row.Failf(usage, "is more than 100%%")
 			}
 		}

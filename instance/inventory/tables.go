@@ -13,7 +13,8 @@ func readTables(files []File) ([]*table.File, error) {
 	tables := make([]*table.File, len(files))
 	for i, file := range files {
 		var err error
-		if tables[i], err = table.Read(file, file.Name); err != nil {
+		tables[i], err = table.Read(file, file.Name)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -137,7 +137,8 @@ func (l *laplacian) extend(basis *mat.Dense) (tridiagonal mat.Symmetric, rest fl
 		floats.AddScaled(next, -t.At(k, k), current)
 		l.deflate(next)
 		// A graph with few distinct eigenvalues exhausts its Krylov space in as many steps.
-		if rest = normalize(next); rest < lanczosTolerance || k+1 == lanczosSteps {
+		rest = normalize(next)
+		if rest < lanczosTolerance || k+1 == lanczosSteps {
 			return t.SliceSym(0, k+1), rest
 		}
 		t.SetSym(k, k+1, rest)

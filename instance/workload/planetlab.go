@@ -82,7 +82,8 @@ func PlanetLabArchive(r io.Reader, name string, fleet Fleet) (*instance.Spec, er
 		if header.Typeflag != tar.TypeReg || isLitter(path.Base(header.Name)) {
 			continue
 		}
-		if folder = cmp.Or(folder, path.Dir(header.Name)); folder != path.Dir(header.Name) {
+		folder = cmp.Or(folder, path.Dir(header.Name))
+		if folder != path.Dir(header.Name) {
 			return nil, fmt.Errorf("%s holds the folders %.80q and %.80q; unpack it and name one day", name, folder, path.Dir(header.Name))
 		}
 		if err := d.add(path.Base(header.Name), archive); err != nil {
@@ -116,7 +117,8 @@ func (d *day) add(vm string, r io.Reader) error {
 		if err != nil || !(percent >= 0 && percent <= 100) {
 			return fmt.Errorf("line %d: %.40q is not a percentage from 0 to 100", line, field)
 		}
-		if percents = append(percents, percent); len(percents) > daySteps {
+		percents = append(percents, percent)
+		if len(percents) > daySteps {
 			return fmt.Errorf("line %d: a day has only %d samples; for other lengths, use import traces", line, daySteps)
 		}
 	}

@@ -41,7 +41,8 @@ func Tasks(r io.Reader, name string, base instance.Spec, decimal rune) (spec *in
 			task.Size = row.Number(dataSize)
 		}
 		if row.Text(deadline) != "" {
-			if task.Deadline, deadlines = row.Number(deadline), deadlines+1; task.Deadline == 0 {
+			task.Deadline, deadlines = row.Number(deadline), deadlines+1
+			if task.Deadline == 0 {
 				row.Failf(deadline, "is not after the arrival; leave the cell empty for a task without a deadline")
 			}
 		}

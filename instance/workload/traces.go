@@ -56,7 +56,8 @@ func Traces(r io.Reader, name string, opts TraceOptions) (spec *instance.Spec, n
 	t, err := table.Find(files, query)
 	if longErr := err; errors.Is(err, table.ErrNotFound) {
 		query.Columns, query.Others, read = query.Columns[:1], table.Percent, readWide
-		if t, err = table.Find(files, query); err == nil && slices.ContainsFunc(t.Others, named(vmColumn.Names[0])) {
+		t, err = table.Find(files, query)
+		if err == nil && slices.ContainsFunc(t.Others, named(vmColumn.Names[0])) {
 			err = longErr
 		}
 	}
@@ -152,7 +153,8 @@ func (o TraceOptions) align(vms []samplesOf, countsSteps bool) (traces []trace, 
 			} else if math.Abs(s.time-due) > spacing/10 {
 				return nil, 0, fmt.Errorf("row %d: sample %d of %.80q is %+g from where even steps of %g put it; is one missing?", s.line, step+1, vm.vm, s.time-due, spacing)
 			}
-			if percents[step] = s.value * cmp.Or(o.Scale, 1); percents[step] > 100*(1+1e-9) {
+			percents[step] = s.value * cmp.Or(o.Scale, 1)
+			if percents[step] > 100*(1+1e-9) {
 				return nil, 0, fmt.Errorf("row %d: %.80q uses %g %%; a trace runs from 0 to 100 %% of the VM's cpu", s.line, vm.vm, percents[step])
 			}
 			percents[step], highest, whole = min(percents[step], 100), max(highest, s.value), whole && (s.percent || s.value == math.Trunc(s.value))

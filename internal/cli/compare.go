@@ -73,7 +73,8 @@ func (p *Program) compare(c *cli.Context) error {
 		fmt.Fprintln(p.stderr, "vmpack: warning:", prose.Harmless(warning))
 	}
 	if drawsFigures(c) {
-		if page.Figures, err = p.drawFigures(c, comparison); err != nil {
+		page.Figures, err = p.drawFigures(c, comparison)
+		if err != nil {
 			return err
 		}
 	}

@@ -40,7 +40,8 @@ func TestDocumentedCommands(t *testing.T) {
 					command := exec.Command("bash", "-o", "pipefail", "-c", "vmpack "+line[1])
 					command.Dir = dir
 					out, err := command.CombinedOutput()
-					if printed += string(out); err != nil {
+					printed += string(out)
+					if err != nil {
 						t.Errorf("%s: %v\n%.2000s", line[0], err, out)
 					}
 					ran++
@@ -95,7 +96,8 @@ func TestEveryFlagIsDocumented(t *testing.T) {
 	}
 	for _, command := range listed(`(?m)^  ([a-z]+)  `) {
 		for _, flag := range listed(`(?m)^  (-[a-z-]+) `, command[1]) {
-			if flags++; !regexp.MustCompile("[` ]" + flag[1] + "[` ]").MatchString(docs) {
+			flags++
+			if !regexp.MustCompile("[` ]" + flag[1] + "[` ]").MatchString(docs) {
 				t.Errorf("no page tells of %s %s", command[1], flag[1])
 			}
 		}

@@ -67,7 +67,8 @@ func (p *Program) importTraces(c *cli.Context) (spec *instance.Spec, notes []str
 		return nil, nil, usagef("-hosts and -cpu-only shape the standard fleet, but the instance has its own")
 	}
 	if c.NArg() == 3 {
-		if opts.Base, err = read(p, c.Args().Get(1), decoded(instance.ReadSpec)); err != nil {
+		opts.Base, err = read(p, c.Args().Get(1), decoded(instance.ReadSpec))
+		if err != nil {
 			return nil, nil, err
 		}
 	}

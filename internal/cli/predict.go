@@ -74,10 +74,11 @@ func (p *Program) predict(c *cli.Context) error {
 	}
 	tables := make([]pastRuns, c.NArg())
 	for i, name := range c.Args().Slice() {
-		if tables[i], err = read(p, name, func(r io.Reader, name string) (t pastRuns, err error) {
+		tables[i], err = read(p, name, func(r io.Reader, name string) (t pastRuns, err error) {
 			t.runs, t.rows, err = log.Read(r, name, i == 0)
 			return t, err
-		}); err != nil {
+		})
+		if err != nil {
 			return err
 		}
 	}

@@ -86,13 +86,15 @@ func (p *Program) simulate(c *cli.Context) error {
 
 func simulateOptions(c *cli.Context) (opts simulate.Options, err error) {
 	opts = simulate.Options{Seed: c.Int("seed"), Iterations: c.Int("iters")}
-	if opts.Model, err = simulate.ModelNamed(c.String("model")); err != nil {
+	opts.Model, err = simulate.ModelNamed(c.String("model"))
+	if err != nil {
 		return opts, usageError{err}
 	}
 	if c.IsSet("exec") && c.IsSet("alg") {
 		return opts, usagef("-exec takes no -alg; mbfd places the VMs that arrive")
 	}
-	if opts.Settings, err = pairs(c, "set"); err == nil && c.IsSet("alg") {
+	opts.Settings, err = pairs(c, "set")
+	if err == nil && c.IsSet("alg") {
 		if _, twice := opts.Settings["alg"]; twice {
 			return opts, usagef("-alg is short for -set alg=NAME; give one of them")
 		}

@@ -86,7 +86,8 @@ func (p *Program) solve(c *cli.Context) error {
 }
 
 func (p *Program) solveOptions(c *cli.Context) (alg solve.Algorithm, opts solve.Options, err error) {
-	if alg, err = p.algorithm(c); err != nil {
+	alg, err = p.algorithm(c)
+	if err != nil {
 		return alg, opts, err
 	}
 	if err := checkCounts(c, "iters", "evals", "workers", "moves-per-host"); err != nil {
@@ -96,13 +97,16 @@ func (p *Program) solveOptions(c *cli.Context) (alg solve.Algorithm, opts solve.
 		Began: p.began, Iterations: c.Int("iters"), Workers: c.Int("workers"), Seed: c.Int("seed"),
 		Evaluations: c.Int("evals"), MovesPerHost: c.Int("moves-per-host"),
 	}
-	if opts.Time, err = duration(c, "time"); err != nil {
+	opts.Time, err = duration(c, "time")
+	if err != nil {
 		return alg, opts, err
 	}
-	if opts.Settings, err = pairs(c, "set"); err != nil {
+	opts.Settings, err = pairs(c, "set")
+	if err != nil {
 		return alg, opts, err
 	}
-	if opts.Weights, err = weights(c); err != nil {
+	opts.Weights, err = weights(c)
+	if err != nil {
 		return alg, opts, err
 	}
 	if err := opts.Validate(alg); err != nil {

@@ -102,7 +102,8 @@ func sweepOptions(c *cli.Context) (opts sweep.Options, err error) {
 	if c.IsSet("merge") {
 		return opts, usagef("-merge takes all shards; leave out -shard")
 	}
-	if opts.Shard, err = sweep.ParseShard(c.String("shard")); err != nil {
+	opts.Shard, err = sweep.ParseShard(c.String("shard"))
+	if err != nil {
 		return opts, usageError{err}
 	}
 	return opts, nil
@@ -112,7 +113,8 @@ func (p *Program) sweepPlan(c *cli.Context) (*sweep.Plan, error) {
 	var suite sweep.Suite
 	var err error
 	if c.IsSet("suite") {
-		if suite, err = read(p, c.String("suite"), sweep.ReadSuite); err != nil {
+		suite, err = read(p, c.String("suite"), sweep.ReadSuite)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -51,7 +51,8 @@ func small(t *testing.T, text string, edits []byte) *instance.Instance {
 		at := all[int(edits[0])%len(all)]
 		text = text[:at[0]+1] + extremes[int(edits[1])%len(extremes)] + text[at[1]:]
 	}
-	if t.Log(text); large.MatchString(text) {
+	t.Log(text)
+	if large.MatchString(text) {
 		t.Skip()
 	}
 	in, err := instance.Read(strings.NewReader(text), "fuzz.json")

@@ -52,7 +52,8 @@ func (h *Heap) Remove(item int32) {
 		return
 	}
 	moved := h.entries[last]
-	if h.entries, h.places[item] = h.entries[:last], absent; i < last {
+	h.entries, h.places[item] = h.entries[:last], absent
+	if i < last {
 		h.settle(i, moved)
 	}
 }

@@ -73,7 +73,8 @@ type source struct {
 
 func (s *source) Read(p []byte) (int, error) {
 	n, err := s.ReadCloser.Read(p)
-	if s.size += int64(n); s.size > maxBytes {
+	s.size += int64(n)
+	if s.size > maxBytes {
 		return 0, fmt.Errorf("the input is longer than the limit of %d GiB", maxBytes>>30)
 	}
 	if err != nil && !errors.Is(err, io.EOF) && s.compression != "" {

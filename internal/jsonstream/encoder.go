@@ -83,7 +83,8 @@ func WriteList[T any](e *Encoder, layout Layout, items iter.Seq[T], write func(T
 			return
 		}
 		for item := range items {
-			if write(item); e.err != nil {
+			write(item)
+			if e.err != nil {
 				return
 			}
 		}
@@ -103,7 +104,8 @@ func (e *Encoder) container(opening, closing byte, layout Layout, members func()
 	outer := e.layout
 	e.depth, e.layout, e.started = e.depth+1, layout, false
 	members()
-	if e.depth--; layout == Lines && e.started {
+	e.depth--
+	if layout == Lines && e.started {
 		e.newLine()
 	}
 	e.buffer = append(e.buffer, closing)

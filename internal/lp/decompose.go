@@ -58,7 +58,8 @@ func (a *activeMatrix) load(column func(slot int) []Entry) {
 func (a *activeMatrix) nextSlot() int32 {
 	for len(a.singles) > 0 {
 		slot := a.singles[len(a.singles)-1]
-		if a.singles = a.singles[:len(a.singles)-1]; a.count[slot] >= 0 {
+		a.singles = a.singles[:len(a.singles)-1]
+		if a.count[slot] >= 0 {
 			return slot
 		}
 	}
@@ -69,7 +70,8 @@ func (a *activeMatrix) nextSlot() int32 {
 			a.remaining[i] = a.remaining[len(a.remaining)-1]
 			a.remaining, i = a.remaining[:len(a.remaining)-1], i-1
 		} else if best < 0 || a.count[slot] < a.count[best] {
-			if best = slot; a.count[slot] <= 2 {
+			best = slot
+			if a.count[slot] <= 2 {
 				break
 			}
 		}
@@ -167,7 +169,8 @@ func (f *factors) eliminate(slot int32, pivot Entry) {
 	}
 	for _, e := range a.rows[pivot.Index] {
 		a.place[e.Index] = 0
-		if a.count[e.Index]--; a.count[e.Index] == 1 {
+		a.count[e.Index]--
+		if a.count[e.Index] == 1 {
 			a.singles = append(a.singles, e.Index)
 		}
 	}

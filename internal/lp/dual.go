@@ -72,7 +72,8 @@ func (p *Program) blockingVariable(sign float64) int {
 	p.test.reset()
 	for j, rate := range p.pivotRow {
 		side := float64(p.position[j])
-		if rate *= sign * side; side*p.reduced[j] < p.test.longest*rate && rate > pivotTolerance && p.vars[j].Low < p.vars[j].High {
+		rate *= sign * side
+		if side*p.reduced[j] < p.test.longest*rate && rate > pivotTolerance && p.vars[j].Low < p.vars[j].High {
 			p.test.consider(j, side*p.reduced[j], rate)
 		}
 	}
@@ -100,7 +101,8 @@ func (p *Program) updateRowWeights(leaving int) {
 	p.factors.solve(p.rho)
 	for slot, rate := range p.column {
 		rate /= pivot
-		if p.rowWeight[slot] += rate * (rate*length - 2*p.rho[slot]); p.rowWeight[slot] < least {
+		p.rowWeight[slot] += rate * (rate*length - 2*p.rho[slot])
+		if p.rowWeight[slot] < least {
 			p.rowWeight[slot] = least
 		}
 	}

@@ -69,7 +69,8 @@ func (f *factors) solve(b []float64) {
 		x[step.slot] = (b[step.row] - dot(step.upper, x)) / step.pivot
 	}
 	for _, u := range f.updates {
-		if x[u.slot] /= u.pivot; math.Abs(x[u.slot]) > negligible {
+		x[u.slot] /= u.pivot
+		if math.Abs(x[u.slot]) > negligible {
 			subtract(x, x[u.slot], u.others)
 		}
 	}
@@ -85,7 +86,8 @@ func (f *factors) solveTransposed(c []float64) {
 	y := f.work
 	for i := range f.steps {
 		step := &f.steps[i]
-		if y[step.row] = c[step.slot] / step.pivot; y[step.row] != 0 {
+		y[step.row] = c[step.slot] / step.pivot
+		if y[step.row] != 0 {
 			subtract(c, y[step.row], step.upper)
 		}
 	}

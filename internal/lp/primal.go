@@ -49,7 +49,8 @@ func (p *Program) primalStep() (status Status, done bool) {
 func (p *Program) blockingSlot(direction float64) (slot int, step float64) {
 	p.test.reset()
 	for slot, rate := range p.column {
-		if rate *= direction; rate > pivotTolerance {
+		rate *= direction
+		if rate > pivotTolerance {
 			v := &p.vars[p.basis[slot]]
 			p.test.consider(slot, v.value-v.Low, rate)
 		} else if rate < -pivotTolerance {

@@ -47,7 +47,8 @@ func Prepare(name string) (*File, error) {
 func (f *File) prepare() error {
 	existing, err := os.OpenFile(f.name, os.O_WRONLY, 0)
 	if err == nil {
-		if f.old, err = existing.Stat(); err == nil && !f.old.Mode().IsRegular() {
+		f.old, err = existing.Stat()
+		if err == nil && !f.old.Mode().IsRegular() {
 			f.stream = existing
 			return nil
 		}

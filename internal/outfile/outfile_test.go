@@ -45,7 +45,8 @@ func wantFolder(t *testing.T, want map[string]string) {
 	ok(t, err)
 	got := map[string]string{}
 	for _, entry := range entries {
-		if got[entry.Name()], err = os.Readlink(entry.Name()); err != nil {
+		got[entry.Name()], err = os.Readlink(entry.Name())
+		if err != nil {
 			content, err := os.ReadFile(entry.Name())
 			ok(t, err)
 			got[entry.Name()] = string(content)

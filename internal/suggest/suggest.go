@@ -19,7 +19,8 @@ const (
 func Find[T any](noun, name string, items []T, nameOf func(T) string) (none T, _ error) {
 	names := make([]string, len(items))
 	for i, item := range items {
-		if names[i] = nameOf(item); names[i] == name {
+		names[i] = nameOf(item)
+		if names[i] == name {
 			return item, nil
 		}
 	}

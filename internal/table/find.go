@@ -109,7 +109,8 @@ func (q Query) header(g grid) (header, error) {
 		if h := q.match(r); len(h.missing) == 0 || h.found > best.found || best.found == 0 && len(r.cells) > len(best.cells) {
 			best = h
 		}
-		if seen++; len(best.missing) == 0 || seen == headerRows {
+		seen++
+		if len(best.missing) == 0 || seen == headerRows {
 			break
 		}
 	}

@@ -57,7 +57,8 @@ func delimited(open func() io.Reader, separator rune) iter.Seq2[record, error] {
 				}
 				return
 			}
-			if line, _ = r.FieldPos(0); !yield(record{line, cells}, nil) {
+			line, _ = r.FieldPos(0)
+			if !yield(record{line, cells}, nil) {
 				return
 			}
 		}

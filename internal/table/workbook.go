@@ -58,7 +58,8 @@ func sheetRecords(book *excelize.File, sheet string) iter.Seq2[record, error] {
 		for number, seen := 1, 0; err == nil && rows.Next(); number++ {
 			var cells []string
 			cells, err = rows.Columns()
-			if seen += len(cells); seen > maxSheetCells {
+			seen += len(cells)
+			if seen > maxSheetCells {
 				yield(record{}, fmt.Errorf("the sheet has more than the limit of %d cells", maxSheetCells))
 				return
 			}

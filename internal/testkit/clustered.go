@@ -21,7 +21,8 @@ func Clustered(tb testing.TB, seed, clusters int, shape Shape, failover bool) *i
 		maps.Copy(hosts[h].Labels, host.Labels)
 	}
 	for v, vm := range vms {
-		if clusterOf[vm.ID] = clusterOf[vm.Host]; vm.Host == "" {
+		clusterOf[vm.ID] = clusterOf[vm.Host]
+		if vm.Host == "" {
 			clusterOf[vm.ID] = fmt.Sprint(v % clusters)
 		}
 		vms[v].Requires = map[string][]string{"cluster": {clusterOf[vm.ID]}}

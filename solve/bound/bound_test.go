@@ -15,11 +15,11 @@ func always(int) bool { return true }
 func bounds(p *placement.Problem) map[string]float64 {
 	r := bound.Relax(p, nil)
 	all := map[string]float64{"volume": r.Round(r.Volume())}
-	if planner := r.NewPlanner(); planner != nil {
+	if brancher := r.NewBrancher(); brancher != nil {
 		for more := true; more; {
-			_, more = planner.Step(math.Inf(1), always)
+			_, more = brancher.Step(math.Inf(1), always)
 		}
-		all["divisible"] = planner.Bound()
+		all["divisible"] = brancher.Bound()
 	}
 	if patterns := r.NewPatterns(); patterns != nil {
 		patterns.SeekPerfectFits(always)

@@ -11,9 +11,9 @@ import (
 // wholeTolerance is how far from a whole number a count of hosts may be and pass for one.
 const wholeTolerance = 1e-5
 
-// Planner branches on the numbers of active hosts in the divisible LP. That raises its bound where
-// single hosts matter, and yields plans.
-type Planner struct {
+// Brancher branches on the numbers of active hosts in the divisible LP. That raises its bound where
+// single hosts matter, and yields allocations.
+type Brancher struct {
 	divisible *divisible
 	open      []*node // by falling bound
 	next      *node   // the child that the search goes on with, or nil
@@ -28,17 +28,17 @@ type node struct {
 	bound   float64
 }
 
-// NewPlanner returns nil if there are too many host types and resources for the LP.
-func (r *Relaxation) NewPlanner() *Planner {
+// NewBrancher returns nil if there are too many host types and resources for the LP.
+func (r *Relaxation) NewBrancher() *Brancher {
 	d := r.newDivisible()
 	if d == nil {
 		return nil
 	}
-	return &Planner{divisible: d, next: &node{counter: -1}, settled: math.Inf(1)}
+	return &Brancher{divisible: d, next: &node{counter: -1}, settled: math.Inf(1)}
 }
 
 // Bound returns the least total that the nodes so far leave possible; +Inf if not all VMs can be placed.
-func (p *Planner) Bound() float64 {
+func (p *Brancher) Bound() float64 {
 	bound := p.settled
 	if p.next != nil {
 		bound = min(bound, p.next.bound)
@@ -49,11 +49,12 @@ func (p *Planner) Bound() float64 {
 	return bound
 }
 
-// Step solves one node, unless its bound reaches cutoff, and returns its plan if all counts are whole.
+// Step solves one node, unless its bound reaches cutoff, and returns its allocation if all counts are whole.
 // It reports false when no node is left. Nodes come depth first until one ends, then best first.
-func (p *Planner) Step(cutoff float64, proceed Proceed) (plan *Plan, more bool) {
+func (p *Brancher) Step(cutoff float64, proceed Proceed) (allocation *Allocation, more bool) {
 	n := p.next
-	if p.next = nil; n == nil {
+	p.next = nil
+	if n == nil {
 		if len(p.open) == 0 {
 			return nil, false
 		}
@@ -70,17 +71,17 @@ func (p *Planner) Step(cutoff float64, proceed Proceed) (plan *Plan, more bool) 
 				if p.branch(n, ranges) {
 					return nil, true
 				}
-				plan = p.divisible.plan()
+				allocation = p.divisible.allocation()
 			}
 		default:
 		}
 	}
 	p.settled = min(p.settled, n.bound)
-	return plan, true
+	return allocation, true
 }
 
 // restrict gives the program the bounds of a node, and returns them.
-func (p *Planner) restrict(n *node) []lp.Range {
+func (p *Brancher) restrict(n *node) []lp.Range {
 	ranges := make([]lp.Range, len(p.divisible.counters))
 	for i, c := range p.divisible.counters {
 		ranges[i].High = c.hosts
@@ -97,7 +98,7 @@ func (p *Planner) restrict(n *node) []lp.Range {
 }
 
 // branch splits a node on the count whose rounding costs most, classes before groups. It reports false if all are whole.
-func (p *Planner) branch(n *node, ranges []lp.Range) bool {
+func (p *Brancher) branch(n *node, ranges []lp.Range) bool {
 	if class := p.unprotectedClass(ranges); class >= 0 {
 		p.split(&node{n, class, lp.AtLeast(1), n.bound}, &node{n, class, lp.AtMost(0), n.bound})
 		return true
@@ -127,7 +128,7 @@ func (p *Planner) branch(n *node, ranges []lp.Range) bool {
 }
 
 // split goes on with one child, and keeps the other for later.
-func (p *Planner) split(near, far *node) {
+func (p *Brancher) split(near, far *node) {
 	at, _ := slices.BinarySearchFunc(p.open, far, func(a, b *node) int { return cmp.Compare(b.bound, a.bound) })
 	p.next, p.open = near, slices.Insert(p.open, at, far)
 }

@@ -59,7 +59,8 @@ func (m *Patterns) branch(bound float64, cutoff func() float64, leaf func(), pro
 	const effort = 20000
 	for converged := false; !converged; {
 		estimate, ok := m.Generate(effort, proceed)
-		if bound, converged = max(bound, m.Round(estimate.Bound)), estimate.Converged; !ok || bound >= cutoff() {
+		bound, converged = max(bound, m.Round(estimate.Bound)), estimate.Converged
+		if !ok || bound >= cutoff() {
 			return bound
 		}
 	}

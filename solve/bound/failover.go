@@ -8,7 +8,7 @@ import (
 )
 
 // With failover, the active hosts must hold all demand without any one of them. The divisible LP has a row for that per
-// resource. Its side depends on the largest host that is active, so the Planner also branches on whether a class is used.
+// resource. Its side depends on the largest host that is active, so the Brancher also branches on whether a class is used.
 
 // lostWith returns what the failure of a host of a class takes at least of resource k, beyond what its pinned VMs give back.
 func (r *Relaxation) lostWith(class, k int) float64 {
@@ -16,7 +16,7 @@ func (r *Relaxation) lostWith(class, k int) float64 {
 }
 
 // requireSpare sets the rows to what any fleet within the ranges needs.
-func (p *Planner) requireSpare(ranges []lp.Range) {
+func (p *Brancher) requireSpare(ranges []lp.Range) {
 	for k, row := range p.divisible.spareRows {
 		surely, least := 0.0, math.Inf(1)
 		for c := range p.divisible.Classes {
@@ -35,7 +35,7 @@ func (p *Planner) requireSpare(ranges []lp.Range) {
 }
 
 // unprotectedClass returns a class that the LP uses though it could not do without one of its hosts, or −1.
-func (p *Planner) unprotectedClass(ranges []lp.Range) int {
+func (p *Brancher) unprotectedClass(ranges []lp.Range) int {
 	for c := range p.divisible.Classes {
 		if ranges[c].Low > 0 || p.divisible.program.Activity(p.divisible.counters[c].row) < wholeTolerance {
 			continue

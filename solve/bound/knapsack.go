@@ -82,7 +82,8 @@ func (k *knapsack) level(r int, amount int64) int { return int(float64(amount) *
 // gain is that of the path so far, and room what it leaves of the surrogate.
 func (k *knapsack) include(i int, gain, room float64) {
 	it := &k.items[i]
-	if k.work += 25 + 4*len(k.free); !placement.Within(it.demand, k.free) {
+	k.work += 25 + 4*len(k.free)
+	if !placement.Within(it.demand, k.free) {
 		return
 	}
 	for r, amount := range it.demand {
@@ -90,7 +91,8 @@ func (k *knapsack) include(i int, gain, room float64) {
 	}
 	it.copies--
 	k.path = append(k.path, it.size)
-	if gain += it.value; gain > k.target {
+	gain += it.value
+	if gain > k.target {
 		if exact := k.exact(gain); exact > k.target {
 			k.target, k.best = exact, append(k.best[:0], k.path...)
 		}
@@ -98,7 +100,8 @@ func (k *knapsack) include(i int, gain, room float64) {
 	if it.copies == 0 {
 		i++
 	}
-	if room -= it.weight; i < len(k.items) && gain+room*max(0, k.items[i].ratio) > k.target {
+	room -= it.weight
+	if i < len(k.items) && gain+room*max(0, k.items[i].ratio) > k.target {
 		k.extend(i, gain, room)
 	}
 	k.path = k.path[:len(k.path)-1]
@@ -120,7 +123,8 @@ scan:
 			if hope <= k.target || fill <= k.target {
 				break scan
 			}
-			if k.nodes--; k.nodes < 0 {
+			k.nodes--
+			if k.nodes < 0 {
 				k.ceiling = max(k.ceiling, min(hope, fill))
 				break scan
 			}

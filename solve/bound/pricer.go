@@ -79,7 +79,8 @@ func (p *pricer) search(duals []float64, effort int, proceed Proceed) (found fin
 			sack.target = floors[c] + min(gains[it.size], gains[classRow])
 			sack.nodes, sack.best, sack.ceiling = effort, sack.best[:0], found.ceiling[c]
 			sack.include(first, -part.base, surrogateRoom)
-			if found.ceiling[c] = max(sack.ceiling, sack.target); len(sack.best) > 0 {
+			found.ceiling[c] = max(sack.ceiling, sack.target)
+			if len(sack.best) > 0 {
 				pattern := p.master.newPattern(c, sack.best)
 				for _, row := range []int{int(it.size), classRow} {
 					if gain := sack.target - floors[c]; gain > gains[row] {

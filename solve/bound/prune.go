@@ -15,7 +15,8 @@ func (m *Patterns) prune() {
 	keep := 3*rows + 100
 	costs, unwanted := make([]float64, len(m.patterns)), 0
 	for i, p := range m.patterns {
-		if costs[i] = m.program.ReducedCost(m.first + i); !m.Wanted(p) && m.program.Value(m.first+i) == 0 {
+		costs[i] = m.program.ReducedCost(m.first + i)
+		if !m.Wanted(p) && m.program.Value(m.first+i) == 0 {
 			costs[i] = math.Inf(1)
 			unwanted++
 		}
@@ -31,7 +32,8 @@ func (m *Patterns) prune() {
 		if i < len(m.Classes) || costs[i] <= threshold {
 			return false
 		}
-		if delete(m.known, m.patterns[i].key); math.IsInf(costs[i], 0) {
+		delete(m.known, m.patterns[i].key)
+		if math.IsInf(costs[i], 0) {
 			m.shelved = append(m.shelved, m.patterns[i])
 		}
 		return true

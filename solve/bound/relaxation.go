@@ -3,7 +3,7 @@
 // Every bound holds for placements of all VMs, whatever the shape of the power curves. All rest on
 // one Relaxation, which keeps the capacities, the running cost of hosts and the migrations that
 // closing a host forces, and drops what else could only add to the total.
-// From cheap to dear, they are Volume, the LP with divisible VMs (Plans) and the pattern LP (Patterns).
+// From cheap to dear, they are Volume, the LP with divisible VMs (Brancher) and the pattern LP (Patterns).
 package bound
 
 import (
@@ -121,7 +121,7 @@ func (r *Relaxation) surveyVMs() (moves []float64) {
 			r.offset += p.Weights[instance.Migrations]
 			r.spareMoves--
 		case vm.Pinned:
-			r.offset += p.SeatCost(v, vm.Current)
+			r.offset += p.AssignmentCost(v, vm.Current)
 			moves[vm.Current] = math.Inf(1)
 		default:
 			moves[vm.Current]++

@@ -46,14 +46,16 @@ func (r *Relaxation) newShapeGrid(most int) *shapeGrid {
 	}
 	rng, used := rand.New(rand.NewPCG(1, 1)), 0
 	for k, demand := range r.Demand {
-		if g.keys[k] = rng.Uint64(); demand > 0 {
+		g.keys[k] = rng.Uint64()
+		if demand > 0 {
 			g.perDemand[k] = 1 / demand
 			used++
 		}
 	}
 	const finest = 40
 	for points := float64(used); g.resolution < finest; g.resolution++ {
-		if points *= float64(g.resolution+used) / float64(g.resolution+1); points > float64(most) {
+		points *= float64(g.resolution+used) / float64(g.resolution+1)
+		if points > float64(most) {
 			break
 		}
 	}
@@ -72,7 +74,8 @@ func (g *shapeGrid) cut(demand []int64) []part {
 		mass += float64(amount) * g.perDemand[k]
 		g.fractions[k] = mass
 	}
-	if g.parts, g.order = g.parts[:0], g.order[:0]; mass == 0 {
+	g.parts, g.order = g.parts[:0], g.order[:0]
+	if mass == 0 {
 		return nil
 	}
 	// In running sums of the shares, the grid is the integer lattice. Its cell around the demand is

@@ -61,7 +61,8 @@ func (r *Relaxation) findVolume(mostHosts int) {
 			entries = append(entries, lp.Entry{Index: int32(k), Value: held[k] / need})
 		}
 		// At high prices the bound is a small difference of large sums.
-		if bound -= 1e-13 * sums; round == 0 || bound > r.volume {
+		bound -= 1e-13 * sums
+		if round == 0 || bound > r.volume {
 			r.volume, r.prices = bound, slices.Clone(prices)
 		}
 		master.AddColumn(cost/scale, lp.AtLeast(0), entries)
@@ -125,9 +126,9 @@ func (r *Relaxation) room(class *Class, point Point, k int) float64 {
 	return float64(r.Problem.HostTypes[class.Type].Limit[k])
 }
 
-// VolumePlan returns a plan of one group: the hosts that are the best value at the prices of the
+// VolumeAllocation returns an allocation of one group: the hosts that are the best value at the prices of the
 // volume bound, as many as hold all demand. It serves where the divisible LP is too large.
-func (r *Relaxation) VolumePlan() *Plan {
+func (r *Relaxation) VolumeAllocation() *Allocation {
 	type choice struct {
 		host  int32
 		class *Class
@@ -161,7 +162,7 @@ func (r *Relaxation) VolumePlan() *Plan {
 	if len(group.Hosts) == 0 {
 		return nil
 	}
-	return &Plan{Total: r.Volume(), Groups: []Group{group}}
+	return &Allocation{Total: r.Volume(), Groups: []Group{group}}
 }
 
 // Surpluses returns, for each host type, by how much the room of a host is worth more than it costs at the prices of

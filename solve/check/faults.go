@@ -31,7 +31,8 @@ func (f Faults) Err() error {
 
 // Addf notes a fault.
 func (f *Faults) Addf(format string, args ...any) {
-	if f.Count++; f.Count <= maxListedFaults {
+	f.Count++
+	if f.Count <= maxListedFaults {
 		f.First = append(f.First, fmt.Sprintf(format, args...))
 	}
 }

@@ -32,7 +32,8 @@ type replay struct {
 func (a *Audit) newReplay(p *placement.Problem, where func(v int32) int32, binds func(*instance.Rule) bool) *replay {
 	r := &replay{Instance: a.Instance, problem: p, at: make([]int32, len(a.VMs)), load: make([]int64, len(a.load)), crowd: map[[2]int32]int64{}, binds: binds}
 	for v := range int32(len(a.VMs)) {
-		if r.at[v] = where(v); r.at[v] != instance.None {
+		r.at[v] = where(v)
+		if r.at[v] != instance.None {
 			r.add(v, r.at[v], instance.None, 1)
 		}
 	}
@@ -97,7 +98,8 @@ func (a *Audit) checkWaves(p *placement.Problem, waves [][]plan.Move) {
 			default:
 				fault = r.arrive(move.VM, move.To)
 			}
-			if lastWave[move.VM] = int32(i + 1); fault != "" {
+			lastWave[move.VM] = int32(i + 1)
+			if fault != "" {
 				a.Faults.Addf("plan[%d]: VM %q cannot go from %q to %q: %s", i, a.VMs[move.VM].ID, a.Hosts[move.From].ID, a.Hosts[move.To].ID, fault)
 			}
 		}

@@ -36,8 +36,8 @@ func UnplacedVMs(p *placement.Problem, a *check.Audit, interrupted bool) []Unpla
 		var entry Unplaced
 		if last := len(list) - 1; last >= 0 && alike(p, list[last].VM, v) {
 			entry = list[last]
-		} else if entry.Reason = e.whyNoHost(v); entry.Reason != "" {
-			entry.CannotFit = true
+		} else if reason := e.whyNoHost(v); reason != "" {
+			entry.Reason, entry.CannotFit = reason, true
 		} else {
 			entry.Reason = e.whyNotFound(v)
 		}

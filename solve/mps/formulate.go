@@ -14,11 +14,11 @@ const largestCoefficient = 1e6
 
 // formulation builds the program of a problem. Names count from 1, and hold none of the user's text.
 type formulation struct {
-	problem *placement.Problem
-	program *Program
-	seats   [][]*column // by VM and host; nil where the VM may not run
-	uses    [][]*row    // by VM and host: the row that makes the host active for it
-	active  []*column   // by host
+	problem     *placement.Problem
+	program     *Program
+	assignments [][]*column // by VM and host; nil where the VM may not run
+	uses        [][]*row    // by VM and host: the row that makes the host active for it
+	active      []*column   // by host
 }
 
 func formulate(p *placement.Problem) (*Program, error) {
@@ -52,17 +52,17 @@ func formulate(p *placement.Problem) (*Program, error) {
 
 func (f *formulation) addVM(v int32) error {
 	placed := f.program.row(equal, 1, "place%d", v+1)
-	seats := make([]*column, len(f.problem.Hosts))
+	assignments := make([]*column, len(f.problem.Hosts))
 	for h := range int32(len(f.problem.Hosts)) {
 		if f.problem.Allows(v, h) {
-			seats[h] = f.program.column(binary, f.problem.SeatCost(v, h), "x%d_%d", v+1, h+1)
-			seats[h].add(placed, 1)
+			assignments[h] = f.program.column(binary, f.problem.AssignmentCost(v, h), "x%d_%d", v+1, h+1)
+			assignments[h].add(placed, 1)
 		}
 	}
-	if !slices.ContainsFunc(seats, func(seat *column) bool { return seat != nil }) {
+	if !slices.ContainsFunc(assignments, func(assignment *column) bool { return assignment != nil }) {
 		return fmt.Errorf("the MPS export cannot express unplaced VMs, and no host can take VM %q", f.problem.VMs[v].ID)
 	}
-	f.seats, f.uses = append(f.seats, seats), append(f.uses, make([]*row, len(f.problem.Hosts)))
+	f.assignments, f.uses = append(f.assignments, assignments), append(f.uses, make([]*row, len(f.problem.Hosts)))
 	return nil
 }
 
@@ -73,14 +73,14 @@ func (f *formulation) addHost(h int32) {
 	if f.problem.Hosts[h].AlwaysOn {
 		active.add(f.program.row(equal, 1, "on%d", h+1), 1)
 	}
-	for v, seats := range f.seats {
-		if seats[h] != nil {
-			f.uses[v][h] = f.program.precede(active, seats[h], "use%d_%d", v+1, h+1)
+	for v, assignments := range f.assignments {
+		if assignments[h] != nil {
+			f.uses[v][h] = f.program.precede(active, assignments[h], "use%d_%d", v+1, h+1)
 		}
 	}
 	for r, limit := range f.problem.TypeOf(h).Limit {
 		if limit > 0 {
-			f.addLimit(f.program.row(atMost, 0, "fit%d_%d", h+1, r+1), h, r, f.seats)
+			f.addLimit(f.program.row(atMost, 0, "fit%d_%d", h+1, r+1), h, r, f.assignments)
 		}
 	}
 	if f.problem.Weights[instance.Power] > 0 && f.problem.CPU != instance.None && f.problem.TypeOf(h).Full[f.problem.CPU] > 0 {
@@ -114,7 +114,7 @@ func (f *formulation) addPower(h int32) {
 		rises[k] = points[k+1] - points[k]
 	}
 	load := f.program.row(equal, 0, "load%d", h+1)
-	f.addLoad(load, f.seats, h, f.problem.CPU, f.problem.TypeOf(h).Full[f.problem.CPU]/float64(len(rises)))
+	f.addLoad(load, f.assignments, h, f.problem.CPU, f.problem.TypeOf(h).Full[f.problem.CPU]/float64(len(rises)))
 	convex := slices.IsSorted(rises)
 	var previous *column
 	for k, rise := range rises {
@@ -180,16 +180,16 @@ func (f *formulation) domains(rule instance.Rule) []int32 {
 // addPresence adds to a row whether VM v runs in a domain, times sign.
 func (f *formulation) addPresence(to *row, v, label, domain int32, sign float64) {
 	for _, h := range f.problem.HostsIn(label, domain) {
-		f.seats[v][h].add(to, sign)
+		f.assignments[v][h].add(to, sign)
 	}
 }
 
 func (f *formulation) limitMigrations() {
 	moves := f.program.row(atMost, float64(f.problem.MaxMigrations), "moves")
 	for v, vm := range f.problem.VMs {
-		for h, seat := range f.seats[v] {
+		for h, assignment := range f.assignments[v] {
 			if vm.Current != instance.None && vm.Current != int32(h) {
-				seat.add(moves, 1)
+				assignment.add(moves, 1)
 			}
 		}
 	}

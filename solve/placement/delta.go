@@ -28,8 +28,8 @@ func (p *Problem) indexPeers() {
 // Peers returns the VMs that v talks to; none if traffic has no weight.
 func (p *Problem) Peers(v int32) []Peer { return p.peers.at(v) }
 
-// SeatCost returns the weighted migrations and remote terms of VM v on host h.
-func (p *Problem) SeatCost(v, h int32) float64 {
+// AssignmentCost returns the weighted migrations and remote terms of VM v on host h.
+func (p *Problem) AssignmentCost(v, h int32) float64 {
 	vm, cost := &p.VMs[v], 0.0
 	if vm.Current != None && vm.Current != h {
 		cost = p.Weights[instance.Migrations]
@@ -48,10 +48,10 @@ func (s *State) vmDelta(v, from, to int32) float64 {
 	}
 	delta := 0.0
 	if from != None {
-		delta -= p.SeatCost(v, from)
+		delta -= p.AssignmentCost(v, from)
 	}
 	if to != None {
-		delta += p.SeatCost(v, to)
+		delta += p.AssignmentCost(v, to)
 	}
 	for _, peer := range p.Peers(v) {
 		there, hops := s.host[peer.VM], 0

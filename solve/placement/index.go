@@ -21,12 +21,12 @@ type Index struct {
 	keys     []float64 // per position
 	rooms    roomFinder
 
-	shortages []shortage // per position; nil if sketches hold every resource
-	patience  int        // see Hurry; 0 for no limit
-	retiring  []rank     // hosts that have used it up in the search under way
-	detours   []*detour
-	enclaves  enclaves
-	refusals  map[obstacle]int
+	shortages     []shortage // per position; nil if packed rooms hold every resource
+	patience      int        // see Hurry; 0 for no limit
+	retiring      []rank     // hosts that have used it up in the search under way
+	maskedIndexes []*maskedIndex
+	subIndexes    subIndexes
+	refusals      map[obstacle]int
 }
 
 // shortage is the resource for which a host last refused a VM. It is likely to refuse the next for the same.
@@ -76,7 +76,7 @@ func (x *Index) vacancy(h int32) vacancy { return x.vacancyOf(h, x.state.Free(h)
 func (x *Index) vacancyOf(h int32, free []int64) vacancy {
 	p, v := x.state.Problem, vacancy{position: x.position[h]}
 	if host := &p.Hosts[h]; host.State == instance.On {
-		v.room, v.tightest = p.sketcher.draw(free, p.models[host.Type].largest)
+		v.room, v.tightest = p.roomPacker.draw(free, p.models[host.Type].largest)
 	}
 	return v
 }
@@ -87,12 +87,12 @@ func (x *Index) Update(h int32) {
 		x.rekey(h)
 		vacancy := x.vacancy(h)
 		x.rooms.set(vacancy, x.keys[position])
-		x.enclaves.set(vacancy, x.keys[position])
+		x.subIndexes.set(vacancy, x.keys[position])
 		if x.shortages != nil {
 			x.shortages[position] = noShortage
 		}
 	}
-	for _, d := range x.detours {
+	for _, d := range x.maskedIndexes {
 		d.update(h)
 	}
 }
@@ -167,20 +167,21 @@ func (x *Index) compare(a, b int32) int {
 func (x *Index) search(v int32, ruled bool, visit func(h int32) bool) {
 	demand := x.state.Problem.Demand(v)
 	rooms := x.rooms
-	detour, enclave := x.shortcutFor(v, ruled)
-	if detour != nil {
-		rooms = detour.rooms
-	} else if enclave != nil {
-		rooms = enclave.rooms
+	maskedIndex, subIndex := x.shortcutFor(v, ruled)
+	if maskedIndex != nil {
+		rooms = maskedIndex.rooms
+	} else if subIndex != nil {
+		rooms = subIndex.rooms
 	}
 	refusals, refuser := 0, int32(None)
-	rooms.find(x.state.Problem.Sketch(demand), func(found int32) bool {
+	rooms.find(x.state.Problem.Pack(demand), func(found int32) bool {
 		position := found
-		if enclave != nil {
-			position = enclave.positions[found]
+		if subIndex != nil {
+			position = subIndex.positions[found]
 		}
 		if x.shortages != nil && x.isShort(position, demand) {
-			if x.shortages[position].refusals++; x.shortages[position].refusals == x.patience {
+			x.shortages[position].refusals++
+			if x.shortages[position].refusals == x.patience {
 				x.retiring = append(x.retiring, rank{x.keys[position], found})
 			}
 			return false
@@ -189,7 +190,7 @@ func (x *Index) search(v int32, ruled bool, visit func(h int32) bool) {
 		if (ruled && x.state.Fits(v, h)) || (!ruled && Within(demand, x.state.Free(h)) && x.state.Problem.Allows(v, h)) {
 			return !visit(h)
 		}
-		if detour == nil || !detour.closes(v, h) {
+		if maskedIndex == nil || !maskedIndex.closes(v, h) {
 			refusals, refuser = refusals+1, h
 		}
 		return false
@@ -198,7 +199,7 @@ func (x *Index) search(v int32, ruled bool, visit func(h int32) bool) {
 		rooms.set(vacancy{position: r.position}, r.key)
 	}
 	x.retiring = x.retiring[:0]
-	if refusals > fanout && detour == nil {
+	if refusals > fanout && maskedIndex == nil {
 		x.blame(v, ruled, refuser, refusals)
 	}
 }

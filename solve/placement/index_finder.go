@@ -7,12 +7,12 @@ const manyHosts = 4096
 
 // vacancy is what a roomFinder knows of one host, apart from its key.
 type vacancy struct {
-	room     Sketch
+	room     PackedRoom
 	position int32
 	tightest uint8
 }
 
-// A roomFinder keeps the sketched room of an index's hosts in order, in either a tree or a table.
+// A roomFinder keeps the packed room of an index's hosts in order, in either a tree or a table.
 // It is no interface, since that would move the closures of every search to the heap.
 type roomFinder struct {
 	tree  *roomTree
@@ -30,13 +30,13 @@ func (x *Index) newFinder(describe func(h int32) vacancy) roomFinder {
 // finderOf takes over both lists.
 func (x *Index) finderOf(vacancies []vacancy, keys []float64) roomFinder {
 	if x.key == nil && len(vacancies) >= manyHosts {
-		return roomFinder{table: newRoomTable(vacancies, &x.state.Problem.sketcher)}
+		return roomFinder{table: newRoomTable(vacancies, &x.state.Problem.roomPacker)}
 	}
 	return roomFinder{tree: newRoomTree(vacancies, keys)}
 }
 
 // find offers the positions whose room covers the need, in order, and reports whether one was accepted.
-func (f roomFinder) find(need Sketch, accept func(position int32) bool) bool {
+func (f roomFinder) find(need PackedRoom, accept func(position int32) bool) bool {
 	if f.table != nil {
 		return f.table.find(need, accept)
 	}

@@ -16,10 +16,10 @@ const (
 // Where thousands of hosts nearly fit, reading rows beats wandering through a tree.
 type roomTable struct {
 	lanes  int
-	bottom [lanes]int // per lane: the level of step 0
-	rooms  []Sketch   // per position
-	words  int        // in a row
-	rows   []uint64   // lanes × steps × words
+	bottom [lanes]int   // per lane: the level of step 0
+	rooms  []PackedRoom // per position
+	words  int          // in a row
+	rows   []uint64     // lanes × steps × words
 
 	cursors []cursor // by a hash of the cell
 	era     uint32   // counts the times that some room has grown, which outdates all cursors
@@ -28,9 +28,9 @@ type roomTable struct {
 // A cursor says that no host before some word reaches a cell's steps.
 type cursor struct{ cell, era, word uint32 }
 
-func newRoomTable(vacancies []vacancy, k *sketcher) *roomTable {
+func newRoomTable(vacancies []vacancy, k *roomPacker) *roomTable {
 	t := &roomTable{
-		lanes: max(1, len(k.resources)), rooms: make([]Sketch, len(vacancies)), words: (len(vacancies) + 63) / 64,
+		lanes: max(1, len(k.resources)), rooms: make([]PackedRoom, len(vacancies)), words: (len(vacancies) + 63) / 64,
 		cursors: make([]cursor, 1<<cursorBits),
 	}
 	t.rows = make([]uint64, t.lanes*steps*t.words)
@@ -56,8 +56,8 @@ func (t *roomTable) row(lane, step int) []uint64 {
 	return t.rows[(lane*steps+step)*t.words:][:t.words]
 }
 
-// height returns how many steps of a lane a sketch reaches.
-func (t *roomTable) height(s Sketch, lane int) int {
+// height returns how many steps of a lane a packed room reaches.
+func (t *roomTable) height(s PackedRoom, lane int) int {
 	level := int(uint16(s >> (lane * laneBits)))
 	if level == 0 {
 		return 0
@@ -80,7 +80,7 @@ func (t *roomTable) set(v vacancy) {
 	}
 }
 
-func (t *roomTable) find(need Sketch, accept func(position int32) bool) bool {
+func (t *roomTable) find(need PackedRoom, accept func(position int32) bool) bool {
 	var fine, coarse [lanes][]uint64
 	cell := uint32(0)
 	for i := range lanes {

@@ -160,7 +160,7 @@ func BenchmarkIndex(b *testing.B) {
 }
 
 func TestAHurriedIndexGivesUpOnAHostUntilItsLoadChanges(t *testing.T) {
-	// The last of five resources is outside the sketches, and so many hosts leave each the least patience.
+	// The last of five resources is outside the packed rooms, and so many hosts leave each the least patience.
 	in := testkit.Parse(t, `{"hosts": [{"id": "h", "count": 300000, "capacity": {"a": 2, "b": 2, "c": 2, "d": 2, "e": 10}}], "vms": [
 		{"id": "large", "count": 2, "demand": {"a": 1, "b": 1, "c": 1, "d": 1, "e": 6}}, {"id": "small", "count": 9, "demand": {"a": 1, "b": 1, "c": 1, "d": 1}}]}`)
 	s := testkit.Priced(t, in).Start()
@@ -171,7 +171,8 @@ func TestAHurriedIndexGivesUpOnAHostUntilItsLoadChanges(t *testing.T) {
 		x.First(1)
 	}
 	during := x.First(2)
-	if x.Update(0); before != 0 || during != 1 || x.First(2) != 0 {
+	x.Update(0)
+	if before != 0 || during != 1 || x.First(2) != 0 {
 		t.Errorf("a small VM goes to host %d, then %d, then %d", before, during, x.First(2))
 	}
 }

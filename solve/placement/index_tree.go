@@ -95,7 +95,7 @@ func (n *node) envelope() (e envelope) {
 	return e
 }
 
-func (n *node) find(need Sketch, accept func(position int32) bool) bool {
+func (n *node) find(need PackedRoom, accept func(position int32) bool) bool {
 	for _, v := range n.vacancies {
 		if v.room.Covers(need) && accept(v.position) {
 			return true

@@ -55,7 +55,8 @@ func (s *State) Undo(m Mark) {
 
 // Keep closes the mark and leaves the changes in place. An earlier mark can still undo them.
 func (s *State) Keep(Mark) {
-	if s.marks--; s.marks == 0 {
+	s.marks--
+	if s.marks == 0 {
 		s.journal = s.journal[:0]
 	}
 }
@@ -119,7 +120,8 @@ func (s *State) accountRunning(v, h, sign int32) {
 	}
 	if s.stranded[v] {
 		s.stuck += int(sign)
-		if s.strandedOn[h] += sign; s.strandedOn[h] == 0 {
+		s.strandedOn[h] += sign
+		if s.strandedOn[h] == 0 {
 			delete(s.strandedOn, h)
 		}
 		return

@@ -40,7 +40,7 @@ type Problem struct {
 	peers        lists[Peer]
 	domains      []lists[int32] // per label: the hosts of each domain
 	vmCosts      bool           // whether a VM's cost can depend on which host it is on
-	sketcher     sketcher
+	roomPacker   roomPacker
 	start        *State
 }
 
@@ -77,7 +77,7 @@ func (p *Problem) Part(vms, hosts, rules []int32) *Problem {
 func (p *Problem) prepare() {
 	p.running = slices.ContainsFunc(p.VMs, func(vm instance.VM) bool { return vm.Current != None })
 	p.Asked = p.measureDemands()
-	p.sketcher = newSketcher(p)
+	p.roomPacker = newRoomPacker(p)
 	p.buildModels()
 	p.indexRules()
 	p.indexPeers()

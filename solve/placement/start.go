@@ -53,7 +53,8 @@ func (p *Problem) overloadedNow(empty *State) []bool {
 		if h := p.VMs[v].Current; h != None {
 			room := empty.row(free, h)
 			for r, amount := range p.Demand(v) {
-				if room[r] -= amount; room[r] < 0 {
+				room[r] -= amount
+				if room[r] < 0 {
 					overloaded[h] = true
 				}
 			}

@@ -63,7 +63,8 @@ func (p *Problem) empty() *State {
 			s.running++
 		}
 	}
-	if s.lifted = s.running; s.running > 0 {
+	s.lifted = s.running
+	if s.running > 0 {
 		s.placedLoad = make([]int64, len(s.load))
 	}
 	for h := range int32(hosts) {

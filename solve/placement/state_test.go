@@ -45,7 +45,8 @@ func (w walk) stir() {
 		return
 	}
 	mark := w.Mark()
-	if w.Remove(v); w.CanStrand(v) {
+	w.Remove(v)
+	if w.CanStrand(v) {
 		w.Strand(v)
 		w.Keep(mark)
 	} else {

@@ -33,7 +33,8 @@ func newCluster(target *placement.State, perHost int) *cluster {
 		busy: make([]int32, len(p.Hosts)), listed: make([]bool, len(p.Hosts)),
 	}
 	for v, vm := range p.VMs {
-		if c.at[v] = vm.Current; vm.Current == none {
+		c.at[v] = vm.Current
+		if vm.Current == none {
 			continue
 		}
 		c.ledger.Add(int32(v), vm.Current, none, 1)
@@ -76,7 +77,8 @@ func (c *cluster) stir(h int32) {
 func (c *cluster) begin(v, to int32) {
 	c.wave = append(c.wave, Move{v, c.at[v], to})
 	c.ledger.Add(v, to, c.at[v], 1)
-	if c.busy[to]++; c.at[v] != none {
+	c.busy[to]++
+	if c.at[v] != none {
 		c.busy[c.at[v]]++
 	}
 }

@@ -30,7 +30,8 @@ func scrambled(p *placement.Problem, trades int) *placement.State {
 func TestPlansAreSafe(t *testing.T) {
 	for seed := range 300 {
 		spec := testkit.Spec(seed, testkit.Shape{VMs: 5 + seed%40, Hosts: 2 + seed%9, Always: testkit.Running})
-		if spec.Failover = seed%3 == 0; seed%4 == 0 {
+		spec.Failover = seed%3 == 0
+		if seed%4 == 0 {
 			spec.MaxMigrations = new(seed % 11)
 		}
 		in, err := spec.Build()
@@ -63,7 +64,8 @@ func TestPlansAreNearlyAlwaysFoundAndShortest(t *testing.T) {
 		case whole && (!exists || outcome.Moves() < fewest):
 			t.Errorf("seed %d: the plan %v cannot be safe", seed, outcome.Waves)
 		case whole && fewest > 0:
-			if found++; outcome.Moves() == fewest {
+			found++
+			if outcome.Moves() == fewest {
 				shortest++
 			}
 		}

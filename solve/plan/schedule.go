@@ -38,7 +38,8 @@ func schedule(target *placement.State, perHost int) (waves [][]Move, stuck []int
 		}
 	}
 	for ; s.pending > 0 && s.looks > 0; waves = append(waves, s.advance()...) {
-		if s.breakCycles(); len(s.wave) == 0 {
+		s.breakCycles()
+		if len(s.wave) == 0 {
 			break
 		}
 		waves = append(waves, s.finish())
@@ -97,7 +98,8 @@ func (s *scheduler) orderLots() {
 func (c *cluster) blockers(v int32) (vms []int32, rule int32) {
 	h := c.target.Host(v)
 	candidates, inTheWay := c.leaving[h], func(at int32) bool { return at == h }
-	if rule = c.ledger.BarringRule(v, c.at[v], h); rule != none {
+	rule = c.ledger.BarringRule(v, c.at[v], h)
+	if rule != none {
 		candidates, inTheWay = c.problem.Rules[rule].VMs, func(at int32) bool { return c.problem.DomainOf(rule, at) == c.problem.DomainOf(rule, h) }
 	}
 	for _, u := range candidates {
@@ -136,7 +138,8 @@ func (s *scheduler) parkFor(ahead *cluster, v int32) int32 {
 	})
 	slices.Reverse(enough)
 	for _, u := range slices.Concat(enough, blockers) {
-		if s.looks--; s.parkings[u] < mostParkings && !s.isBusy(s.at[u]) && s.park(u, rule) {
+		s.looks--
+		if s.parkings[u] < mostParkings && !s.isBusy(s.at[u]) && s.park(u, rule) {
 			return u
 		}
 	}
@@ -147,7 +150,8 @@ func (s *scheduler) parkFor(ahead *cluster, v int32) int32 {
 func (s *scheduler) park(v, rule int32) bool {
 	for range s.lots {
 		h := s.lots[s.next]
-		if s.looks--; h != s.at[v] && !s.isBusy(h) && s.takes(v, h) && s.problem.Allows(v, h) && (rule == none || s.problem.DomainOf(rule, s.at[v]) != s.problem.DomainOf(rule, h)) {
+		s.looks--
+		if h != s.at[v] && !s.isBusy(h) && s.takes(v, h) && s.problem.Allows(v, h) && (rule == none || s.problem.DomainOf(rule, s.at[v]) != s.problem.DomainOf(rule, h)) {
 			s.parkings[v]++
 			s.begin(v, h)
 			return true

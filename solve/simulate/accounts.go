@@ -71,7 +71,8 @@ func (l *accounts) set(h int32, r *rates) {
 	l.contributing += r.count() - l.hosts[h].count()
 	l.fleet.add(&l.hosts[h], -1)
 	l.fleet.add(r, 1)
-	if l.hosts[h] = *r; (r.active > 0) != l.wasActive[h] {
+	l.hosts[h] = *r
+	if (r.active > 0) != l.wasActive[h] {
 		l.changed = append(l.changed, h)
 	}
 	if l.contributing == 0 {

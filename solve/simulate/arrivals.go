@@ -45,7 +45,8 @@ func (f *fleet) place(waiting []int32, alg solve.Algorithm, load []float64, step
 			f.state.Move(v, h)
 			f.runOn(v, h)
 		case !hopeless[v]:
-			if left = append(left, v); f.at[v] == none {
+			left = append(left, v)
+			if f.at[v] == none {
 				f.report(v, step, "a migration that was under way held its place")
 			}
 		}

@@ -103,7 +103,8 @@ func newExecutor(f *fleet) (*executor, error) {
 	e.accounts = newAccounts(len(in.Hosts), max(1e-3, tasks[e.order[len(tasks)-1]].Arrival/taskPeriods), 2*taskPeriods)
 	f.moveSeconds = func(int32) float64 { return cmp.Or(e.work.MigrationSeconds, instance.DefaultMigrationSeconds) }
 	var err error
-	if e.routes, err = findRoutes(in); err != nil {
+	e.routes, err = findRoutes(in)
+	if err != nil {
 		return nil, err
 	}
 	if err := e.checkDuration(); err != nil {
@@ -192,7 +193,8 @@ func (e *executor) handle(item int32) {
 		e.planCheck()
 	default:
 		task := e.order[0]
-		if e.order = e.order[1:]; len(e.order) > 0 {
+		e.order = e.order[1:]
+		if len(e.order) > 0 {
 			e.events.Set(item, e.work.Tasks[e.order[0]].Arrival)
 		}
 		e.open++
@@ -249,13 +251,15 @@ func (e *executor) migrate(m migration) {
 
 func (e *executor) landFirst() {
 	m := e.migrations[0]
-	if e.migrations = e.migrations[1:]; len(e.migrations) > 0 {
+	e.migrations = e.migrations[1:]
+	if len(e.migrations) > 0 {
 		e.events.Set(e.item(landings), e.migrations[0].end)
 	}
 	if e.usable(m.vm) {
 		e.living--
 	}
-	if e.complete(m); e.usable(m.vm) {
+	e.complete(m)
+	if e.usable(m.vm) {
 		e.living++
 	}
 	e.nodes[m.vm].strikes = 0

@@ -33,7 +33,8 @@ type faultChange struct {
 
 func (e *executor) planFaults() {
 	for _, f := range e.work.Faults {
-		if e.changes = append(e.changes, faultChange{f.At, f.Speed, f.Host, true, f.Seconds == 0}); f.Seconds > 0 {
+		e.changes = append(e.changes, faultChange{f.At, f.Speed, f.Host, true, f.Seconds == 0})
+		if f.Seconds > 0 {
 			e.changes = append(e.changes, faultChange{time: f.At + f.Seconds, speed: f.Speed, host: f.Host})
 		}
 	}
@@ -51,7 +52,8 @@ func (e *executor) planFaults() {
 
 func (e *executor) applyListedFault() {
 	c := e.changes[0]
-	if e.changes = e.changes[1:]; len(e.changes) > 0 {
+	e.changes = e.changes[1:]
+	if len(e.changes) > 0 {
 		e.events.Set(e.item(listedFaults), e.changes[0].time)
 	}
 	if c.forGood && c.speed == 0 {
@@ -72,10 +74,12 @@ func (e *executor) planRandomFault(h int32) {
 
 func (e *executor) toggleRandomFault(h int32) {
 	f, host := e.work.RandomFaults, &e.hosts[h]
-	if host.randomFault = !host.randomFault; !host.randomFault {
+	host.randomFault = !host.randomFault
+	if !host.randomFault {
 		e.planRandomFault(h)
 	} else {
-		if host.randomSpeed = 0; host.random.Float64() < f.Slowdowns {
+		host.randomSpeed = 0
+		if host.random.Float64() < f.Slowdowns {
 			host.randomSpeed = f.Speed
 		}
 		e.events.Set(int32(len(e.nodes))+h, e.accounts.now+f.Seconds)
@@ -92,7 +96,8 @@ func (e *executor) changeFault(h int32, speed float64, begins bool) {
 		host.faults, host.soundAt = slices.Delete(host.faults, i, i+1), e.accounts.now
 	}
 	failed := host.speed == 0
-	if host.speed = 1; len(host.faults) > 0 {
+	host.speed = 1
+	if len(host.faults) > 0 {
 		host.speed = slices.Min(host.faults)
 	}
 	for _, v := range e.running[h] {
@@ -100,7 +105,8 @@ func (e *executor) changeFault(h int32, speed float64, begins bool) {
 			e.adjust(v)
 		}
 	}
-	if e.retune(h); host.dead && e.scheduler.Check == nil {
+	e.retune(h)
+	if host.dead && e.scheduler.Check == nil {
 		for _, v := range e.running[h] {
 			e.recall(v)
 		}
@@ -109,12 +115,14 @@ func (e *executor) changeFault(h int32, speed float64, begins bool) {
 
 // recallStranded takes back the tasks that a policy has left on hosts that are gone.
 func (e *executor) recallStranded() {
-	if e.lifeless++; e.living > 0 {
+	e.lifeless++
+	if e.living > 0 {
 		e.lifeless = 0
 	}
 	for v := range int32(len(e.nodes)) {
 		if n := &e.nodes[v]; !n.idle() && e.hosts[e.at[v]].dead && e.outbound[v] == 0 {
-			if n.strikes++; n.strikes >= lastChance {
+			n.strikes++
+			if n.strikes >= lastChance {
 				e.recall(v)
 			}
 		}

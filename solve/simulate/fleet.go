@@ -121,7 +121,8 @@ func (f *fleet) bookTogether(moves []migration) bool {
 		f.hold(m, 1)
 	}
 	for _, m := range moves {
-		if possible = possible && f.admits(m.vm, m.to); possible {
+		possible = possible && f.admits(m.vm, m.to)
+		if possible {
 			f.state.Move(m.vm, m.to)
 		}
 	}
@@ -160,7 +161,8 @@ func (f *fleet) runOn(v, h int32) {
 	if from := f.at[v]; from != none {
 		f.running[from] = without(f.running[from], v)
 	}
-	if f.at[v] = h; h != none {
+	f.at[v] = h
+	if h != none {
 		f.running[h] = append(f.running[h], v)
 	}
 }

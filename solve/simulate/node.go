@@ -63,7 +63,8 @@ func (e *executor) assign(task, v int32, estimate float64) {
 	e.assigned++
 	e.runs[task].VM = v
 	n.queue, n.waiting, n.freeAt = append(n.queue, queued{task, estimate}), n.waiting+estimate, max(n.freeAt, e.accounts.now)+estimate
-	if e.stir(v); n.task == none {
+	e.stir(v)
+	if n.task == none {
 		e.proceed(v)
 		e.retune(h)
 	}
@@ -100,7 +101,8 @@ func (e *executor) proceed(v int32) {
 	default:
 		next := n.queue[0]
 		n.task, n.estimate, n.freeAt = next.task, next.estimate, now+n.waiting
-		if n.waiting -= next.estimate; len(n.queue) == 1 {
+		n.waiting -= next.estimate
+		if len(n.queue) == 1 {
 			n.queue, n.waiting = n.queue[:0], 0
 		} else {
 			n.queue = n.queue[1:]
@@ -150,11 +152,13 @@ func (e *executor) withdraw(v int32) (tasks []int32) {
 func (e *executor) adjust(v int32) {
 	n := &e.nodes[v]
 	if !e.up(v) && n.task != none {
-		if e.interrupt(v); e.runs[n.queue[0].task].Restarts >= mostRestarts {
+		e.interrupt(v)
+		if e.runs[n.queue[0].task].Restarts >= mostRestarts {
 			n.queue, n.waiting, e.open, e.assigned = n.queue[1:], n.waiting-n.estimate, e.open-1, e.assigned-1
 		}
 	}
-	if e.stir(v); n.task == none {
+	e.stir(v)
+	if n.task == none {
 		e.proceed(v)
 	}
 }
@@ -164,7 +168,8 @@ func (e *executor) retune(h int32) {
 	m, host, overhead := e.machine(h), &e.hosts[h], e.behavior.Overhead
 	on, asked := e.in.Hosts[h].AlwaysOn || len(e.incoming[h]) > 0, 0.0
 	for _, v := range e.running[h] {
-		if on = on || e.nodes[v].on; e.nodes[v].task != none {
+		on = on || e.nodes[v].on
+		if e.nodes[v].task != none {
 			asked += e.nominal[v]
 		}
 	}

@@ -35,7 +35,8 @@ type replay struct {
 
 func replayTimeline(f *fleet, result *Result) (err error) {
 	r, timeline := newReplay(f), f.in.Timeline
-	if r.leastWatts, err = wattsBound(f.in); err != nil {
+	r.leastWatts, err = wattsBound(f.in)
+	if err != nil {
 		return err
 	}
 	view, start := newView(r), 0.0
@@ -48,12 +49,14 @@ func replayTimeline(f *fleet, result *Result) (err error) {
 			end = max(start, timeline.Interval/ticksPerStep) + timeline.Interval
 		}
 		r.completeBy(end)
-		if start = end; r.step < timeline.Steps-1 || !r.model.Ticks {
+		start = end
+		if r.step < timeline.Steps-1 || !r.model.Ticks {
 			r.advance(end)
 		}
 	}
 	r.accounts.close(result)
-	if result.Dropped = r.dropped; f.in.Workload != nil {
+	result.Dropped = r.dropped
+	if f.in.Workload != nil {
 		result.Notes = append(result.Notes, "the instance's tasks and faults play no part under this policy")
 	}
 	r.bound(result)
@@ -69,7 +72,8 @@ func newReplay(f *fleet) *replay {
 	}
 	for v := range int32(len(in.VMs)) {
 		first, end := in.Timeline.Alive(v)
-		if r.departures[end] = append(r.departures[end], v); f.state.Host(v) == none {
+		r.departures[end] = append(r.departures[end], v)
+		if f.state.Host(v) == none {
 			r.arrivals[first] = append(r.arrivals[first], v)
 		}
 	}
@@ -110,7 +114,8 @@ func (r *replay) observe() {
 	var idle []int32
 	for v, h := range r.at {
 		if h != none && r.step > 0 {
-			if r.seen[v] = r.request[v]; r.seen[v] == 0 && r.model.DropsIdleVMs && r.outbound[v] == 0 {
+			r.seen[v] = r.request[v]
+			if r.seen[v] == 0 && r.model.DropsIdleVMs && r.outbound[v] == 0 {
 				idle = append(idle, int32(v))
 			}
 		}
@@ -189,7 +194,8 @@ func (r *replay) completeBy(end float64) {
 			r.complete(r.migrations[done])
 		}
 		changed := r.migrations[:done:done]
-		if r.migrations = r.migrations[done:]; now >= r.waveEnd && now < end {
+		r.migrations = r.migrations[done:]
+		if now >= r.waveEnd && now < end {
 			changed = append(changed, r.beginWave()...)
 		}
 		r.updateEnds(changed)

@@ -83,7 +83,8 @@ func Run(ctx context.Context, in *instance.Instance, policy Policy, opts Options
 	if err := run(f, r); err != nil {
 		return nil, cmp.Or(err, finish(nil))
 	}
-	if r.Unplaced = f.unplaced; len(r.Unplaced) > 0 || r.Tasks != nil && r.Tasks.Unfinished > 0 {
+	r.Unplaced = f.unplaced
+	if len(r.Unplaced) > 0 || r.Tasks != nil && r.Tasks.Unfinished > 0 {
 		r.Status = solve.Partial
 	}
 	r.Seconds = time.Since(began).Seconds()

@@ -14,7 +14,8 @@ func (r *replay) advance(t float64) {
 	for h := range int32(len(r.in.Hosts)) {
 		before := &r.accounts.hosts[h]
 		watts, charged := before.watts, before.active > 0 && !r.behavior.AlwaysPeak
-		if r.update(h); charged {
+		r.update(h)
+		if charged {
 			r.accounts.current().watts += (r.machine(h).Watts(r.served[h]) - watts) / 2 * seconds
 		}
 	}
@@ -92,7 +93,8 @@ func (r *replay) share(h int32) (now rates) {
 	moving := false
 	for _, v := range r.running[h] {
 		request := r.request[v]
-		if now.requested += request; request > m.Core {
+		now.requested += request
+		if request > m.Core {
 			request = m.Core
 		}
 		asked, moving = asked+request, moving || r.outbound[v] > 0
@@ -129,7 +131,8 @@ func (r *replay) share(h int32) (now rates) {
 	for _, v := range r.incoming[h] {
 		served, blamed = served+grant(min(r.request[v], m.Core)*overhead*scale), blamed+r.request[v]
 	}
-	if r.served[h], now.violating = served, now.overloaded; r.model.BlamesTargets && served < blamed {
+	r.served[h], now.violating = served, now.overloaded
+	if r.model.BlamesTargets && served < blamed {
 		now.violating = 1
 	}
 	return now

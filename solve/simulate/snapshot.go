@@ -81,7 +81,8 @@ func (f *fleet) closeHosts(s *instance.Instance, busy []bool) {
 		case busy[h]:
 			host.State = instance.Cordon
 		case !f.state.IsActive(h):
-			if spares[host.Type]++; spares[host.Type] > max(leastSpares, len(f.state.Active())) {
+			spares[host.Type]++
+			if spares[host.Type] > max(leastSpares, len(f.state.Active())) {
 				host.State = instance.Drain
 			}
 		}

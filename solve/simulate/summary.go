@@ -58,13 +58,15 @@ func (e *executor) summarize() *TaskSummary {
 			responses, run.Bandwidth = append(responses, run.End-task.Arrival), e.routes.bandwidth(task, run.VM, run.Host)
 		}
 		if task.Deadline > 0 {
-			if deadlines++; run.Finished && run.End <= task.Deadline*(1+1e-12) {
+			deadlines++
+			if run.Finished && run.End <= task.Deadline*(1+1e-12) {
 				met++
 			}
 		}
 	}
 	s.Runs, s.Finished, s.Unfinished, s.Cost = e.runs, len(responses), len(e.runs)-len(responses), s.VMCost+s.TransferCost
-	if slices.Sort(responses); len(responses) > 0 {
+	slices.Sort(responses)
+	if len(responses) > 0 {
 		s.MeanResponse, s.P95Response, s.WorstResponse = stat.Mean(responses, nil), stat.Quantile(0.95, stat.Empirical, responses, nil), responses[len(responses)-1]
 	}
 	if deadlines > 0 {
@@ -152,7 +154,8 @@ func (s *TaskSummary) WriteSchedule(w io.Writer, in *instance.Instance) error {
 // appendNumbers leaves the cell of an infinite number empty.
 func appendNumbers(line []byte, numbers ...float64) []byte {
 	for _, x := range numbers {
-		if line = append(line, ','); !math.IsInf(x, 0) {
+		line = append(line, ',')
+		if !math.IsInf(x, 0) {
 			line = strconv.AppendFloat(line, x, 'g', 12, 64)
 		}
 	}

@@ -21,7 +21,8 @@ func (u *usage) at(step int) []float64 {
 // around is at for a step and the one after it.
 func (u *usage) around(step int) (now, next []float64) {
 	last := u.timeline.Steps - 1
-	if step = min(step, last); step < u.first || min(step+1, last) >= u.first+len(u.rows) {
+	step = min(step, last)
+	if step < u.first || min(step+1, last) >= u.first+len(u.rows) {
 		u.read(step)
 	}
 	return u.rows[step-u.first], u.rows[min(step+1, last)-u.first]

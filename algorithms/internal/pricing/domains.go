@@ -28,7 +28,8 @@ func (x *Index) indexOf(candidates []int32) *Index {
 	if d.index != nil {
 		return d.index
 	}
-	if d.asked++; d.asked > indexCost && x.nested <= mostNested*len(x.members) {
+	d.asked++
+	if d.asked > indexCost && x.nested <= mostNested*len(x.members) {
 		hosts := slices.DeleteFunc(slices.Clone(candidates), func(h int32) bool { return x.members[h] == nil })
 		slices.SortStableFunc(hosts, func(a, b int32) int { return cmp.Compare(x.members[a].index, x.members[b].index) })
 		d.index, x.nested = NewIndex(x.state, hosts, x.rule), x.nested+len(hosts)

@@ -55,7 +55,7 @@ type Index struct {
 
 	// The search under way.
 	vm     int32
-	sketch placement.Sketch
+	sketch placement.PackedRoom
 	need   []float64 // see appendNeed
 	best   offer
 	box    Box
@@ -97,7 +97,7 @@ func (x *Index) ActiveFirst(v int32) int32 {
 func (x *Index) find(v int32, awake, asleep bool) int32 {
 	const shortList = 64
 	p := x.state.Problem
-	x.vm, x.best, x.sketch, x.need = v, noOffer, p.Sketch(p.Demand(v)), x.appendNeed(x.need[:0], p, v)
+	x.vm, x.best, x.sketch, x.need = v, noOffer, p.Pack(p.Demand(v)), x.appendNeed(x.need[:0], p, v)
 	considerAll := func(hosts ...int32) {
 		for _, h := range hosts {
 			if active := h != placement.None && x.state.IsActive(h); x.members[h] != nil && (active && awake || !active && asleep) && x.state.Fits(v, h) {
@@ -143,7 +143,8 @@ func (x *Index) searchTrees(trees []*tree) {
 	bounds, first := x.roots[:0], 0
 	for i, t := range trees {
 		x.box.Type = t.hostType
-		if bounds = append(bounds, x.bound(t.root)); bounds[i].beats(bounds[first]) {
+		bounds = append(bounds, x.bound(t.root))
+		if bounds[i].beats(bounds[first]) {
 			first = i
 		}
 	}
@@ -187,7 +188,8 @@ func (x *Index) bound(n *node) offer {
 		}
 	}
 	bound := offer{price: math.Inf(-1), tie: n.low[tieAxis], rank: n.low[rankAxis]}
-	if x.box.Low, x.box.High = x.traitsOf(n.low), x.traitsOf(n.high); len(x.box.Low) > 0 {
+	x.box.Low, x.box.High = x.traitsOf(n.low), x.traitsOf(n.high)
+	if len(x.box.Low) > 0 {
 		bound.price = x.rule.Grade(x.rule.Floor(x.vm, &x.box))
 	}
 	return bound
@@ -210,7 +212,8 @@ func (x *Index) consider(member *member) {
 
 func (x *Index) offerOf(h int32) offer {
 	s, demand := x.state, x.state.Problem.Demand(x.vm)
-	if copy(x.load, s.Load(h)); !s.Stranded(x.vm) || s.Problem.VMs[x.vm].Current != h {
+	copy(x.load, s.Load(h))
+	if !s.Stranded(x.vm) || s.Problem.VMs[x.vm].Current != h {
 		for r, amount := range demand {
 			x.load[r] += amount
 		}

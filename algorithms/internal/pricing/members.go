@@ -26,12 +26,12 @@ type member struct {
 
 // entry is a member in a list, with what rules it out for most VMs quickly.
 type entry struct {
-	room placement.Sketch
+	room placement.PackedRoom
 	*member
 }
 
 func (x *Index) entryOf(member *member) entry {
-	return entry{x.state.Problem.Sketch(x.state.Free(member.host)), member}
+	return entry{x.state.Problem.Pack(x.state.Free(member.host)), member}
 }
 
 func (s *member) indexIn(list []entry) int {
@@ -84,7 +84,8 @@ func NewIndex(s *placement.State, hosts []int32, rule Rule) *Index {
 		}
 		k := kinds[key]
 		members[i] = member{host: h, kind: k, index: len(k.members)}
-		if x.members[h] = &members[i]; p.Hosts[h].State == instance.On {
+		x.members[h] = &members[i]
+		if p.Hosts[h].State == instance.On {
 			k.members = append(k.members, &members[i])
 		}
 	}
@@ -129,7 +130,8 @@ func (x *Index) Update(h int32) {
 
 // touch lists an active host among the recent ones, and files the oldest of them if they are too many.
 func (x *Index) touch(member *member) {
-	if x.unlist(member); placement.Within(x.demands.Least, x.state.Free(member.host)) {
+	x.unlist(member)
+	if placement.Within(x.demands.Least, x.state.Free(member.host)) {
 		x.recent, member.recent = append(x.recent, x.entryOf(member)), true
 	}
 	if len(x.recent) > mostRecent {
@@ -138,14 +140,16 @@ func (x *Index) touch(member *member) {
 }
 
 func (x *Index) unlist(member *member) {
-	if member.leave(); member.recent {
+	member.leave()
+	if member.recent {
 		i := member.indexIn(x.recent)
 		x.recent, member.recent = slices.Delete(x.recent, i, i+1), false
 	}
 }
 
 func (x *Index) file(member *member, in *tree) {
-	if x.unlist(member); !placement.Within(x.demands.Least, x.state.Free(member.host)) {
+	x.unlist(member)
+	if !placement.Within(x.demands.Least, x.state.Free(member.host)) {
 		return
 	}
 	if member.point == nil {

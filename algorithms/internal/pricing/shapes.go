@@ -28,7 +28,8 @@ func (sh Shapes) Describe(h int32, traits []float64) {
 	full := sh.State.Problem.TypeOf(h).Full
 	used, perUnit := traits[:len(full)], traits[len(full):]
 	for r := range full {
-		if used[r], perUnit[r] = sh.State.Utilization(h, r), 0; full[r] > 0 {
+		used[r], perUnit[r] = sh.State.Utilization(h, r), 0
+		if full[r] > 0 {
 			perUnit[r] = 1 / full[r]
 		}
 	}

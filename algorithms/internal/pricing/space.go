@@ -45,7 +45,8 @@ func (sp *space) room(r int, amount int64) float64 {
 
 // appendNeed adds what VM v needs of the axes from ruleAxis on.
 func (sp *space) appendNeed(need []float64, p *placement.Problem, v int32) []float64 {
-	if need = append(need, 0); slices.Contains(p.RulesOf(v), p.LargestApart()) {
+	need = append(need, 0)
+	if slices.Contains(p.RulesOf(v), p.LargestApart()) {
 		need[0] = 1
 	}
 	for r, amount := range p.Demand(v)[:sp.resources] {

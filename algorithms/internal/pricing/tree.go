@@ -94,7 +94,8 @@ func (t *tree) insert(s entry) {
 	n := t.root
 	for {
 		n.widen(s.point, s.point)
-		if n.size++; n.isLeaf() {
+		n.size++
+		if n.isLeaf() {
 			break
 		}
 		next := n.halves[min(1, 1+s.on(n.axis).compare(n.pivot))]
@@ -121,7 +122,8 @@ func (n *node) appendSeats(members []entry) []entry {
 // build gives a node the members, and halves them again and again along the axis on which they differ most.
 func (t *tree) build(n *node, members []entry) {
 	n.members, n.halves = members, [2]*node{}
-	if n.enclose(); len(members) <= leafSeats {
+	n.enclose()
+	if len(members) <= leafSeats {
 		n.members = append(make([]entry, 0, leafSeats+1), members...)
 		for _, s := range members {
 			s.leaf = n
@@ -159,7 +161,8 @@ func (s *member) leave() {
 	}
 	i := s.indexIn(n.members)
 	for n.members, s.leaf = slices.Delete(n.members, i, i+1), nil; n != nil; n = n.parent {
-		if n.size--; n.touches(s.point) {
+		n.size--
+		if n.touches(s.point) {
 			n.enclose()
 		}
 	}

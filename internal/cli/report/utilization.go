@@ -92,7 +92,8 @@ func hostTable(e *solve.Evaluation) *hostsView {
 	in := e.Instance
 	hosts := lists.Map(slices.Concat(hostsBefore(e), e.Hosts), func(use check.HostUse) int32 { return use.Host })
 	slices.Sort(hosts)
-	if hosts = slices.Compact(hosts); len(hosts) == 0 || len(hosts) > maxTableHosts {
+	hosts = slices.Compact(hosts)
+	if len(hosts) == 0 || len(hosts) > maxTableHosts {
 		return nil
 	}
 	view := &hostsView{}

@@ -54,7 +54,8 @@ func compare(t *testing.T, s *placement.State, rule pricing.Rule) {
 		}
 		s.Move(v, got)
 		index.Update(got)
-		if index.Update(p.VMs[v].Current); v%4 == 0 {
+		index.Update(p.VMs[v].Current)
+		if v%4 == 0 {
 			s.Remove(v)
 			index.Update(got)
 		}

@@ -14,9 +14,9 @@ type swap struct {
 
 // bestSwap returns the swap that lowers the weighted overload most; its gain is 0 if none does.
 // Nearly all candidates fail a test on packed words, which is where a packing search spends its time.
-func (q *squeezer) bestSwap(from int) (best swap) {
+func (q *overloadRepair) bestSwap(from int) (best swap) {
 	a := &q.bins[from]
-	toll, wide := uint64(q.toll)+1, q.packer.Wide()
+	fixedCharge, wide := uint64(q.fixedCharge)+1, q.packer.Wide()
 	least, scanned := leastGainShare*a.penalty, 0
 	for n, to := 0, q.below(len(q.bins)); n < len(q.bins); n, to = n+1, to+1 {
 		if to == len(q.bins) {
@@ -31,15 +31,15 @@ func (q *squeezer) bestSwap(from int) (best swap) {
 		b := &q.bins[to]
 		weightA, weightB, goal := a.lightest, b.lightest, a.penalty+b.penalty-least
 		for i := 1; i < len(a.packed); i++ {
-			if q.restsUntil[a.items[i]] >= q.step {
+			if q.tabuUntil[a.items[i]] >= q.step {
 				continue
 			}
 			lowA, lowB := a.strain.Low-a.packed[i].Low, b.strain.Low+a.packed[i].Low
 			highA, highB := a.strain.High-a.packed[i].High, b.strain.High+a.packed[i].High
 			for j, taken := range b.packed {
-				overA, overB := lanes.Excess(lowA+taken.Low, toll), lanes.Excess(lowB-taken.Low, toll)
+				overA, overB := lanes.Excess(lowA+taken.Low, fixedCharge), lanes.Excess(lowB-taken.Low, fixedCharge)
 				if wide {
-					overA, overB = overA+lanes.Excess(highA+taken.High, toll), overB+lanes.Excess(highB-taken.High, toll)
+					overA, overB = overA+lanes.Excess(highA+taken.High, fixedCharge), overB+lanes.Excess(highB-taken.High, fixedCharge)
 				}
 				if weightA*float32(lanes.Sum(overA))+weightB*float32(lanes.Sum(overB)) >= goal {
 					continue
@@ -56,8 +56,8 @@ func (q *squeezer) bestSwap(from int) (best swap) {
 }
 
 // gain returns exactly what a swap gains, or 0 if that is no more than least or a rule forbids it.
-func (q *squeezer) gain(a, b *bin, give, take int32, least float32) float32 {
-	if take != placement.None && q.restsUntil[take] >= q.step {
+func (q *overloadRepair) gain(a, b *bin, give, take int32, least float32) float32 {
+	if take != placement.None && q.tabuUntil[take] >= q.step {
 		return 0
 	}
 	q.work += 6 + 3*len(q.scales)
@@ -69,7 +69,7 @@ func (q *squeezer) gain(a, b *bin, give, take int32, least float32) float32 {
 }
 
 // lawful reports whether every rule but capacity allows a swap.
-func (q *squeezer) lawful(a, b, give, take int32) bool {
+func (q *overloadRepair) lawful(a, b, give, take int32) bool {
 	s, p := q.state, q.problem
 	unruled := func(item int32) bool { return item == placement.None || len(p.RulesOf(item)) == 0 }
 	if int(max(give, take)) < len(p.VMs) && (unruled(give) || unruled(take)) {
@@ -81,7 +81,7 @@ func (q *squeezer) lawful(a, b, give, take int32) bool {
 }
 
 // exchange makes a swap, and reports false, leaving it half made, if a rule forbids it.
-func (q *squeezer) exchange(a, b, give, take int32) bool {
+func (q *overloadRepair) exchange(a, b, give, take int32) bool {
 	var room [2][1]int32
 	sides := [2][]int32{q.members(give, &room[0]), q.members(take, &room[1])}
 	for _, vms := range sides {
@@ -100,10 +100,10 @@ func (q *squeezer) exchange(a, b, give, take int32) bool {
 	return true
 }
 
-func (q *squeezer) apply(from int, s swap) {
+func (q *overloadRepair) apply(from int, s swap) {
 	mark := q.state.Mark()
 	q.conclude(mark, q.exchange(q.bins[from].host, q.bins[s.to].host, s.give, s.take))
-	q.restsUntil[s.give] = q.step + int32(q.below(mostRest+1))
+	q.tabuUntil[s.give] = q.step + int32(q.below(longestTabu+1))
 	q.work += 150
 	q.refresh(from)
 	q.refresh(s.to)

@@ -8,26 +8,26 @@ import (
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
-// squeezer fits VMs into a fixed set of hosts. It puts them there at once, over the limits, and then
+// overloadRepair fits VMs into a fixed set of hosts. It puts them there at once, over the limits, and then
 // moves and swaps VMs to lower the weighted overload. Where no move helps, the overloaded resources of
 // that host gain weight, until the overload is cheaper elsewhere: so it wanders until it meets room.
-type squeezer struct {
+type overloadRepair struct {
 	*worker
-	packer  *lanes.Packer
-	bundles bundles
-	scales  []float32
-	toll    float32 // charged for any overload, beside its size, so that overloads gather in few places
+	packer      *lanes.Packer
+	bundles     bundles
+	scales      []float32
+	fixedCharge float32 // charged for any overload, beside its size, so that overloads gather in few places
 
 	bins       []bin
 	overloaded []int // indices into bins
 	weights    []float32
-	restsUntil []int32 // per item: the step until which it stays where it just went
+	tabuUntil  []int32 // per item: the step until which it stays where it just went
 	step       int32
-	stresses   int
+	raises     int
 	nothing    []int64
 }
 
-// bin is the squeezer's view of a host.
+// bin is overload repair's view of a host.
 type bin struct {
 	host     int32
 	strain   lanes.Vector
@@ -38,36 +38,21 @@ type bin struct {
 	penalty  float32
 }
 
-const (
-	weightStep  = 0.3
-	weightDecay = 0.25 // the share of its weight that a host loses while as many steps up are made as there are hosts
-	fadeEvery   = 16   // steps up
-	mostRest    = 3    // steps
-	tollShare   = 0.12 // of the mean VM
-
-	// These keep a step short however many VMs and hosts there are.
-	binVMs        = 48
-	contentedScan = 1000 // swaps seen, after which any gain will do
-	longestScan   = 30000
-
-	leastGainShare = 1e-5 // of the overload; less may be rounding
-)
-
-func (q *squeezer) setUp() {
+func (q *overloadRepair) setUp() {
 	r := q.search.relaxation
-	q.packer, q.restsUntil, q.nothing = lanes.NewPacker(r.Limits), make([]int32, len(q.problem.VMs)+len(q.problem.Rules)), make([]int64, len(r.Limits))
+	q.packer, q.tabuUntil, q.nothing = lanes.NewPacker(r.Limits), make([]int32, len(q.problem.VMs)+len(q.problem.Rules)), make([]int64, len(r.Limits))
 	q.bundles = newBundles(q.problem)
 	meanVM := 0.0
 	for k, demand := range r.Demand {
 		q.scales = append(q.scales, float32(q.packer.Scale(k)))
 		meanVM = max(meanVM, demand*q.packer.Scale(k)/float64(len(q.problem.VMs)))
 	}
-	q.toll = float32(math.Floor(min(40, tollShare*meanVM)))
+	q.fixedCharge = float32(math.Floor(min(40, fixedChargeShare*meanVM)))
 }
 
-// squeeze places the pool, which is on none of the hosts, on them. It gives up, and leaves the state
+// fit places the pool, which is on none of the hosts, on them. It gives up, and leaves the state
 // overloaded for the caller to undo, when carryOn says so.
-func (q *squeezer) squeeze(hosts, pool []int32, carryOn func() bool) bool {
+func (q *overloadRepair) fit(hosts, pool []int32, carryOn func() bool) bool {
 	if q.packer == nil {
 		q.setUp()
 	}
@@ -78,20 +63,21 @@ func (q *squeezer) squeeze(hosts, pool []int32, carryOn func() bool) bool {
 		}
 	}
 	for len(q.overloaded) > 0 {
-		if q.step++; !q.proceed(0) || !carryOn() {
+		q.step++
+		if !q.proceed(0) || !carryOn() {
 			return false
 		}
 		a := q.overloaded[q.below(len(q.overloaded))]
 		if swap := q.bestSwap(a); swap.gain > 0 {
 			q.apply(a, swap)
 		} else {
-			q.stress(a)
+			q.raiseWeights(a)
 		}
 	}
 	return true
 }
 
-func (q *squeezer) open(hosts []int32) {
+func (q *overloadRepair) open(hosts []int32) {
 	n := len(q.scales)
 	q.weights = slices.Grow(q.weights[:0], n*len(hosts))[:n*len(hosts)]
 	for i := range q.weights {
@@ -99,7 +85,7 @@ func (q *squeezer) open(hosts []int32) {
 	}
 	q.bins, q.overloaded = slices.Grow(q.bins[:0], len(hosts)), q.overloaded[:0]
 	for _, h := range hosts {
-		// What stranded VMs overload is not the squeezer's to mend.
+		// What stranded VMs overload is not for this to mend.
 		if placement.Within(q.nothing, q.state.Free(h)) {
 			i := len(q.bins)
 			q.bins = q.bins[:i+1]
@@ -111,7 +97,7 @@ func (q *squeezer) open(hosts []int32) {
 }
 
 // refresh brings a bin up to date with the state.
-func (q *squeezer) refresh(i int) {
+func (q *overloadRepair) refresh(i int) {
 	b := &q.bins[i]
 	b.items, b.packed = append(b.items[:0], placement.None), append(b.packed[:0], lanes.Vector{})
 	vms := q.state.VMsOn(b.host)
@@ -131,7 +117,8 @@ func (q *squeezer) refresh(i int) {
 		b.lightest = min(b.lightest, weight)
 	}
 	was := b.penalty > 0
-	if b.penalty = q.penalty(b, q.nothing, q.nothing); b.penalty > 0 && !was {
+	b.penalty = q.penalty(b, q.nothing, q.nothing)
+	if b.penalty > 0 && !was {
 		q.overloaded = append(q.overloaded, i)
 	} else if b.penalty == 0 && was {
 		at := slices.Index(q.overloaded, i)
@@ -141,16 +128,16 @@ func (q *squeezer) refresh(i int) {
 }
 
 // penalty returns the weighted overload of a bin if one demand came and another went.
-func (q *squeezer) penalty(b *bin, comes, goes []int64) (penalty float32) {
+func (q *overloadRepair) penalty(b *bin, comes, goes []int64) (penalty float32) {
 	for k, free := range q.state.Free(b.host) {
 		over := max(0, comes[k]-goes[k]-free)
-		penalty += b.weights[k] * (float32(over)*q.scales[k] + q.toll*float32(min(over, 1)))
+		penalty += b.weights[k] * (float32(over)*q.scales[k] + q.fixedCharge*float32(min(over, 1)))
 	}
 	return penalty
 }
 
 // insert puts VM v where it adds the least overload.
-func (q *squeezer) insert(v int32) bool {
+func (q *overloadRepair) insert(v int32) bool {
 	if len(q.bins) == 0 {
 		return false
 	}
@@ -169,14 +156,15 @@ func (q *squeezer) insert(v int32) bool {
 	return best >= 0
 }
 
-// stress raises the weights of what is overloaded on a bin, and lets all others fade.
-func (q *squeezer) stress(a int) {
+// raiseWeights raises the weights of what is overloaded on a bin, and lets all others fade.
+func (q *overloadRepair) raiseWeights(a int) {
 	for k, free := range q.state.Free(q.bins[a].host) {
 		if free < 0 {
 			q.bins[a].weights[k] += weightStep
 		}
 	}
-	if q.stresses++; q.stresses%fadeEvery == 0 {
+	q.raises++
+	if q.raises%fadeEvery == 0 {
 		keep := float32(math.Pow(1-weightDecay/float64(len(q.bins)), fadeEvery))
 		for i, weight := range q.weights {
 			q.weights[i] = 1 + (weight-1)*keep

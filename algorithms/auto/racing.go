@@ -2,16 +2,16 @@ package auto
 
 import "slices"
 
-// solos is a crew in which every worker improves a placement of its own, starting from the best.
-type solos struct {
+// racing is a parallelism in which every worker improves a placement of its own, starting from the best.
+type racing struct {
 	search   *search
 	routines []*routine
 }
 
-func (c *solos) turns(workers int) (turns []func()) {
+func (c *racing) turns(workers int) (turns []func()) {
 	for len(c.routines) < workers {
 		w := c.search.newWorker()
-		c.routines = append(c.routines, newRoutine(w, w.solo))
+		c.routines = append(c.routines, newRoutine(w, w.race))
 	}
 	for _, r := range c.routines[:workers] {
 		turns = append(turns, r.turn)
@@ -19,19 +19,16 @@ func (c *solos) turns(workers int) (turns []func()) {
 	return turns
 }
 
-func (c *solos) endRound() {}
+func (c *racing) endRound() {}
 
-func (c *solos) stop() {
+func (c *racing) stop() {
 	for _, r := range c.routines {
 		r.stop()
 	}
 }
 
-// longestEpisode is an hour; it only keeps the growing length of an episode from overflowing.
-const longestEpisode = 3_600_000 * millisecond
-
-// solo runs episodes on all hosts, each longer than the last.
-func (w *worker) solo() {
+// race runs episodes on all hosts, each longer than the last.
+func (w *worker) race() {
 	w.own(w.search.hosts)
 	operators := slices.Concat(w.repairs(), w.improvements())
 	for length := w.search.firstEpisode(); w.proceed(microsecond); length = min(length+length/3, longestEpisode) {
@@ -48,15 +45,16 @@ func (w *worker) restart() {
 	}
 }
 
-// descend tightens the placement for as long as each step succeeds within the given work, and no other worker gets ahead.
+// descend closes hosts for as long as each step succeeds within the given work, and no other worker gets ahead.
 func (w *worker) descend(work int) {
 	for w.state.Migrated() <= w.allowance {
 		inTime, known, own := w.lasting(work), w.search.best.Score(), w.state.Score()
 		overtaken := func() bool { return w.search.best.Score().Better(known) && w.search.best.Score().Better(own) }
-		if !w.tighten(func() bool { return inTime() && !overtaken() }) {
+		if !w.closeOnce(func() bool { return inTime() && !overtaken() }) {
 			return
 		}
-		if w.offer(); !w.search.relaxation.Flat {
+		w.offer()
+		if !w.search.relaxation.Flat {
 			return
 		}
 	}
@@ -81,7 +79,6 @@ func (w *worker) protect() {
 
 // shakeAndPolish anneals the best placement on several other sets of hosts.
 func (w *worker) shakeAndPolish(work int) {
-	const shakes = 8
 	for n := 0; n < shakes && w.oscillating().shake(work/shakes/4); n++ {
 		w.coolDown(work / shakes * 3 / 4)
 	}
@@ -109,7 +106,6 @@ func (w *worker) coolDown(work int) {
 // cooling returns how far down the temperature must be by now, to be cold just before the run ends,
 // if it began to fall at the given progress.
 func (s *search) cooling(from float64) float64 {
-	const coldAt = 0.99
 	if from >= coldAt {
 		return 0
 	}

@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	// maxDetours bounds the memory of an index, and the work of an Update.
-	maxDetours = 16
-	// detourCost is what building a detour or an enclave costs per host, in refused VMs.
-	detourCost = 4
+	// maxMaskedIndexes bounds the memory of an index, and the work of an Update.
+	maxMaskedIndexes = 16
+	// shortcutCost is what building a masked index or a sub-index costs per host, in refused VMs.
+	shortcutCost = 4
 )
 
 // An obstacle keeps many VMs off hosts that have room for them. Unused fields are None.
@@ -51,9 +51,9 @@ func (o obstacle) bars(p *Problem, h int32) bool {
 	return p.Labels[o.label].Domain[h] != o.domain
 }
 
-// A detour is a second roomFinder, in which hosts have only the room that one rule leaves.
+// A maskedIndex is a second roomFinder, in which hosts have only the room that one rule leaves.
 // Without it, each VM of a giant rule would try the hosts of all those before it.
-type detour struct {
+type maskedIndex struct {
 	obstacle
 	index *Index
 	rooms roomFinder
@@ -61,16 +61,16 @@ type detour struct {
 	room  []int64
 }
 
-// shortcutFor returns a detour or else an enclave that keeps VM v from hosts which it cannot use, if there is either.
-func (x *Index) shortcutFor(v int32, ruled bool) (_ *detour, narrowest *enclave) {
-	if len(x.detours) == 0 && x.enclaves.last == nil {
+// shortcutFor returns a masked index or else a sub-index that keeps VM v from hosts which it cannot use, if there is either.
+func (x *Index) shortcutFor(v int32, ruled bool) (_ *maskedIndex, narrowest *subIndex) {
+	if len(x.maskedIndexes) == 0 && x.subIndexes.last == nil {
 		return nil, nil
 	}
 	for o := range x.state.obstaclesOf(v, ruled) {
-		if i := slices.IndexFunc(x.detours, func(d *detour) bool { return d.obstacle == o }); i >= 0 {
-			return x.detours[i], nil
+		if i := slices.IndexFunc(x.maskedIndexes, func(d *maskedIndex) bool { return d.obstacle == o }); i >= 0 {
+			return x.maskedIndexes[i], nil
 		}
-		if e := x.enclaves.byObstacle[o]; e != nil && (narrowest == nil || len(e.positions) < len(narrowest.positions)) {
+		if e := x.subIndexes.byObstacle[o]; e != nil && (narrowest == nil || len(e.positions) < len(narrowest.positions)) {
 			narrowest = e
 		}
 	}
@@ -81,31 +81,32 @@ func (x *Index) shortcutFor(v int32, ruled bool) (_ *detour, narrowest *enclave)
 func (x *Index) blame(v int32, ruled bool, h int32, refusals int) {
 	for o := range x.state.obstaclesOf(v, ruled) {
 		bars := (o.capped == None && o.bars(x.state.Problem, h)) || (o.capped != None && !x.state.Keeps(o.capped, v, h))
-		if !bars || x.enclaves.byObstacle[o] != nil {
+		if !bars || x.subIndexes.byObstacle[o] != nil {
 			continue
 		}
 		if x.refusals == nil {
 			x.refusals = map[obstacle]int{}
 		}
-		switch x.refusals[o] += refusals; {
-		case o.capped == None && x.refusals[o] > detourCost*len(x.scope(o)):
+		x.refusals[o] += refusals
+		switch {
+		case o.capped == None && x.refusals[o] > shortcutCost*len(x.scope(o)):
 			delete(x.refusals, o)
-			x.addEnclave(o)
-		case o.capped != None && x.refusals[o] > detourCost*len(x.hosts):
+			x.addSubIndex(o)
+		case o.capped != None && x.refusals[o] > shortcutCost*len(x.hosts):
 			delete(x.refusals, o)
-			x.detours = append(x.detours[max(0, len(x.detours)+1-maxDetours):], x.newDetour(o))
+			x.maskedIndexes = append(x.maskedIndexes[max(0, len(x.maskedIndexes)+1-maxMaskedIndexes):], x.newMaskedIndex(o))
 		}
 		return
 	}
 }
 
-func (x *Index) newDetour(o obstacle) *detour {
-	d := &detour{obstacle: o, index: x, full: map[int32]int64{}}
+func (x *Index) newMaskedIndex(o obstacle) *maskedIndex {
+	d := &maskedIndex{obstacle: o, index: x, full: map[int32]int64{}}
 	d.rooms = x.newFinder(d.vacancy)
 	return d
 }
 
-func (d *detour) vacancy(h int32) vacancy {
+func (d *maskedIndex) vacancy(h int32) vacancy {
 	s := d.index.state
 	d.room = append(d.room[:0], s.Free(h)...)
 	open := s.cutRoom(d.capped, h, d.room)
@@ -119,7 +120,7 @@ func (d *detour) vacancy(h int32) vacancy {
 	return d.index.vacancyOf(h, d.room)
 }
 
-func (d *detour) taken(domain int32) int64 {
+func (d *maskedIndex) taken(domain int32) int64 {
 	return d.index.state.tallies[domainKey(d.capped, domain)].placed
 }
 
@@ -145,7 +146,7 @@ func (s *State) cutRoom(rule, h int32, room []int64) (open bool) {
 
 // closes cuts the room of host h for later searches if the rule is what keeps VM v off it. It leaves the order as it is,
 // so a search may call it.
-func (d *detour) closes(v, h int32) bool {
+func (d *maskedIndex) closes(v, h int32) bool {
 	closed := !d.index.state.Keeps(d.capped, v, h)
 	if closed {
 		d.refresh(h)
@@ -153,13 +154,13 @@ func (d *detour) closes(v, h int32) bool {
 	return closed
 }
 
-func (d *detour) refresh(h int32) {
+func (d *maskedIndex) refresh(h int32) {
 	if position := d.index.position[h]; position != None {
 		d.rooms.set(d.vacancy(h), d.index.keys[position])
 	}
 }
 
-func (d *detour) update(h int32) {
+func (d *maskedIndex) update(h int32) {
 	s := d.index.state
 	d.refresh(h)
 	if domain := s.Problem.DomainOf(d.capped, h); d.taken(domain) < d.full[domain] {

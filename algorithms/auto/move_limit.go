@@ -19,45 +19,44 @@ func (w *worker) ration(state *placement.State) {
 	}
 }
 
-// adjustToll raises the surcharge on migrations while the allowance is nearly used up, and lowers it
+// adjustSurcharge raises the surcharge on migrations while the allowance is nearly used up, and lowers it
 // otherwise. It settles at what the last migration gains, so that those that gain less are undone
 // and leave room for better ones. That room shrinks as done, the share of the cooling, nears 1.
-func (a *annealer) adjustToll(done float64) {
-	const changePerSweep, changePerBatch, roomShare, leastRoom = 0.01, 0.03, 0.01, 6
+func (a *annealer) adjustSurcharge(done float64) {
 	highest := a.search.perVM * float64(len(a.problem.VMs))
-	if a.toll == 0 && a.search.scarce {
-		a.toll = highest / float64(1+a.allowance) // coming from above, it lets the best moves go first
-	} else if a.toll == 0 {
-		a.toll = a.search.perVM
+	if a.surcharge == 0 && a.search.scarce {
+		a.surcharge = highest / float64(1+a.allowance) // coming from above, it lets the best moves go first
+	} else if a.surcharge == 0 {
+		a.surcharge = a.search.perVM
 	}
 	unused := float64(a.allowance - a.state.Migrated())
-	unused -= (1 - done) * min(leastRoom+roomShare*float64(a.allowance), float64(a.allowance)/2)
-	change := changePerSweep * batch / float64(batch+a.scope.vms)
+	unused -= (1 - done) * min(leastSpareMoves+spareMoveShare*float64(a.allowance), float64(a.allowance)/2)
+	change := surchargePerSweep * batch / float64(batch+a.scope.vms)
 	if a.search.scarce {
-		change += changePerBatch * math.Abs(unused) / float64(1+a.allowance)
+		change += surchargePerBatch * math.Abs(unused) / float64(1+a.allowance)
 	}
 	if unused <= 0 {
-		a.toll = min(a.toll*(1+change), highest)
+		a.surcharge = min(a.surcharge*(1+change), highest)
 	} else {
-		a.toll = max(a.toll/(1+change), a.search.cold)
+		a.surcharge = max(a.surcharge/(1+change), a.search.cold)
 	}
 }
 
 // affords reports whether the state, which had that many migrations before a move, may keep the move.
 func (a *annealer) affords(before int) bool { return a.state.Migrated() <= max(a.allowance, before) }
 
-// tollOn returns the surcharge on the migrations that VMs add, or take back, by changing hosts.
-func (a *annealer) tollOn(from, to int32, vms ...int32) (toll float64) {
+// surchargeOn returns the surcharge on the migrations that VMs add, or take back, by changing hosts.
+func (a *annealer) surchargeOn(from, to int32, vms ...int32) (surcharge float64) {
 	for _, v := range vms {
 		switch a.problem.VMs[v].Current {
 		case placement.None:
 		case from:
-			toll += a.toll
+			surcharge += a.surcharge
 		case to:
-			toll -= a.toll
+			surcharge -= a.surcharge
 		}
 	}
-	return toll
+	return surcharge
 }
 
 // spendMove moves a VM that has migrated, or one whose leaving gains much, to the best of many hosts.
@@ -71,11 +70,10 @@ func (a *annealer) spendMove() bool {
 	if v == placement.None {
 		return false
 	}
-	const targets = 48
 	from := s.Host(v)
 	a.give, a.take = append(a.give[:0], v), a.take[:0]
 	best, least := from, math.Inf(1)
-	for n, to := 0, a.problem.VMs[v].Current; n < targets; n, to = n+1, a.oneOf(a.scope.awake) {
+	for n, to := 0, a.problem.VMs[v].Current; n < aimedTargets; n, to = n+1, a.oneOf(a.scope.awake) {
 		if to == from || to == placement.None || !a.scope.inside[to] {
 			continue
 		}
@@ -83,14 +81,13 @@ func (a *annealer) spendMove() bool {
 			best, least = to, delta
 		}
 	}
-	a.work += 40 * targets
+	a.work += 40 * aimedTargets
 	return a.accepts(least) && a.commit(from, best)
 }
 
 // drawMigrant returns a VM in the scope that has migrated, or None if a few hosts have none.
 func (a *annealer) drawMigrant() int32 {
-	const mostHosts = 64
-	for range mostHosts {
+	for range mostMigrantDraws {
 		h := a.oneOf(a.scope.awake)
 		a.work += 10
 		for vms, n := a.state.VMsOn(h), 0; a.state.HasArrivals(h) && n < 2*len(vms); n++ {
@@ -106,9 +103,8 @@ func (a *annealer) drawMigrant() int32 {
 
 // drawMisfit returns the VM, of a sample, whose removal would lower the total most.
 func (a *annealer) drawMisfit() int32 {
-	const mostDraws = 100
 	v, least := int32(placement.None), math.Inf(1)
-	for range 1 + a.below(mostDraws) {
+	for range 1 + a.below(mostMisfitDraws) {
 		vms := a.state.VMsOn(a.oneOf(a.scope.awake))
 		if len(vms) == 0 {
 			continue

@@ -8,12 +8,6 @@ import (
 	"github.com/vmpack/vmpack/solve/plan"
 )
 
-const (
-	mostEnumeratedVMs   = 24
-	mostEnumeratedHosts = 64
-	enumerationWork     = 20 * millisecond
-)
-
 // enumerator tries every placement of a tiny instance, but for those that cannot beat the best.
 type enumerator struct {
 	*worker
@@ -27,7 +21,7 @@ type enumerator struct {
 }
 
 // enumerate proves the best placement optimal, if it gets to see all.
-func (g *guide) enumerate(int) {
+func (g *lpWorker) enumerate(int) {
 	p := g.problem
 	e := enumerator{
 		worker: g.worker, record: g.search.score, lowest: g.search.score, inTime: g.lasting(enumerationWork), twin: g.search.twins(),

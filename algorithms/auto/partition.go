@@ -7,13 +7,13 @@ import (
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
-// team is a crew that anneals or squeezes one placement. In each round the hosts are dealt anew
+// partition is a parallelism that works on one placement. In each round the hosts are dealt anew
 // among its members, each of whom keeps a copy of the state and afterwards takes over the others' moves.
-type team struct {
+type partition struct {
 	search    *search
 	members   []*member
 	busy      []*member       // in this round
-	record    placement.Score // the best that the team has offered or started from
+	record    placement.Score // the best that the partition has offered or started from
 	began     float64         // the run's progress when it started to cool
 	allowance int             // of migrations, which the members share out
 	round     uint64
@@ -22,26 +22,15 @@ type team struct {
 
 type member struct {
 	*worker
-	moved      []relocation
-	team       *team
-	failures   int // in a row, to close a host
-	restsUntil int // the episode in which it tries again
+	moved     []relocation
+	partition *partition
+	failures  int // in a row, to close a host
+	idleUntil int // the episode in which it tries again
 }
 
 type relocation struct{ vm, host int32 }
 
-const (
-	// blockHosts is how many hosts a member works on at a time, so that their VMs stay in its cache.
-	blockHosts = 1024
-	// leastHosts is how many a member needs to have moves to choose from.
-	leastHosts = 32
-	// mostCopies bounds members × VMs, and so the team's memory.
-	mostCopies = 16 << 20
-	// blockWork is the work per VM that a block gets before the member goes on to the next.
-	blockWork = 10 * microsecond
-)
-
-func (t *team) turns(workers int) (turns []func()) {
+func (t *partition) turns(workers int) (turns []func()) {
 	workers = max(1, min(workers, len(t.search.best.Active())/leastHosts, mostCopies/len(t.search.Problem.VMs)))
 	if len(t.members) == 0 || t.search.best.Score().Better(t.record) {
 		t.record, t.began = t.search.best.Score(), min(0.9, t.search.Progress())
@@ -50,7 +39,7 @@ func (t *team) turns(workers int) (turns []func()) {
 		}
 	}
 	for len(t.members) < workers {
-		m := &member{worker: t.search.newWorker(), team: t}
+		m := &member{worker: t.search.newWorker(), partition: t}
 		if len(t.members) > 0 {
 			m.state.CopyFrom(t.members[0].state)
 		}
@@ -59,14 +48,14 @@ func (t *team) turns(workers int) (turns []func()) {
 	t.round++
 	t.shuffleDeck()
 	t.busy = t.members[:workers]
-	toll := 0.0
+	surcharge := 0.0
 	for _, m := range t.busy {
-		toll += m.annealer.toll / float64(workers)
+		surcharge += m.annealer.surcharge / float64(workers)
 	}
 	for i, m := range t.busy {
 		hand := t.deck[i*len(t.deck)/workers : (i+1)*len(t.deck)/workers]
 		if migrated := m.state.Migrated(); t.search.rationed {
-			m.allowance, m.annealer.toll = migrated+(t.allowance-migrated+i)/workers, toll
+			m.allowance, m.annealer.surcharge = migrated+(t.allowance-migrated+i)/workers, surcharge
 		}
 		// A rule that spans hosts belongs to one member a round, so that no two break it between them.
 		m.frozen = func(rule int32) bool { return int(mix(t.round, rule)%uint64(workers)) != i }
@@ -80,7 +69,7 @@ func mix(round uint64, rule int32) uint64 {
 }
 
 // shuffleDeck mixes the hosts. Where traffic counts it keeps short runs of neighbors together.
-func (t *team) shuffleDeck() {
+func (t *partition) shuffleDeck() {
 	lead := t.members[0].worker
 	if t.search.proximity == nil {
 		if t.deck == nil {
@@ -89,7 +78,6 @@ func (t *team) shuffleDeck() {
 		shuffle(lead, t.deck)
 		return
 	}
-	const longestRun = 64
 	var runs [][]int32
 	for rest := t.search.proximity; len(rest) > 0; {
 		n := min(len(rest), 1+lead.below(min(longestRun, len(t.search.proximity)/4+1)))
@@ -100,7 +88,7 @@ func (t *team) shuffleDeck() {
 }
 
 // play improves a member's hand of hosts, block by block, until its turn ends.
-func (t *team) play(m *member, hand []int32) {
+func (t *partition) play(m *member, hand []int32) {
 	m.beginTurn()
 	m.own(hand)
 	m.remember(hand)
@@ -116,23 +104,22 @@ func (t *team) play(m *member, hand []int32) {
 }
 
 func (m *member) closeHosts(work int) {
-	const mostFailures = 6
-	m.failures = min(m.failures+1, mostFailures)
-	if m.tightenWhileItPays(work) {
+	m.failures = min(m.failures+1, mostClosingFailures)
+	if m.closeWhileItPays(work) {
 		m.failures = 0
 		m.gains++
 	}
-	m.restsUntil = m.episode + 1<<m.failures
+	m.idleUntil = m.episode + 1<<m.failures
 }
 
-// anneal works at the temperature of the whole team.
+// anneal works at the temperature of all members.
 func (m *member) anneal(work int) {
 	inTime, before := m.lasting(work), m.state.Score()
 	m.annealer.anneal(func() float64 {
 		if !inTime() {
 			return 2
 		}
-		return min(1, m.search.cooling(m.team.began))
+		return min(1, m.search.cooling(m.partition.began))
 	})
 	if m.state.Score().Better(before) {
 		m.gains++
@@ -148,7 +135,7 @@ func (m *member) remember(hosts []int32) {
 	}
 }
 
-func (t *team) endRound() {
+func (t *partition) endRound() {
 	if len(t.busy) == 0 {
 		return
 	}
@@ -189,4 +176,4 @@ func (m *member) replayOn(s *placement.State) {
 	}
 }
 
-func (t *team) stop() {}
+func (t *partition) stop() {}

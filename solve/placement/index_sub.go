@@ -2,22 +2,22 @@ package placement
 
 import "slices"
 
-// An enclave is a roomFinder for just the hosts that pass a filter or lie in one domain.
+// A subIndex is a roomFinder for just the hosts that pass a filter or lie in one domain.
 // Without it, each VM of a cluster would try the hosts of all clusters before its own.
-type enclave struct {
+type subIndex struct {
 	positions []int32 // of its hosts in the index, ascending
 	rooms     roomFinder
 }
 
-// enclaves are those of an index, with a linked list for each position of the places that it has in them.
-type enclaves struct {
-	byObstacle map[obstacle]*enclave
+// subIndexes are those of an index, with a linked list for each position of the places that it has in them.
+type subIndexes struct {
+	byObstacle map[obstacle]*subIndex
 	last       []int32 // per position: index into places, or None
 	places     []place
 }
 
 type place struct {
-	enclave      *enclave
+	subIndex     *subIndex
 	at, previous int32
 }
 
@@ -33,12 +33,12 @@ func (x *Index) scope(o obstacle) []int32 {
 	return x.hosts
 }
 
-func (x *Index) addEnclave(o obstacle) {
-	all := &x.enclaves
-	if all.last == nil || len(all.places) > maxDetours*len(x.hosts) {
-		*all = enclaves{byObstacle: map[obstacle]*enclave{}, last: slices.Repeat([]int32{None}, len(x.hosts))}
+func (x *Index) addSubIndex(o obstacle) {
+	all := &x.subIndexes
+	if all.last == nil || len(all.places) > maxMaskedIndexes*len(x.hosts) {
+		*all = subIndexes{byObstacle: map[obstacle]*subIndex{}, last: slices.Repeat([]int32{None}, len(x.hosts))}
 	}
-	e := &enclave{}
+	e := &subIndex{}
 	for _, h := range x.scope(o) {
 		if x.position[h] != None && !o.bars(x.state.Problem, h) {
 			e.positions = append(e.positions, x.position[h])
@@ -55,13 +55,13 @@ func (x *Index) addEnclave(o obstacle) {
 	e.rooms, all.byObstacle[o] = x.finderOf(vacancies, keys), e
 }
 
-// set records a host's room and key in every enclave that has it.
-func (all *enclaves) set(v vacancy, key float64) {
+// set records a host's room and key in every sub-index that has it.
+func (all *subIndexes) set(v vacancy, key float64) {
 	if all.last == nil {
 		return
 	}
 	for i := all.last[v.position]; i != None; i = all.places[i].previous {
 		v.position = all.places[i].at
-		all.places[i].enclave.rooms.set(v, key)
+		all.places[i].subIndex.rooms.set(v, key)
 	}
 }

@@ -10,9 +10,9 @@ type change struct {
 	closes, opens []int32
 }
 
-// tighten tries to move the placement to a cheaper set of hosts within the scope, for as long as
+// closeOnce tries to move the placement to a cheaper set of hosts within the scope, for as long as
 // carryOn allows. It reports whether it did; if not, the placement is as it was.
-func (w *worker) tighten(carryOn func() bool) bool {
+func (w *worker) closeOnce(carryOn func() bool) bool {
 	c, found := w.cheaperHosts()
 	if !found {
 		return false
@@ -25,20 +25,20 @@ func (w *worker) tighten(carryOn func() bool) bool {
 	return w.force(hosts, pool, carryOn)
 }
 
-// tightenWhileItPays tightens, with the given work for each step, until one fails or does not lower the total.
+// closeWhileItPays closes hosts, with the given work for each step, until one fails or does not lower the total.
 // It reports whether any did.
-func (w *worker) tightenWhileItPays(work int) (paid bool) {
+func (w *worker) closeWhileItPays(work int) (paid bool) {
 	defer w.survey()
 	for ; w.proceed(0); paid = true {
 		mark, before := w.state.Mark(), w.state.Score()
-		if !w.conclude(mark, w.tighten(w.lasting(work)) && w.state.Score().Better(before) && w.state.Migrated() <= w.allowance) {
+		if !w.conclude(mark, w.closeOnce(w.lasting(work)) && w.state.Score().Better(before) && w.state.Migrated() <= w.allowance) {
 			break
 		}
 	}
 	return paid
 }
 
-// force squeezes VMs, from wherever they are, into hosts; or leaves everything as it was, and reports false.
+// force fits VMs, from wherever they are, into hosts; or leaves everything as it was, and reports false.
 func (w *worker) force(hosts, pool []int32, carryOn func() bool) bool {
 	w.problem.SortLargestFirst(pool)
 	mark := w.state.Mark()
@@ -46,14 +46,13 @@ func (w *worker) force(hosts, pool []int32, carryOn func() bool) bool {
 		w.state.Remove(v)
 	}
 	defer w.survey()
-	return w.conclude(mark, w.squeezer.squeeze(hosts, pool, carryOn))
+	return w.conclude(mark, w.overloadRepair.fit(hosts, pool, carryOn))
 }
 
 // cheaperHosts draws some changes that would save idle cost, and returns the one that displaces least for the room that it
 // leaves in the scarcest resource. It prefers those that trade hosts of poor value for good ones: else the search would
 // spend its slack and end on the wrong hosts.
 func (w *worker) cheaperHosts() (best change, found bool) {
-	const draws, surplusWeight = 24, 30
 	p, awake := w.problem, w.scope.awake
 	if len(awake) == 0 {
 		return change{}, false
@@ -64,9 +63,9 @@ func (w *worker) cheaperHosts() (best change, found bool) {
 			slack[k] += float64(free)
 		}
 	}
-	w.work += len(awake)*len(slack) + 200*draws
+	w.work += len(awake)*len(slack) + 200*closingDraws
 	bestEase := math.Inf(-1)
-	for range draws {
+	for range closingDraws {
 		c := w.drawChange()
 		gained, saved, displaced, left := 0.0, 0.0, 1e-9, math.Inf(1)
 		for _, h := range c.closes {
@@ -112,10 +111,9 @@ func (w *worker) drawChange() (c change) {
 
 // byValue draws a few hosts, and returns the one whose surplus times the sign is highest.
 func (w *worker) byValue(hosts []int32, sign float64) int32 {
-	const mostDraws = 6
 	value := func(h int32) float64 { return sign * w.search.surpluses[w.problem.Hosts[h].Type] }
 	best := w.oneOf(hosts)
-	for range w.below(mostDraws) {
+	for range w.below(mostValueDraws) {
 		if h := w.oneOf(hosts); value(h) > value(best) {
 			best = h
 		}

@@ -8,13 +8,13 @@ import (
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
-// deal builds a placement on the hosts of a plan. Running VMs whose host the plan keeps stay there.
-func (g *guide) deal(plan *bound.Plan) {
+// roundOff builds a placement on the hosts of an allocation. Running VMs whose host it keeps stay there.
+func (g *lpWorker) roundOff(allocation *bound.Allocation) {
 	p, s := g.problem, g.state
 	s.CopyFrom(g.search.start)
 	var hosts []int32
-	d := newDealer(g.worker, plan)
-	for _, group := range plan.Groups {
+	d := newRounder(g.worker, allocation)
+	for _, group := range allocation.Groups {
 		hosts = append(hosts, group.Hosts...)
 	}
 	vms := slices.Clone(g.search.order)

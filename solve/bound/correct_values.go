@@ -6,10 +6,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// Sketcher packs the VMs without solving the LP, by sequential value correction: it keeps taking the pattern that is
+// ValueCorrector packs the VMs without solving the LP, by sequential value correction: it keeps taking the pattern that is
 // worth most for its cost, and afterwards raises the prices of the sizes that came to lie on wasteful hosts or on none.
 // Next time those go first, while there is still a choice of VMs to fill up with.
-type Sketcher struct {
+type ValueCorrector struct {
 	master *Patterns
 	worth  []float64 // per size, at the prices of the volume bound
 	values []float64 // per size: the worth, as corrected
@@ -26,25 +26,25 @@ type offer struct {
 }
 
 const (
-	// mostSketched bounds classes × sizes × resources, and so the memory of the knapsacks.
-	mostSketched = 4_000_000
-	sketchEffort = 200
+	// mostCorrected bounds classes × sizes × resources, and so the memory of the knapsacks.
+	mostCorrected    = 4_000_000
+	correctionEffort = 200
 	// leastPrice is the share of the bound that even a plentiful resource is worth.
 	leastPrice = 0.02
 	// sizeBonus makes one large VM worth more than the small ones that fill the same room.
 	sizeBonus      = 0.1
 	firstRent      = 0.9 // of a host's surplus
-	rentFall       = 0.1 // after a sketch that leaves a class unused
+	rentFall       = 0.1 // after a packing that leaves a class unused
 	correctionRate = 0.3
 	mostCorrection = 2.0
 )
 
-// NewSketcher returns nil unless only the set of active hosts counts, or if there are too many sizes and classes.
-func (m *Patterns) NewSketcher() *Sketcher {
-	if !m.Flat || len(m.Classes)*len(m.Sizes)*(2+len(m.Limits)) > mostSketched {
+// NewValueCorrector returns nil unless only the set of active hosts counts, or if there are too many sizes and classes.
+func (m *Patterns) NewValueCorrector() *ValueCorrector {
+	if !m.Flat || len(m.Classes)*len(m.Sizes)*(2+len(m.Limits)) > mostCorrected {
 		return nil
 	}
-	s := &Sketcher{master: m, offers: make([]offer, len(m.pricer.pieces))}
+	s := &ValueCorrector{master: m, offers: make([]offer, len(m.pricer.pieces))}
 	for _, size := range m.Sizes {
 		worth, share := 1e-9*m.costScale, 0.0
 		for k, amount := range size.Demand {
@@ -62,9 +62,9 @@ func (m *Patterns) NewSketcher() *Sketcher {
 	return s
 }
 
-// Sketch chooses patterns until no VM or no host is left, and reports false if it was stopped.
+// Pack chooses patterns until no VM or no host is left, and reports false if it was stopped.
 // It starts with none taken, and take is to call [Patterns.Take].
-func (s *Sketcher) Sketch(take func(p *Pattern, hosts int), proceed Proceed) bool {
+func (s *ValueCorrector) Pack(take func(p *Pattern, hosts int), proceed Proceed) bool {
 	for i := range s.offers {
 		s.master.pricer.prepare(&s.offers[i].sack, &s.master.pricer.pieces[i], s.values)
 		s.offers[i].pattern, s.offers[i].yield = nil, math.Inf(1)
@@ -100,18 +100,20 @@ func (s *Sketcher) Sketch(take func(p *Pattern, hosts int), proceed Proceed) boo
 	}
 }
 
-func (s *Sketcher) renew(o *offer, class int) {
-	if o.pattern, o.yield = nil, 0; s.master.Spare(class) == 0 || len(o.sack.items) == 0 {
+func (s *ValueCorrector) renew(o *offer, class int) {
+	o.pattern, o.yield = nil, 0
+	if s.master.Spare(class) == 0 || len(o.sack.items) == 0 {
 		return
 	}
 	o.sack.restock(s.master.needed)
-	o.sack.target, o.sack.nodes, o.sack.best = 0, sketchEffort, o.sack.best[:0]
-	if o.sack.extend(0, 0, surrogateRoom); len(o.sack.best) > 0 {
+	o.sack.target, o.sack.nodes, o.sack.best = 0, correctionEffort, o.sack.best[:0]
+	o.sack.extend(0, 0, surrogateRoom)
+	if len(o.sack.best) > 0 {
 		o.pattern, o.yield = s.master.newPattern(class, o.sack.best), o.sack.target/(s.master.Classes[class].idle()+s.rents[class])
 	}
 }
 
-func (s *Sketcher) correct(spent []float64) {
+func (s *ValueCorrector) correct(spent []float64) {
 	vms := make([]float64, len(s.master.Sizes))
 	for i, size := range s.master.Sizes {
 		vms[i] = float64(len(size.VMs))
