@@ -199,7 +199,7 @@ func wattsByDomain(c *ruleCheck, rule *Rule) []domainTally {
 	}
 	for h := range int32(len(c.Hosts)) {
 		domain, t, standby := c.DomainOn(rule, h), c.TypeOf(h), c.standby != nil && c.standby[h] && !on[h]
-		if domain == None || !(on[h] || standby || c.Hosts[h].AlwaysOn) {
+		if domain == None || (!on[h] && !standby && !c.Hosts[h].AlwaysOn) {
 			continue
 		}
 		perCPU := 0.0

@@ -93,7 +93,7 @@ func (c *cluster) tenants(domains, vms int) *cluster {
 func (c *cluster) brimful() *cluster {
 	const vms = 9
 	cuts := func(whole int) []int {
-		points := append(c.Perm(whole)[:vms-1], 0, whole)
+		points := slices.Concat(c.Perm(whole)[:vms-1], []int{0, whole})
 		slices.Sort(points)
 		return points
 	}

@@ -10,7 +10,7 @@ func (p *Problem) InGroup(v int32) bool {
 // GrowGroup appends to some VMs those that rules tie to them, directly or through others, and that join accepts.
 // It follows no rule that is marked as followed, and marks each that it does. Join may see a VM more than once.
 func (p *Problem) GrowGroup(vms []int32, followed map[int32]bool, join func(v int32) bool) []int32 {
-	for i := 0; i < len(vms); i++ { //nolint:intrange // the group grows in the loop
+	for i := 0; i < len(vms); i++ {
 		for _, rule := range p.RulesOf(vms[i]) {
 			if !p.Rules[rule].Ties || followed[rule] {
 				continue
