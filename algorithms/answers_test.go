@@ -43,7 +43,8 @@ var rightAnswers = []struct {
 			          {"id": "awake", "capacity": {"cpu": 10}, "power": "steep", "always_on": true}],
 			"vms": [{"id": "v", "demand": {"cpu": 2}}]}`,
 		want: []placed{{"v": "awake"}},
-		only: []string{"auto", "bat", "ff", "ffd", "bfd", "dot", "mbfd", "ecrwm", "ruv", "htes", "aco", "dceers", "ga", "sa"},
+		only: []string{"auto", "bat", "ff", "ffd", "bfd", "dot", "mbfd",
+			"ecrwm", "ruv", "htes", "aco", "dceers", "ga", "sa"},
 	},
 	{
 		name: "one of two VMs that must be apart moves",
@@ -105,7 +106,8 @@ func TestRightAnswers(t *testing.T) {
 			}
 			t.Run(c.name, func(t *testing.T) {
 				in := testkit.Parse(t, c.json)
-				got := testkit.Named(in, testkit.Solve(t, in, algorithm, solve.Options{Iterations: 2, Workers: 2}).Assignment)
+				got := testkit.Named(in,
+					testkit.Solve(t, in, algorithm, solve.Options{Iterations: 2, Workers: 2}).Assignment)
 				if !slices.ContainsFunc(c.want, func(want placed) bool { return cmp.Equal(want, got) }) {
 					t.Errorf("got %v, want one of %v", got, c.want)
 				}

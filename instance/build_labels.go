@@ -45,7 +45,8 @@ func (l *labelEntries) add(entry int, labels map[string]string) error {
 		label.uses = push(label.uses, labelUse{int32(entry), label.values.number(labels[key])})
 	}
 	l.count += len(labels)
-	return cmp.Or(checkLimit(l.count, maxListed, "labels on hosts"), checkLimit(len(l.labels), maxLabelKeys, "different labels"))
+	return cmp.Or(checkLimit(l.count, maxListed, "labels on hosts"),
+		checkLimit(len(l.labels), maxLabelKeys, "different labels"))
 }
 
 func buildHostLabel(in *Instance) error {
@@ -64,7 +65,8 @@ func (b *Builder) label(in *Instance, key string) (int32, error) {
 	}
 	k := b.labels.keys.find(key)
 	if k == None {
-		return None, fmt.Errorf("no host has the label %q%s", key, suggest.Hint(key, append([]string{hostKey}, b.labels.keys.names...)))
+		return None, fmt.Errorf("no host has the label %q%s",
+			key, suggest.Hint(key, append([]string{hostKey}, b.labels.keys.names...)))
 	}
 	label := &b.labels.labels[k]
 	if label.index != HostLabel {

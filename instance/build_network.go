@@ -42,10 +42,12 @@ func (b *Builder) AddSwitch(id string) error {
 func (b *Builder) AddLink(spec LinkSpec) error {
 	n := &b.network
 	n.present = true
-	if err := cmp.Or(at("bandwidth", checkNumber(spec.Bandwidth)), checkLimit(len(n.links)+1, maxLinks, "links")); err != nil {
+	if err := cmp.Or(at("bandwidth", checkNumber(spec.Bandwidth)),
+		checkLimit(len(n.links)+1, maxLinks, "links")); err != nil {
 		return fmt.Errorf("graph.links[%d]: %w", len(n.links), err)
 	}
-	n.links = push(n.links, topology.Link{A: n.names.number(spec.A), B: n.names.number(spec.B), Bandwidth: cmp.Or(spec.Bandwidth, 1)})
+	n.links = push(n.links, topology.Link{A: n.names.number(spec.A),
+		B: n.names.number(spec.B), Bandwidth: cmp.Or(spec.Bandwidth, 1)})
 	return nil
 }
 

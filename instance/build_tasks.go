@@ -36,7 +36,8 @@ func (t *TaskSpec) Check() error {
 	case t.Length == 0:
 		return errors.New("length: must be above 0")
 	case t.Deadline != 0 && t.Deadline <= t.Arrival:
-		return fmt.Errorf("deadline: %g is not after the arrival at %g; both count from the start of the simulation", t.Deadline, t.Arrival)
+		return fmt.Errorf("deadline: %g is not after the arrival at %g; both count from the start of the simulation",
+			t.Deadline, t.Arrival)
 	}
 	return nil
 }
@@ -114,7 +115,8 @@ func (e *Execution) check() error {
 	if f := e.RandomFaults; f != nil && err == nil {
 		err = at("random_faults", cmp.Or(
 			at("shape", checkRange(f.Shape, 0.1, 100)), at("scale", checkRange(f.Scale, 1, MaxSeconds)),
-			at("seconds", checkRange(f.Seconds, 1, MaxSeconds)), at("slowdowns", checkShare(f.Slowdowns)), at("speed", checkShare(f.Speed))))
+			at("seconds", checkRange(f.Seconds, 1, MaxSeconds)),
+			at("slowdowns", checkShare(f.Slowdowns)), at("speed", checkShare(f.Speed))))
 	}
 	return err
 }

@@ -86,12 +86,14 @@ func (b *Builder) buildTimeline(in *Instance) error {
 }
 
 func (t *TimelineSpec) check() error {
-	return cmp.Or(at("interval", checkRange(t.Interval, minInterval, MaxSeconds)), at("steps", checkRange(float64(t.Steps), 1, MaxSteps)))
+	return cmp.Or(at("interval", checkRange(t.Interval, minInterval, MaxSeconds)),
+		at("steps", checkRange(float64(t.Steps), 1, MaxSteps)))
 }
 
 func (e lifeEntry) within(steps int) (Life, error) {
 	if e.samples != nil && len(e.samples) != steps {
-		return Life{}, fmt.Errorf("trace: needs one sample for each of the timeline's %d steps, but has %d", steps, len(e.samples))
+		return Life{}, fmt.Errorf("trace: needs one sample for each of the timeline's %d steps, but has %d",
+			steps, len(e.samples))
 	}
 	if e.start >= steps {
 		return Life{}, fmt.Errorf("start: %d is after the timeline's last step, which is %d", e.start, steps-1)

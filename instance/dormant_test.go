@@ -17,7 +17,8 @@ func TestDormant(t *testing.T) {
 	if in.Dormant(1) != nil || !slices.Equal(in.Dormant(2), []string{"old", "7"}) {
 		t.Errorf("a-2 holds %q and b %q, want nothing and old, 7", in.Dormant(1), in.Dormant(2))
 	}
-	if _, err := instance.Read(strings.NewReader(hosts+`, "count": 2}]}`), "test"); err == nil || !strings.Contains(err.Error(), "has a count") {
+	if _, err := instance.Read(strings.NewReader(hosts+`, "count": 2}]}`), "test"); err == nil ||
+		!strings.Contains(err.Error(), "has a count") {
 		t.Errorf("dormant VMs on a counted entry: got %v", err)
 	}
 }

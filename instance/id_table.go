@@ -147,7 +147,8 @@ func (r *idTable) expand(list string, set func(entry int, member int32, id strin
 		members := r.span(entry)
 		if !r.counted[entry] {
 			if r.copyNamed(id) != None {
-				return r.fault(list, entry, fmt.Errorf("id: the count of %q yields the same id", id[:strings.LastIndexByte(id, '-')]))
+				return r.fault(list, entry,
+					fmt.Errorf("id: the count of %q yields the same id", id[:strings.LastIndexByte(id, '-')]))
 			}
 			set(entry, members.first, id)
 			continue

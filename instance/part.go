@@ -18,7 +18,8 @@ func (in *Instance) Part(vms, hosts, rules []int32) *Instance {
 		if _, known := filters[vm.Filter]; !known {
 			filter := in.Filters[vm.Filter]
 			filters[vm.Filter] = int32(len(part.Filters))
-			part.Filters = append(part.Filters, Filter{matchesAmong(hosts, filter.Requires), matchesAmong(hosts, filter.Avoids)})
+			part.Filters = append(part.Filters,
+				Filter{matchesAmong(hosts, filter.Requires), matchesAmong(hosts, filter.Avoids)})
 		}
 		vm.Filter, vm.Current = filters[vm.Filter], placeAmong(hosts, vm.Current)
 		part.VMs[i], part.Demands = vm, append(part.Demands, in.Demand(v)...)

@@ -60,7 +60,9 @@ func newDocument(r io.Reader, name string) *document {
 	jsonstream.ReadAs(d.Decoder, d.amounts)
 	jsonstream.ReadAs(d.Decoder, func() map[string]string { return jsonstream.Map(d.Decoder, d.ID) })
 	jsonstream.ReadAs(d.Decoder, func() HostState { return readEnum[HostState](d, stateNames, "state") })
-	jsonstream.ReadAs(d.Decoder, func() netip.Prefix { return parseString(d, netip.ParsePrefix, "a network, such as 10.1.0.0/16") })
+	jsonstream.ReadAs(d.Decoder, func() netip.Prefix {
+		return parseString(d, netip.ParsePrefix, "a network, such as 10.1.0.0/16")
+	})
 	jsonstream.ReadAs(d.Decoder, d.randomFaults)
 	jsonstream.ReadAs(d.Decoder, d.curves)
 	jsonstream.ReadAs(d.Decoder, d.objective)

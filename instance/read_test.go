@@ -38,11 +38,13 @@ func everything() *instance.Instance {
 			Full: []float64{6, 8, 0}, Limit: []int64{6, 8, 0}, Largest: []int64{4, 8, 0},
 			Curve: &instance.Curve{Name: "bent", Points: []float64{0, 200}, Exponent: 2},
 		}, {
-			Name: "measured", Count: 1, Capacity: []float64{16, 8, 1}, Ratios: []float64{1.5, 0.5, 1}, Cost: 9, HasCost: true,
+			Name: "measured", Count: 1, Capacity: []float64{16, 8, 1},
+			Ratios: []float64{1.5, 0.5, 1}, Cost: 9, HasCost: true,
 			Full: []float64{12, 16, 1}, Limit: []int64{12, 8, 1}, Largest: []int64{8, 8, 1},
 			Curve: &instance.Curve{Name: "measured", Points: []float64{50, 90, 100}, Exponent: 1},
 		}},
-		Hosts: []instance.Host{{ID: "twin-1"}, {ID: "twin-2"}, {ID: "7", Type: 1, Site: none, State: instance.Cordon, AlwaysOn: true}},
+		Hosts: []instance.Host{{ID: "twin-1"}, {ID: "twin-2"},
+			{ID: "7", Type: 1, Site: none, State: instance.Cordon, AlwaysOn: true}},
 		VMs: []instance.VM{
 			{ID: "web-1", Current: none, Site: 1},
 			{ID: "web-2", Current: none, Site: 1},
@@ -66,8 +68,10 @@ func everything() *instance.Instance {
 			},
 			{Kind: instance.Together, Label: 2, Ties: true, VMs: []int32{2, 3}},
 		},
-		Sites:         []instance.Site{{ID: "east", Networks: networks("10.1.0.0/16")}, {ID: "west", Networks: networks("10.2.0.0/16")}},
-		Graph:         topology.New(3, 1, []topology.Link{{A: 0, B: 3, Bandwidth: 10}, {A: 1, B: 3, Bandwidth: 10}, {A: 1, B: 2, Bandwidth: 1}}),
+		Sites: []instance.Site{{ID: "east", Networks: networks("10.1.0.0/16")},
+			{ID: "west", Networks: networks("10.2.0.0/16")}},
+		Graph: topology.New(3, 1,
+			[]topology.Link{{A: 0, B: 3, Bandwidth: 10}, {A: 1, B: 3, Bandwidth: 10}, {A: 1, B: 2, Bandwidth: 1}}),
 		Traffic:       []instance.Flow{{A: 0, B: 2, Rate: 3.5}},
 		MaxMigrations: instance.Unlimited,
 		DormantVMs:    map[int32][]string{2: {"golden"}},
@@ -156,7 +160,8 @@ func TestFresh(t *testing.T) {
 func TestCanPrice(t *testing.T) {
 	for want, in := range map[string]*instance.Instance{
 		"power hosts wastage imbalance traffic remote migrations": everything(),
-		"hosts cost wastage imbalance migrations":                 read(t, `{"hosts": [{"id": "h", "capacity": {}, "cost": 1}], "vms": []}`),
+		"hosts cost wastage imbalance migrations": read(t,
+			`{"hosts": [{"id": "h", "capacity": {}, "cost": 1}], "vms": []}`),
 	} {
 		var got []string
 		for term := range instance.TermCount {

@@ -34,7 +34,8 @@ func (in *Instance) CheckRules(assignment []int32, standby []bool, fault func(fo
 		c.index = i
 		for _, v := range rule.VMs {
 			if h := assignment[v]; !rule.Open && h != None && in.DomainOn(rule, h) == None {
-				c.brokenf("VM %q is on host %q, which has no label %q", in.VMs[v].ID, in.Hosts[h].ID, in.Labels[rule.Label].Key)
+				c.brokenf("VM %q is on host %q, which has no label %q",
+					in.VMs[v].ID, in.Hosts[h].ID, in.Labels[rule.Label].Key)
 			}
 		}
 		ruleKinds[rule.Kind].check(c, spec, rule)

@@ -127,7 +127,8 @@ func checkMaxima(label Label, spec *RuleSpec) error {
 	}
 	for _, value := range sortedKeys(spec.MaxOf) {
 		if !known[value] {
-			return fmt.Errorf("max: no host has the value %.80q of the label %q%s", value, label.Key, suggest.Hint(value, label.Values))
+			return fmt.Errorf("max: no host has the value %.80q of the label %q%s",
+				value, label.Key, suggest.Hint(value, label.Values))
 		}
 		if err := checkNumber(spec.MaxOf[value]); err != nil {
 			return at("max."+value, err)
@@ -162,7 +163,8 @@ func checkLimitRule(c *ruleCheck, spec *RuleSpec, rule *Rule) {
 	most, unit := maxima(c.Instance, spec, rule), spec.Resource
 	hold := func(domain, _ int32, t domainTally) {
 		if t.exceeds(most[domain] * rounding) {
-			c.brokenf("%s takes %.12g %s, over its limit of %.12g", c.place(rule, domain), t.placed+t.stranded, unit, most[domain])
+			c.brokenf("%s takes %.12g %s, over its limit of %.12g",
+				c.place(rule, domain), t.placed+t.stranded, unit, most[domain])
 		}
 	}
 	if r := resourceNamed(c.Instance, spec.Resource); spec.Term == "" {

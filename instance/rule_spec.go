@@ -96,7 +96,8 @@ func (spec *RuleSpec) checkFields() (hasOwn bool, err error) {
 		given bool
 	}{
 		{"vms", spec.VMs != nil}, {"max", spec.Max != nil || spec.MaxOf != nil}, {"min", spec.Min != nil},
-		{"share", spec.Share != nil}, {"resource", spec.Resource != ""}, {"term", spec.Term != ""}, {"hosts", spec.Hosts != nil},
+		{"share", spec.Share != nil}, {"resource", spec.Resource != ""},
+		{"term", spec.Term != ""}, {"hosts", spec.Hosts != nil},
 	} {
 		switch needed := spec.Kind.needs(field.name); {
 		case needed && !field.given:

@@ -42,9 +42,11 @@ func TestSpread(t *testing.T) {
 	checkRuleCases(t, []ruleCase{
 		{racks, []int32{0, 0, 0, 2}, ""},
 		{racks, []int32{0, 0, 1, -1}, ""},
-		{racks, []int32{0, 0, 1, 1}, `rules[0] (spread) is broken: its VMs are on 1 of the values of the label "rack", where 2 are needed`},
+		{racks, []int32{0, 0, 1, 1},
+			`rules[0] (spread) is broken: its VMs are on 1 of the values of the label "rack", where 2 are needed`},
 		{racks, []int32{0, 0, 2, 4}, `which has no label "rack"`},
-		{`{"kind": "spread", "vms": ["v"], "min": 5}`, nil, "rules[0]: min: must be a whole number from 1 to the rule's 4 VMs"},
+		{`{"kind": "spread", "vms": ["v"], "min": 5}`, nil,
+			"rules[0]: min: must be a whole number from 1 to the rule's 4 VMs"},
 		{`{"kind": "spread", "vms": ["v"]}`, nil, `rules[0]: missing field "min"`},
 	})
 }

@@ -23,7 +23,8 @@ type Rule struct {
 	PlacedOnly bool
 	// Slack is by how much all domains together may pass their Max. It needs PlacedOnly, and no watts.
 	Slack int64
-	// InWaves makes it hold in every wave of a plan, and InRestarts after a failure. The latter needs a Local rule that counts VMs.
+	// InWaves makes it hold in every wave of a plan, and InRestarts after a failure. The
+	// latter needs a Local rule that counts VMs.
 	InWaves, InRestarts bool
 
 	// Fields holds the rule's own fields as they were given, without its VMs; nil if it has none.

@@ -34,7 +34,8 @@ func TestSchemaAndReaderAcceptTheExamples(t *testing.T) {
 		t.Fatalf("no examples: %v", err)
 	}
 	documents := map[string]string{"WriteJSON": writeJSON(t, everythingSpec())}
-	for i, block := range regexp.MustCompile("(?s)```json(.*?)```").FindAllStringSubmatch(testkit.Text(t, "../docs/format.md"), -1) {
+	for i, block := range regexp.MustCompile("(?s)```json(.*?)```").FindAllStringSubmatch(testkit.Text(t,
+		"../docs/format.md"), -1) {
 		documents["docs/format.md, example "+strconv.Itoa(i)] = block[1]
 	}
 	for _, path := range append(paths, "testdata/everything.json") {

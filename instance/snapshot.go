@@ -19,7 +19,8 @@ type VMState struct {
 func (in *Instance) Snapshot(vms []VMState) *Instance {
 	s := &Instance{
 		Name: in.Name, CPU: in.CPU, Resources: slices.Clone(in.Resources), Hosts: slices.Clone(in.Hosts),
-		Labels: in.Labels, Filters: in.Filters, Sites: in.Sites, Graph: in.Graph, Objective: in.Objective, MaxMigrations: Unlimited,
+		Labels: in.Labels, Filters: in.Filters, Sites: in.Sites,
+		Graph: in.Graph, Objective: in.Objective, MaxMigrations: Unlimited,
 		VMs: make([]VM, len(vms)), Demands: make([]int64, 0, len(vms)*len(in.Resources)),
 	}
 	s.refineCPU(in.HostTypes)

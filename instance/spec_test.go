@@ -37,22 +37,29 @@ func everythingSpec() *instance.Spec {
 	)
 	return &instance.Spec{
 		Header: instance.Header{
-			Name:       "everything",
-			Curves:     []instance.Curve{{Name: "bent", Points: []float64{0, 200}, Exponent: 2}, {Name: "measured", Points: []float64{50, 90, 100}}},
+			Name: "everything",
+			Curves: []instance.Curve{{Name: "bent", Points: []float64{0, 200}, Exponent: 2},
+				{Name: "measured", Points: []float64{50, 90, 100}}},
 			Overcommit: amounts{{"mem", 1.5}},
-			Sites:      []instance.SiteSpec{{ID: "east", Networks: networks("10.1.0.0/16")}, {ID: "west", Networks: networks("10.2.0.0/16")}},
-			Objective:  map[instance.Term]float64{instance.Power: 1, instance.Migrations: 0},
+			Sites: []instance.SiteSpec{{ID: "east", Networks: networks("10.1.0.0/16")},
+				{ID: "west", Networks: networks("10.2.0.0/16")}},
+			Objective: map[instance.Term]float64{instance.Power: 1, instance.Migrations: 0},
 		},
 		Hosts: slices.Values([]instance.HostSpec{
-			{ID: "twin", Count: new(2), Capacity: amounts{{"mem", 8}, {"cpu", 4}}, Power: "bent", Labels: map[string]string{"rack": "a", "site": "east"}},
+			{ID: "twin", Count: new(2), Capacity: amounts{{"mem", 8}, {"cpu", 4}},
+				Power: "bent", Labels: map[string]string{"rack": "a", "site": "east"}},
 			{
-				ID: "7", Capacity: amounts{{"cpu", 8}, {"mem", 16}, {"gpu", 1}}, Overcommit: amounts{{"cpu", 0.5}}, Power: "measured",
-				Cost: new(9.0), State: instance.Cordon, AlwaysOn: true, Dormant: []string{"golden"}, Labels: map[string]string{"site": "elsewhere"},
+				ID: "7", Capacity: amounts{{"cpu", 8}, {"mem", 16}, {"gpu", 1}},
+				Overcommit: amounts{{"cpu", 0.5}}, Power: "measured",
+				Cost: new(9.0), State: instance.Cordon, AlwaysOn: true,
+				Dormant: []string{"golden"}, Labels: map[string]string{"site": "elsewhere"},
 			},
 		}),
 		VMs: slices.Values([]instance.VMSpec{
-			{ID: "web", Count: new(2), Demand: amounts{{"cpu", 0.5}, {"mem", 2}}, IP: netip.MustParseAddr("10.2.0.1"), Avoids: filter{"host": {"7", "twin-1"}}},
-			{ID: "db", Demand: amounts{{"cpu", 1.5}, {"mem", 6}}, Host: "twin-2", Pinned: true, Requires: filter{"rack": {"a"}}},
+			{ID: "web", Count: new(2), Demand: amounts{{"cpu", 0.5}, {"mem", 2}},
+				IP: netip.MustParseAddr("10.2.0.1"), Avoids: filter{"host": {"7", "twin-1"}}},
+			{ID: "db", Demand: amounts{{"cpu", 1.5}, {"mem", 6}},
+				Host: "twin-2", Pinned: true, Requires: filter{"rack": {"a"}}},
 			{ID: "log", Demand: amounts{{"gpu", 1}}, Avoids: filter{"host": {"twin-1", "7"}}},
 		}),
 		Rules: slices.Values([]instance.RuleSpec{
@@ -90,7 +97,8 @@ func TestSpecWriteJSON(t *testing.T) {
 	if diff := testkit.Diff(everything(), read(t, writeJSON(t, everythingSpec()))); diff != "" {
 		t.Error(diff)
 	}
-	if got, want := writeJSON(t, &instance.Spec{}), "{\n  \"version\": 1,\n  \"hosts\": [],\n  \"vms\": []\n}\n"; got != want {
+	if got, want := writeJSON(t, &instance.Spec{}),
+		"{\n  \"version\": 1,\n  \"hosts\": [],\n  \"vms\": []\n}\n"; got != want {
 		t.Errorf("the empty spec is %q, want %q", got, want)
 	}
 }

@@ -17,7 +17,8 @@ func oneResource(t *testing.T, capacities, demands []float64, running int) *inst
 	t.Helper()
 	var hosts []instance.HostSpec
 	for h, capacity := range capacities {
-		hosts = append(hosts, instance.HostSpec{ID: fmt.Sprint(h), Capacity: instance.Amounts{{Resource: "r", Value: capacity}}})
+		hosts = append(hosts, instance.HostSpec{ID: fmt.Sprint(h),
+			Capacity: instance.Amounts{{Resource: "r", Value: capacity}}})
 	}
 	vms := make([]instance.VMSpec, len(demands))
 	for v, demand := range demands {
@@ -61,7 +62,8 @@ func checkHeadroom(t *testing.T, in *instance.Instance) {
 			}
 		}
 		for _, host := range in.HostTypes {
-			if host.Largest[r] < 0 || host.Largest[r] > host.Limit[r] || host.Limit[r] > most || math.IsInf(host.Full[r], 0) {
+			if host.Largest[r] < 0 || host.Largest[r] > host.Limit[r] ||
+				host.Limit[r] > most || math.IsInf(host.Full[r], 0) {
 				t.Fatalf("host type %+v", host)
 			}
 		}

@@ -44,7 +44,10 @@ func newSpecEncoder(w io.Writer) specEncoder {
 
 // inLines has e write a sequence of T with a line for each.
 func inLines[T any](e specEncoder, write func(T)) {
-	jsonstream.WriteAs(e.Encoder, func(entries iter.Seq[T]) { jsonstream.WriteList(e.Encoder, jsonstream.Lines, entries, write) })
+	jsonstream.WriteAs(e.Encoder, func(entries iter.Seq[T]) {
+		jsonstream.WriteList(e.Encoder,
+			jsonstream.Lines, entries, write)
+	})
 }
 
 func (e specEncoder) curves(curves []Curve) {

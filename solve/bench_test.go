@@ -26,7 +26,8 @@ func eachMillion(b *testing.B, step func(*testing.B, *solve.Result)) {
 		{"unplaced", "0.5", "0", func(*solve.Job) {}},
 	} {
 		b.Run(shape.name, func(b *testing.B) {
-			spec, err := family.Spec(1_000_000, 1, map[string]string{"sizes": "measured", "rules": shape.tied, "traffic": shape.tied, "running": shape.running})
+			spec, err := family.Spec(1_000_000, 1, map[string]string{"sizes": "measured",
+				"rules": shape.tied, "traffic": shape.tied, "running": shape.running})
 			if err != nil {
 				b.Fatal(err)
 			}

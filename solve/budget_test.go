@@ -37,7 +37,8 @@ func TestWhenARunEnds(t *testing.T) {
 		{"just before the limit", solve.Options{Time: time.Second}, 0, offerAndIdle, 990 * tick, 999 * tick},
 		{"the limit covers reading", solve.Options{Time: time.Second}, 700 * tick, offerAndIdle, 990 * tick, 999 * tick},
 		{"after the iterations", solve.Options{Iterations: 20_000}, 0, offerAndIdle, 20_000 * tick, 20_000 * tick},
-		{"at the first of two limits", solve.Options{Time: time.Second, Iterations: 20_000}, 0, offerAndIdle, 990 * tick, 999 * tick},
+		{"at the first of two limits", solve.Options{Time: time.Second, Iterations: 20_000},
+			0, offerAndIdle, 990 * tick, 999 * tick},
 		{"on a stall", solve.Options{}, 0, offerAndIdle, 400 * tick, 401 * tick},
 		{"only the first answer overruns", solve.Options{Time: time.Second}, 0, func(job *solve.Job) {
 			for i := 0; i < 2000 && !job.Stopped(); i++ {

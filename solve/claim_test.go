@@ -91,7 +91,8 @@ func TestWriteJSON(t *testing.T) {
 	alg := solve.Algorithm{
 		Name: "test",
 		Parameters: []solve.Parameter{
-			{Name: "size", Max: 9, Integer: true}, {Name: "rate", Default: 0.5, Max: 1}, {Name: "mode", Choices: []string{"slow", "fast"}},
+			{Name: "size", Max: 9, Integer: true}, {Name: "rate", Default: 0.5, Max: 1},
+			{Name: "mode", Choices: []string{"slow", "fast"}},
 		},
 		Solve: func(job *solve.Job) {
 			job.Next()
@@ -100,7 +101,8 @@ func TestWriteJSON(t *testing.T) {
 		},
 	}
 	synctest.Test(t, func(t *testing.T) {
-		result, err := solve.Run(t.Context(), in, alg, solve.Options{Seed: 7, Workers: 1, Settings: map[string]string{"size": "3"}})
+		result, err := solve.Run(t.Context(), in, alg,
+			solve.Options{Seed: 7, Workers: 1, Settings: map[string]string{"size": "3"}})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -118,7 +120,8 @@ func TestResultsReadBack(t *testing.T) {
 		if err := verify(in, text); err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
-		if claim, _ := solve.ReadClaim(strings.NewReader(text), "", in); !slices.Equal(claim.Assignment, result.Assignment) {
+		if claim, _ := solve.ReadClaim(strings.NewReader(text), "",
+			in); !slices.Equal(claim.Assignment, result.Assignment) {
 			t.Fatalf("seed %d: wrote %v, read %v", seed, result.Assignment, claim.Assignment)
 		}
 	}

@@ -59,13 +59,18 @@ func TestReasonsCountTheHostsAsTheyAreFilled(t *testing.T) {
 		assignment     []int32
 		want           string
 	}{
-		{"apart", cluster(vms, rule("apart", "rack")), []int32{none, a, c}, "of 5 hosts, 2 are ruled out by rules[0] (apart), 1 is too full in cpu, " + unused},
-		{"together", cluster(vms, rule("together", "host")), []int32{none, c, c}, "of 5 hosts, 2 are ruled out by rules[0] (together), 1 is too full in cpu, " + unused},
-		{"its own load counts once", cluster(vm("x", 6, "a")+","+vm("y", 6, "b"), rule("apart", "host")), []int32{none, b}, "of 5 hosts, 2 are free to take it, 1 is too full in cpu, " + unused},
-		{"pinned", cluster(vm("x", 6, "a", `"pinned": true`)+","+vm("y", 6, "a"), ""), []int32{none, a}, "the host that it is pinned to is too full in cpu"},
+		{"apart", cluster(vms, rule("apart", "rack")), []int32{none, a, c},
+			"of 5 hosts, 2 are ruled out by rules[0] (apart), 1 is too full in cpu, " + unused},
+		{"together", cluster(vms, rule("together", "host")), []int32{none, c, c},
+			"of 5 hosts, 2 are ruled out by rules[0] (together), 1 is too full in cpu, " + unused},
+		{"its own load counts once", cluster(vm("x", 6, "a")+","+vm("y", 6, "b"), rule("apart", "host")),
+			[]int32{none, b}, "of 5 hosts, 2 are free to take it, 1 is too full in cpu, " + unused},
+		{"pinned", cluster(vm("x", 6, "a", `"pinned": true`)+","+vm("y", 6, "a"), ""),
+			[]int32{none, a}, "the host that it is pinned to is too full in cpu"},
 	} {
 		t.Run(test.name, func(t *testing.T) {
-			if got := verdictOf(t, testkit.Parse(t, test.instance), test.assignment...).Unplaced[0].Reason; got != beside+test.want {
+			if got := verdictOf(t, testkit.Parse(t, test.instance),
+				test.assignment...).Unplaced[0].Reason; got != beside+test.want {
 				t.Errorf("got %q, want %q", got, beside+test.want)
 			}
 		})
@@ -75,7 +80,8 @@ func TestReasonsCountTheHostsAsTheyAreFilled(t *testing.T) {
 func TestCountingHostsIsCapped(t *testing.T) {
 	in := testkit.Generated(t, "cloud", 5000, 1, map[string]string{"sizes": "measured"})
 	unplaced := verdictOf(t, in, nowhere(in)...).Unplaced
-	if first, last := unplaced[0].Reason, unplaced[len(unplaced)-1].Reason; !strings.Contains(first, "free to take it") || last != "no place was found beside the other VMs" {
+	if first, last := unplaced[0].Reason, unplaced[len(unplaced)-1].Reason; !strings.Contains(first,
+		"free to take it") || last != "no place was found beside the other VMs" {
 		t.Errorf("want a count for the first VM and none for the last, got %q and %q", first, last)
 	}
 }

@@ -47,13 +47,15 @@ func TestWorkedExample(t *testing.T) {
 	level := 0.65*initial + 0.35*10/sum
 	expect("after the global update", trails.marks, [][]mark{{{first, level}, {complement, level}}, {{alike, level}}})
 	trails.evaporate(&tour{hosts: []int32{0, 0, 1}}, 0.35)
-	expect("after a local update", trails.marks, [][]mark{{{first, 0.65*level + 0.35*initial}, {complement, level}}, {{alike, level}}})
+	expect("after a local update", trails.marks,
+		[][]mark{{{first, 0.65*level + 0.35*initial}, {complement, level}}, {{alike, level}}})
 }
 
 func TestFrontKeepsWhatIsNotDominated(t *testing.T) {
 	var f front
 	frugal, tidy := &tour{watts: 1, wastage: 5}, &tour{watts: 4, wastage: 1}
-	for _, next := range []*tour{{unplaced: 1}, {watts: 2, wastage: 5}, tidy, frugal, {watts: 4, wastage: 1}, {unplaced: 1}} {
+	for _, next := range []*tour{{unplaced: 1}, {watts: 2, wastage: 5},
+		tidy, frugal, {watts: 4, wastage: 1}, {unplaced: 1}} {
 		f.add(next)
 	}
 	if len(f) != 2 || f[0] != tidy || f[1] != frugal {

@@ -111,7 +111,8 @@ func (w *worker) forceIn(guests []int32, carryOn func() bool) bool {
 	pool, hosts := slices.Clone(guests), w.search.hosts
 	for _, rule := range p.RulesOf(guests[0]) {
 		if mates := p.Rules[rule].VMs; len(guests) == 1 && len(mates) <= mostCarried {
-			pool = append(pool, slices.DeleteFunc(slices.Clone(mates), func(u int32) bool { return s.Host(u) == placement.None })...)
+			pool = append(pool, slices.DeleteFunc(slices.Clone(mates),
+				func(u int32) bool { return s.Host(u) == placement.None })...)
 		}
 	}
 	if len(hosts) > blockHosts {

@@ -4,7 +4,8 @@
 // in strategy.go, and their constants are in tuning.go. docs/auto.md says what each does.
 //
 // One worker solves the relaxations of package bound and rounds them (lp_worker.go). The others each improve a placement
-// of their own (racing.go), or share one and divide its hosts (partition.go). Clusters and sites get a subsearch each (parts.go).
+// of their own (racing.go), or share one and divide its hosts (partition.go). Clusters
+// and sites get a subsearch each (parts.go).
 package auto
 
 import (

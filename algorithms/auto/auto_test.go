@@ -36,7 +36,10 @@ func TestEqualsBruteForceOnTinyInstances(t *testing.T) {
 // testkit.Solve fails on a broken rule, a wrong price or an unsafe plan, so these sizes check the
 // racing and the partition with every feature.
 func TestRepeatsWithEveryFeatureAtEverySize(t *testing.T) {
-	for _, size := range []struct{ vms, hosts, seeds, iterations int }{{40, 10, 12, 4}, {300, 60, 6, 4}, {2100, 400, 4, 4}} {
+	for _, size := range []struct {
+		vms, hosts, seeds,
+		iterations int
+	}{{40, 10, 12, 4}, {300, 60, 6, 4}, {2100, 400, 4, 4}} {
 		for seed := range size.seeds {
 			t.Run(fmt.Sprint(size.vms, " VMs, seed ", seed), func(t *testing.T) {
 				t.Parallel()
@@ -50,7 +53,8 @@ func TestRepeatsWithEveryFeatureAtEverySize(t *testing.T) {
 					t.Fatal(err)
 				}
 				options := solve.Options{Iterations: size.iterations, Workers: 1 + (seed+1)%3}
-				first, second := testkit.Solve(t, in, auto.Algorithm, options), testkit.Solve(t, in, auto.Algorithm, options)
+				first, second := testkit.Solve(t, in, auto.Algorithm, options),
+					testkit.Solve(t, in, auto.Algorithm, options)
 				if !cmp.Equal(first.Assignment, second.Assignment) {
 					t.Errorf("two runs differ: totals %g and %g", first.Objective.Total, second.Objective.Total)
 				}
@@ -71,7 +75,8 @@ func TestProvesOptimaInEachRegime(t *testing.T) {
 			"rules": [{"kind": "together", "vms": ["a"]}, {"kind": "together", "vms": ["b"]},
 			          {"kind": "together", "vms": ["c"]}, {"kind": "together", "vms": ["d"]}]}`),
 	} {
-		if r := testkit.Solve(t, in, auto.Algorithm, solve.Options{Iterations: 200, Workers: 2}); r.Status != solve.Optimal {
+		if r := testkit.Solve(t, in, auto.Algorithm,
+			solve.Options{Iterations: 200, Workers: 2}); r.Status != solve.Optimal {
 			t.Errorf("%s: total %g, bound %g", name, r.Objective.Total, r.Objective.LowerBound)
 		}
 	}
@@ -91,13 +96,15 @@ func fewPerHost(t *testing.T, vms, types int) *instance.Instance {
 	hosts, list := make([]instance.HostSpec, types), make([]instance.VMSpec, vms)
 	for i := range hosts {
 		capacity, sum := amounts(70, 180)
-		hosts[i] = instance.HostSpec{ID: fmt.Sprint("type", i), Count: new(vms / types), Capacity: capacity, Cost: new(sum * (1 + random.Float64()/3))}
+		hosts[i] = instance.HostSpec{ID: fmt.Sprint("type", i), Count: new(vms / types),
+			Capacity: capacity, Cost: new(sum * (1 + random.Float64()/3))}
 	}
 	for v := range list {
 		list[v].ID = fmt.Sprint(v)
 		list[v].Demand, _ = amounts(5, 60)
 	}
-	in, err := (&instance.Spec{Header: instance.Header{Objective: map[instance.Term]float64{instance.Cost: 1}}, Hosts: slices.Values(hosts), VMs: slices.Values(list)}).Build()
+	in, err := (&instance.Spec{Header: instance.Header{Objective: map[instance.Term]float64{instance.Cost: 1}},
+		Hosts: slices.Values(hosts), VMs: slices.Values(list)}).Build()
 	testkit.Check(t, err)
 	return in
 }

@@ -26,7 +26,8 @@ func newBundles(p *placement.Problem) bundles {
 	return b
 }
 
-// appendItems adds the items on a host that VM v stands for: the bundles that it leads, and itself unless it cannot leave alone.
+// appendItems adds the items on a host that VM v stands for: the bundles that it leads,
+// and itself unless it cannot leave alone.
 func (q *overloadRepair) appendItems(items []int32, v, h int32) []int32 {
 	p, alone := q.problem, true
 	for _, i := range p.RulesOf(v) {

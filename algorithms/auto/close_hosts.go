@@ -17,7 +17,9 @@ func (w *worker) closeOnce(carryOn func() bool) bool {
 	if !found {
 		return false
 	}
-	hosts := slices.DeleteFunc(slices.Concat(w.scope.awake, c.opens), func(h int32) bool { return slices.Contains(c.closes, h) })
+	hosts := slices.DeleteFunc(slices.Concat(w.scope.awake, c.opens), func(h int32) bool {
+		return slices.Contains(c.closes, h)
+	})
 	var pool []int32
 	for _, h := range c.closes {
 		pool = append(pool, w.state.VMsOn(h)...)
@@ -31,7 +33,8 @@ func (w *worker) closeWhileItPays(work int) (paid bool) {
 	defer w.survey()
 	for ; w.proceed(0); paid = true {
 		mark, before := w.state.Mark(), w.state.Score()
-		if !w.conclude(mark, w.closeOnce(w.lasting(work)) && w.state.Score().Better(before) && w.state.Migrated() <= w.allowance) {
+		if !w.conclude(mark, w.closeOnce(w.lasting(work)) &&
+			w.state.Score().Better(before) && w.state.Migrated() <= w.allowance) {
 			break
 		}
 	}

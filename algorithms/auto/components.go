@@ -7,7 +7,8 @@ import (
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
-// A component is the VMs of a host that talk to each other, directly or through others of them, or that a rule keeps together.
+// A component is the VMs of a host that talk to each other, directly or through others of
+// them, or that a rule keeps together.
 // Any trade that splits one costs more than a cold annealer accepts, so they are also traded whole.
 
 // tied reports whether VM v may have a component of more than itself.
@@ -15,7 +16,8 @@ func (a *annealer) tied(v int32) bool {
 	return len(a.problem.Peers(v)) > 0 || a.problem.InGroup(v)
 }
 
-// tradeComponents gives the component of VM v, at times with a second, to another host, for as many of its components as make room.
+// tradeComponents gives the component of VM v, at times with a second, to another host,
+// for as many of its components as make room.
 func (a *annealer) tradeComponents(v, from int32) bool {
 	a.give = a.appendComponent(a.give[:0], v)
 	if len(a.give) >= mostInComponent {

@@ -92,7 +92,8 @@ func (d *diver) solveRoot() bool {
 			break
 		}
 		if estimate.Converged {
-			if round(estimate.Value) <= max(d.search.bound, round(d.lpWorker.floor)) || d.work-start > dearestRound || effort > mostEffort {
+			if round(estimate.Value) <= max(d.search.bound, round(d.lpWorker.floor)) ||
+				d.work-start > dearestRound || effort > mostEffort {
 				break
 			}
 			effort *= 6
@@ -133,7 +134,8 @@ func (d *diver) late(progress float64) bool {
 func (d *diver) settle(goal float64) bool {
 	for round := 0; ; round++ {
 		value, ok := d.lp.Solve(d.proceed)
-		if !ok || d.atFloor(value) || (round >= settleRounds && value <= goal) || round >= 3*settleRounds || d.late(rushedProgress) || round > 0 && d.late(hastyProgress) {
+		if !ok || d.atFloor(value) || (round >= settleRounds && value <= goal) ||
+			round >= 3*settleRounds || d.late(rushedProgress) || round > 0 && d.late(hastyProgress) {
 			return ok && value <= goal
 		}
 		if estimate, ok := d.lp.Generate(quickEffort, d.proceed); !ok || estimate.Converged || estimate.Bound > goal {
@@ -206,7 +208,8 @@ func (d *diver) build() {
 			for _, e := range t.pattern.Sizes {
 				for range int(e.Value) {
 					vms := waiting[e.Index]
-					if at := slices.IndexFunc(vms[:min(len(vms), mostPatternTries)], func(v int32) bool { return s.Fits(v, h) }); at >= 0 {
+					if at := slices.IndexFunc(vms[:min(len(vms), mostPatternTries)],
+						func(v int32) bool { return s.Fits(v, h) }); at >= 0 {
 						s.Move(vms[at], h)
 						vms[at], waiting[e.Index] = vms[0], vms[1:]
 					}

@@ -24,7 +24,8 @@ type enumerator struct {
 func (g *lpWorker) enumerate(int) {
 	p := g.problem
 	e := enumerator{
-		worker: g.worker, record: g.search.score, lowest: g.search.score, inTime: g.lasting(enumerationWork), twin: g.search.twins(),
+		worker: g.worker, record: g.search.score, lowest: g.search.score,
+		inTime: g.lasting(enumerationWork), twin: g.search.twins(),
 		rising: p.Is(placement.Rising),
 	}
 	for v := range int32(len(p.VMs)) {
@@ -49,7 +50,8 @@ func (s *search) twins() []int32 {
 		return twin
 	}
 	for i := 1; i < len(s.hosts); i++ {
-		if a, b := &p.Hosts[s.hosts[i-1]], &p.Hosts[s.hosts[i]]; a.Type == b.Type && a.State == b.State && a.AlwaysOn == b.AlwaysOn {
+		if a, b := &p.Hosts[s.hosts[i-1]], &p.Hosts[s.hosts[i]]; a.Type == b.Type &&
+			a.State == b.State && a.AlwaysOn == b.AlwaysOn {
 			twin[s.hosts[i]] = s.hosts[i-1]
 		}
 	}

@@ -98,7 +98,8 @@ var (
 	highsInfeasible = regexp.MustCompile(`Status +Infeasible`)
 )
 
-// HiGHS looks only for totals clearly under auto's, since it shows that there is none much sooner than it finds the optimum.
+// HiGHS looks only for totals clearly under auto's, since it shows that there is none
+// much sooner than it finds the optimum.
 func TestNarrowOptima(t *testing.T) {
 	if *highs == "" {
 		t.Skip("needs -highs")

@@ -9,8 +9,9 @@ import (
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
-// firstAnswer offers first fit, largest VM first and each followed by its peers, and returns the best of its variants: with VMs at
-// their nearest sites or spread evenly where that counts, and smallest first, which places more on a full fleet.
+// firstAnswer offers first fit, largest VM first and each followed by its peers, and returns the
+// best of its variants: with VMs at their nearest sites or spread evenly where that counts, and
+// smallest first, which places more on a full fleet.
 func (s *search) firstAnswer() *placement.State {
 	best := s.start.Clone()
 	s.order = best.Unplaced()
@@ -101,6 +102,8 @@ func (s *search) hostsByValue() []int32 {
 		prices[i] = (p.RunningCost(int32(i), t.Limit) + 1e-9) / holds
 	}
 	byType := slices.DeleteFunc(p.HostsByType(), func(hosts []int32) bool { return len(hosts) == 0 })
-	slices.SortStableFunc(byType, func(a, b []int32) int { return cmp.Compare(prices[p.Hosts[a[0]].Type], prices[p.Hosts[b[0]].Type]) })
+	slices.SortStableFunc(byType, func(a, b []int32) int {
+		return cmp.Compare(prices[p.Hosts[a[0]].Type], prices[p.Hosts[b[0]].Type])
+	})
 	return slices.DeleteFunc(slices.Concat(byType...), func(h int32) bool { return p.Hosts[h].State == instance.Drain })
 }

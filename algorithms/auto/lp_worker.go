@@ -62,7 +62,8 @@ func (g *lpWorker) roundLP() {
 	}
 }
 
-// bestAllocation branches on the divisible LP and raises the bound. It returns nil if no allocation promises to beat the best placement.
+// bestAllocation branches on the divisible LP and raises the bound. It returns nil if no
+// allocation promises to beat the best placement.
 func (g *lpWorker) bestAllocation() (best *bound.Allocation) {
 	brancher := g.search.relaxation.NewBrancher()
 	if brancher == nil {

@@ -137,7 +137,8 @@ func (o *oscillator) gather(v int32) {
 	if o.problem.InGroup(v) || (o.annealer.tied(v) && o.below(2) == 0) {
 		o.give = o.annealer.appendComponent(o.give[:0], v)
 	}
-	if second := o.oneOf(s.VMsOn(s.Host(v))); o.below(5) == 0 && second != v && o.movable(second) && !slices.Contains(o.give, second) {
+	if second := o.oneOf(s.VMsOn(s.Host(v))); o.below(5) == 0 &&
+		second != v && o.movable(second) && !slices.Contains(o.give, second) {
 		o.give = append(o.give, second)
 	}
 }
@@ -161,7 +162,8 @@ func (o *oscillator) bestShift(from int32) trade {
 	return best
 }
 
-// weighTrades compares the returns that a host could make for the VMs to give: none, one VM, or at times one beside a component.
+// weighTrades compares the returns that a host could make for the VMs to give: none, one
+// VM, or at times one beside a component.
 func (o *oscillator) weighTrades(best *trade, from, to int32) {
 	s := o.state
 	if to == from || !o.scope.inside[to] || !o.problem.Allows(o.give[0], to) {
@@ -240,7 +242,9 @@ func (o *oscillator) plausible(from, to int32) bool {
 	p := o.problem
 	admits := func(vms, leaving []int32, h int32) bool {
 		for _, v := range vms {
-			freed := len(vms) > 1 || slices.ContainsFunc(leaving, func(u int32) bool { return len(p.RulesOf(u)) > 0 && shareRule(p, u, v) })
+			freed := len(vms) > 1 || slices.ContainsFunc(leaving, func(u int32) bool {
+				return len(p.RulesOf(u)) > 0 && shareRule(p, u, v)
+			})
 			if !p.Allows(v, h) || (!freed && !o.state.Admits(v, h)) {
 				return false
 			}
@@ -303,7 +307,8 @@ func (o *oscillator) displace(v, h int32) bool {
 		for n, i := 0, o.below(len(mates)); n < len(mates) && !s.Keeps(rule, v, h); n, i = n+1, (i+1)%len(mates) {
 			u := mates[i]
 			at := s.Host(u)
-			if at != placement.None && !p.VMs[u].Pinned && (p.DomainOf(rule, at) == domain) != r.Ties && slices.Contains(p.RulesOf(u), rule) {
+			if at != placement.None && !p.VMs[u].Pinned &&
+				(p.DomainOf(rule, at) == domain) != r.Ties && slices.Contains(p.RulesOf(u), rule) {
 				o.lift(u)
 				o.pool = append(o.pool, u)
 			}
@@ -336,7 +341,8 @@ func (o *oscillator) insertPool() bool {
 	return len(o.pool) == 0
 }
 
-// cheapestHost returns the best of the hosts that it finds to admit the lifted VM v; or else one that only rules keep it from, or None.
+// cheapestHost returns the best of the hosts that it finds to admit the lifted VM v; or
+// else one that only rules keep it from, or None.
 func (o *oscillator) cheapestHost(v int32) (best int32, admitted bool) {
 	p, s, hosts := o.problem, o.state, o.scope.hosts
 	best, least, fits := int32(placement.None), math.Inf(1), false
@@ -360,7 +366,8 @@ func (o *oscillator) cheapestHost(v int32) (best int32, admitted bool) {
 	}
 	o.refresh()
 	consider(p.VMs[v].Current)
-	for n, i := 0, o.below(len(hosts)); n < len(hosts) && (n < mostTargets || (!fits && n < 8*mostShifts)); n, i = n+1, (i+1)%len(hosts) {
+	for n, i := 0, o.below(len(hosts)); n < len(hosts) &&
+		(n < mostTargets || (!fits && n < 8*mostShifts)); n, i = n+1, (i+1)%len(hosts) {
 		consider(hosts[i])
 		if len(hosts) > mostTargets {
 			consider(o.candidate(v))

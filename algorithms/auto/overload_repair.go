@@ -40,7 +40,8 @@ type bin struct {
 
 func (q *overloadRepair) setUp() {
 	r := q.search.relaxation
-	q.packer, q.tabuUntil, q.nothing = lanes.NewPacker(r.Limits), make([]int32, len(q.problem.VMs)+len(q.problem.Rules)), make([]int64, len(r.Limits))
+	q.packer, q.tabuUntil, q.nothing = lanes.NewPacker(r.Limits),
+		make([]int32, len(q.problem.VMs)+len(q.problem.Rules)), make([]int64, len(r.Limits))
 	q.bundles = newBundles(q.problem)
 	meanVM := 0.0
 	for k, demand := range r.Demand {

@@ -39,7 +39,8 @@ func (q *overloadRepair) bestSwap(from int) (best swap) {
 			for j, taken := range b.packed {
 				overA, overB := lanes.Excess(lowA+taken.Low, fixedCharge), lanes.Excess(lowB-taken.Low, fixedCharge)
 				if wide {
-					overA, overB = overA+lanes.Excess(highA+taken.High, fixedCharge), overB+lanes.Excess(highB-taken.High, fixedCharge)
+					overA, overB = overA+lanes.Excess(highA+taken.High, fixedCharge),
+						overB+lanes.Excess(highB-taken.High, fixedCharge)
 				}
 				if weightA*float32(lanes.Sum(overA))+weightB*float32(lanes.Sum(overB)) >= goal {
 					continue
@@ -61,7 +62,8 @@ func (q *overloadRepair) gain(a, b *bin, give, take int32, least float32) float3
 		return 0
 	}
 	q.work += 6 + 3*len(q.scales)
-	gain := a.penalty + b.penalty - q.penalty(a, q.demand(take), q.demand(give)) - q.penalty(b, q.demand(give), q.demand(take))
+	gain := a.penalty + b.penalty - q.penalty(a, q.demand(take),
+		q.demand(give)) - q.penalty(b, q.demand(give), q.demand(take))
 	if gain <= least || !q.lawful(a.host, b.host, give, take) {
 		return 0
 	}

@@ -9,7 +9,8 @@ import (
 // or, in a run that must repeat, by the work that it has booked.
 
 func (w *worker) beginTurn() {
-	w.turnWork, w.turnTime, w.halted = w.work+w.search.turnLength(), time.Now().Add(time.Duration(w.search.turnLength())), false
+	w.turnWork, w.turnTime, w.halted = w.work+w.search.turnLength(),
+		time.Now().Add(time.Duration(w.search.turnLength())), false
 }
 
 // proceed books work, and reports whether to go on. Asking counts as work too, so that a loop which

@@ -164,7 +164,8 @@ func (t *partition) endRound() {
 	t.allowance = lead.allowance
 }
 
-// replayOn makes the member's moves on another state. All VMs leave before any arrives, so that no rule is broken on the way.
+// replayOn makes the member's moves on another state. All VMs leave before any arrives,
+// so that no rule is broken on the way.
 func (m *member) replayOn(s *placement.State) {
 	for _, r := range m.moved {
 		s.Remove(r.vm)

@@ -27,7 +27,8 @@ func (s *search) newParts() *parts {
 	if regions == nil || s.switchedOff[splitName] {
 		return nil
 	}
-	c := &parts{whole: s, regions: regions, strict: strict, subsearches: make([]*subsearch, len(regions)), state: s.start.Clone()}
+	c := &parts{whole: s, regions: regions, strict: strict,
+		subsearches: make([]*subsearch, len(regions)), state: s.start.Clone()}
 	c.current, c.restarts = c.state.Assignment(nil), slices.Repeat([]int32{placement.None}, len(s.Problem.VMs))
 	s.Parallel(len(regions), func(_, i int) {
 		if r := regions[i]; !s.Stopped() {

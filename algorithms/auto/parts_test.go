@@ -35,8 +35,10 @@ func TestClustersReachTheOptimumOfTheWhole(t *testing.T) {
 
 func TestClustersRepeatWithEveryFeature(t *testing.T) {
 	for seed := range 12 {
-		in, options := testkit.Clustered(t, seed, 4, testkit.Shape{VMs: 200, Hosts: 48}, seed%3 == 0), solve.Options{Iterations: 3, Workers: 1 + seed%5}
-		if first, second := testkit.Solve(t, in, auto.Algorithm, options), testkit.Solve(t, in, auto.Algorithm, options); !cmp.Equal(first.Assignment, second.Assignment) {
+		in, options := testkit.Clustered(t, seed, 4, testkit.Shape{VMs: 200, Hosts: 48}, seed%3 == 0),
+			solve.Options{Iterations: 3, Workers: 1 + seed%5}
+		if first, second := testkit.Solve(t, in, auto.Algorithm, options),
+			testkit.Solve(t, in, auto.Algorithm, options); !cmp.Equal(first.Assignment, second.Assignment) {
 			t.Errorf("seed %d: two runs differ: totals %g and %g", seed, first.Objective.Total, second.Objective.Total)
 		}
 	}
@@ -49,6 +51,7 @@ func TestEachClusterHasABoundOfItsOwn(t *testing.T) {
 		"vms": [{"id": "x", "count": 30, "demand": {"cpu": 1}, "requires": {"c": ["a"]}}, {"id": "y", "count": 25, "demand": {"cpu": 2}, "requires": {"c": ["b"]}}],
 		"objective": {"hosts": 1}}`)
 	if r.Status != solve.Optimal || len(r.Hosts) != 7 {
-		t.Errorf("status %s with %d hosts and the bound %g, want a proof for 7", r.Status, len(r.Hosts), r.Objective.LowerBound)
+		t.Errorf("status %s with %d hosts and the bound %g, want a proof for 7",
+			r.Status, len(r.Hosts), r.Objective.LowerBound)
 	}
 }

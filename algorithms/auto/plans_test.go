@@ -70,7 +70,8 @@ func TestFailoverNeedsRoomOnOneHost(t *testing.T) {
 	if len(r.Unplaced) > 0 || len(r.Hosts) != 4 {
 		t.Errorf("five hosts: %d active and unplaced %v, want three and one on standby", len(r.Hosts), r.Unplaced)
 	}
-	if _, err := solve.Run(t.Context(), in, greedy.FirstFit, solve.Options{}); err == nil || !strings.Contains(err.Error(), "auto can") {
+	if _, err := solve.Run(t.Context(), in, greedy.FirstFit, solve.Options{}); err == nil ||
+		!strings.Contains(err.Error(), "auto can") {
 		t.Errorf("first fit gave the error %v, want a refusal that names auto", err)
 	}
 }
@@ -109,8 +110,10 @@ func TestUnitsDoNotChangeThePlan(t *testing.T) {
 	const cluster = `{"hosts": [{"id": "h", "count": 4, "capacity": {"mem": <64>}}], "vms": [
 		{"id": "a", "count": 9, "demand": {"mem": <3>}, "host": "h-1"}, {"id": "b", "count": 8, "demand": {"mem": <5>}, "host": "h-2"},
 		{"id": "c", "count": 7, "demand": {"mem": <2>}, "host": "h-3"}, {"id": "d", "count": 6, "demand": {"mem": <7>}, "host": "h-4"}]}`
-	mebibytes := solved(t, strings.NewReplacer("<64>", "64", "<3>", "3", "<5>", "5", "<2>", "2", "<7>", "7").Replace(cluster))
-	bytes := solved(t, strings.NewReplacer("<64>", "67108864", "<3>", "3145728", "<5>", "5242880", "<2>", "2097152", "<7>", "7340032").Replace(cluster))
+	mebibytes := solved(t, strings.NewReplacer("<64>", "64", "<3>",
+		"3", "<5>", "5", "<2>", "2", "<7>", "7").Replace(cluster))
+	bytes := solved(t, strings.NewReplacer("<64>", "67108864", "<3>", "3145728",
+		"<5>", "5242880", "<2>", "2097152", "<7>", "7340032").Replace(cluster))
 	if diff := cmp.Diff(mebibytes.Plan, bytes.Plan); diff != "" || bytes.Plan.Moves() == 0 {
 		t.Errorf("%d moves (-MiB +bytes):\n%s", bytes.Plan.Moves(), diff)
 	}
@@ -144,7 +147,8 @@ func TestRunningVMsComeBeforeNewOnes(t *testing.T) {
 			"vms": [{"id": "new", "count": 30, "demand": {"cpu": 1}}, {"id": "db", "demand": {"cpu": 8}, "host": "h-1"}]}`,
 	} {
 		if r := solved(t, text); r.Assignment[30] == instance.None || len(r.Unplaced) != 28 {
-			t.Errorf("%s: the running VM is on host %d, and %d VMs are unplaced, want 28 new ones", name, r.Assignment[30], len(r.Unplaced))
+			t.Errorf("%s: the running VM is on host %d, and %d VMs are unplaced, want 28 new ones",
+				name, r.Assignment[30], len(r.Unplaced))
 		}
 	}
 }
@@ -168,7 +172,8 @@ func TestADeclinedSavingComesWithAWeightThatTakesIt(t *testing.T) {
 			t.Fatalf("%d moves, and declined is %+v", r.Plan.Moves(), r.Declined)
 		}
 		testkit.Near(t, "the saving", r.Declined.Saving, 0.1)
-		r = testkit.Solve(t, in, auto.Algorithm, solve.Options{Workers: 1, Weights: weights{instance.Migrations: r.Declined.Weight}})
+		r = testkit.Solve(t, in, auto.Algorithm,
+			solve.Options{Workers: 1, Weights: weights{instance.Migrations: r.Declined.Weight}})
 		if r.Plan.Moves() != 30 || r.Declined != nil {
 			t.Errorf("with that weight: %d moves, and declined is %+v", r.Plan.Moves(), r.Declined)
 		}

@@ -91,14 +91,18 @@ var regimes = []regime{
 	{"sites", generated("htes", 3000), 6, 150400, []string{"split", "round LP"}},
 	{"apart by zone", newCluster(30, 3).groups(instance.Apart, 3, 3, 0.985).build, 10, 30, nil},
 	{"apart by zone, large", newCluster(1500, 3).groups(instance.Apart, 3, 3, 0.85).build, 4, 1277, nil},
-	{"together by rack", newCluster(160, 20).groups(instance.Together, 2, 30, 0.85).shuffled().build, 6, 139, []string{"pack domains"}},
-	{"together by rack, large", newCluster(1500, 200).groups(instance.Together, 2, 30, 0.85).shuffled().build, 4, 1286, nil},
-	{"together by rack, running", newCluster(200, 100).tenants(100, 22).weigh(cheapMoves).build, 10, 94, []string{"anneal: push", "anneal: vacate"}},
+	{"together by rack", newCluster(160, 20).groups(instance.Together, 2, 30, 0.85).shuffled().build,
+		6, 139, []string{"pack domains"}},
+	{"together by rack, large", newCluster(1500, 200).groups(instance.Together, 2, 30, 0.85).shuffled().build,
+		4, 1286, nil},
+	{"together by rack, running", newCluster(200, 100).tenants(100, 22).weigh(cheapMoves).build,
+		10, 94, []string{"anneal: push", "anneal: vacate"}},
 	{"overloads", newCluster(60, 1).fill(0.3, 0.9).overload(15).build, 10, 60.08, nil},
 	{"overloads, large", newCluster(400, 1).fill(0.3, 0.9).overload(80).build, 6, 400.44, []string{"repair"}},
 	{"overloads with no move to spare", newCluster(2000, 1).fill(0.3, 0.9).overload(400).limit(400).build, 2, 2002, nil},
 	{"few moves", newCluster(100, 1).fill(0.2, 0.95).weigh(balance).limit(25).build, 10, 0.0132, nil},
-	{"few moves, large", newCluster(800, 1).fill(0.2, 0.95).weigh(balance).limit(150).build, 10, 0.0154, []string{"anneal: aim"}},
+	{"few moves, large", newCluster(800, 1).fill(0.2, 0.95).weigh(balance).limit(150).build,
+		10, 0.0154, []string{"anneal: aim"}},
 	{"failover on few hosts", newCluster(90, 1).fill(0.1, 0.3).special(4).build, 20, 20.5, nil},
 	{"failover on few hosts, large", newCluster(900, 1).fill(0.1, 0.3).special(12).build, 10, 177.5, nil},
 	{"failover in the last slots", newCluster(70, 1).desktops().build, 2, 70, nil},
@@ -153,7 +157,8 @@ func TestShakingSavesMoves(t *testing.T) {
 }
 
 func TestEnumerationProves(t *testing.T) {
-	in := testkit.Instance(t, 1, testkit.Shape{VMs: 5, Hosts: 3, Without: testkit.Overfull | testkit.Constraints, Always: testkit.Weights})
+	in := testkit.Instance(t, 1, testkit.Shape{VMs: 5, Hosts: 3,
+		Without: testkit.Overfull | testkit.Constraints, Always: testkit.Weights})
 	options := solve.Options{Iterations: 5, Workers: 1}
 	with, without := testkit.Solve(t, in, auto.Algorithm, options), testkit.Solve(t, in, auto.Without("enumerate"), options)
 	if with.Status != solve.Optimal || without.Status == solve.Optimal {

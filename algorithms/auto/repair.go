@@ -81,7 +81,8 @@ func (o *oscillator) sendHome(guests []int32) {
 	})
 }
 
-// relieveHosts mends host after host that has stranded VMs, by moves into free room alone. Those that need fewest come first.
+// relieveHosts mends host after host that has stranded VMs, by moves into free room
+// alone. Those that need fewest come first.
 func (o *oscillator) relieveHosts() {
 	s, price := o.state, o.price
 	o.price = o.mostPrice()
@@ -105,7 +106,9 @@ func (o *oscillator) relieveHosts() {
 
 func (o *oscillator) relieveWithin(h int32, moves int) bool {
 	s := o.state
-	o.sendHome(slices.DeleteFunc(slices.Clone(s.VMsOn(h)), func(v int32) bool { return !s.Stranded(v) || o.search.isHopeless(v) }))
+	o.sendHome(slices.DeleteFunc(slices.Clone(s.VMsOn(h)), func(v int32) bool {
+		return !s.Stranded(v) || o.search.isHopeless(v)
+	}))
 	for len(o.pool) <= moves && s.Overloaded(h) {
 		v := o.mostRelieving(h)
 		if v == placement.None {
@@ -146,7 +149,8 @@ func (o *oscillator) admitAll(guests []int32) bool {
 	return placed
 }
 
-// admitWhatFits places the VMs for which there is room and a restart as things stand, the smallest first, and returns the rest.
+// admitWhatFits places the VMs for which there is room and a restart as things stand, the
+// smallest first, and returns the rest.
 func (o *oscillator) admitWhatFits(queue []int32) []int32 {
 	price := o.price
 	o.price = o.mostPrice()
@@ -173,7 +177,9 @@ func (o *oscillator) admitInBatches(queue []int32, inTime func() bool) {
 			}
 		}
 		slices.Sort(guests)
-		guests = slices.DeleteFunc(slices.Compact(guests), func(v int32) bool { return s.Host(v) != placement.None || o.search.isHopeless(v) })
+		guests = slices.DeleteFunc(slices.Compact(guests), func(v int32) bool {
+			return s.Host(v) != placement.None || o.search.isHopeless(v)
+		})
 		if o.admitAll(guests) {
 			batch *= 2
 			queue = slices.DeleteFunc(queue, func(v int32) bool { return s.Host(v) != placement.None })

@@ -33,7 +33,8 @@ func (g *lpWorker) roundOff(allocation *bound.Allocation) {
 	s.Fill(g.search.withPeers(vms), placement.Chooser{Pick: d.pick, Stopped: func() bool { return !g.proceed(200) }})
 	s.Fill(vms, placement.NewIndex(s, hosts, nil).Chooser(g.search.Stopped))
 	left := slices.DeleteFunc(vms, func(v int32) bool { return s.Host(v) != placement.None })
-	if pool := slices.DeleteFunc(slices.Clone(left), func(v int32) bool { return s.Stranded(v) }); len(pool) > 0 && len(hosts) <= 4*blockHosts {
+	if pool := slices.DeleteFunc(slices.Clone(left), func(v int32) bool { return s.Stranded(v) }); len(pool) > 0 &&
+		len(hosts) <= 4*blockHosts {
 		g.force(hosts, pool, g.lasting(min(20*millisecond+10*microsecond*len(p.VMs), 80*millisecond)))
 	}
 	g.search.firstFit(s, left, g.search.sites)

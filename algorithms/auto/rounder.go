@@ -42,7 +42,8 @@ func (w *window) next(hosts int) int {
 
 func newRounder(w *worker, allocation *bound.Allocation) *rounder {
 	p, resources := w.problem, len(w.problem.Resources)
-	d := &rounder{worker: w, allocation: allocation, shares: make([]float64, len(allocation.Groups)), scaled: make([]float64, resources), weights: make([]float64, resources)}
+	d := &rounder{worker: w, allocation: allocation, shares: make([]float64, len(allocation.Groups)),
+		scaled: make([]float64, resources), weights: make([]float64, resources)}
 	d.windows = make([]window, len(allocation.Groups))
 	d.headroom = make([]int64, len(w.problem.Hosts))
 	d.groupOf = slices.Repeat([]int32{placement.None}, len(w.problem.Hosts))
@@ -107,7 +108,8 @@ func (d *rounder) nearPeers(v int32) int32 {
 			closest, most = h, peer.Rate
 		}
 	}
-	for h, tries := closest, 0; closest != placement.None && tries < roundingWindow; h, tries = d.annealer.near(closest), tries+1 {
+	for h, tries := closest, 0; closest != placement.None &&
+		tries < roundingWindow; h, tries = d.annealer.near(closest), tries+1 {
 		if d.takes(v, h) {
 			return h
 		}

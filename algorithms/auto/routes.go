@@ -65,7 +65,9 @@ func (o *oscillator) repack(failed int32) bool {
 	if len(o.scope.hosts) > mostRepackHosts || len(s.VMsOn(failed)) > mostCarried {
 		return false
 	}
-	vms := slices.DeleteFunc(slices.Clone(s.VMsOn(failed)), func(v int32) bool { return o.cover.restarts[v] == placement.None })
+	vms := slices.DeleteFunc(slices.Clone(s.VMsOn(failed)), func(v int32) bool {
+		return o.cover.restarts[v] == placement.None
+	})
 	o.sortRoughly(vms)
 	slices.Reverse(vms)
 	var shelters []shelter

@@ -172,7 +172,8 @@ func (c *cluster) shuffled() *cluster {
 
 func (c *cluster) build(t *testing.T) *instance.Instance {
 	t.Helper()
-	spec := instance.Spec{Header: c.Header, Hosts: slices.Values(c.hosts), VMs: slices.Values(c.vms), Rules: slices.Values(c.rules)}
+	spec := instance.Spec{Header: c.Header, Hosts: slices.Values(c.hosts),
+		VMs: slices.Values(c.vms), Rules: slices.Values(c.rules)}
 	in, err := spec.Build()
 	testkit.Check(t, err)
 	return in

@@ -31,7 +31,8 @@ func split(p *placement.Problem) (regions []region, strict bool) {
 	return regionsOf(p, siteHosts(p)), false
 }
 
-// allowedHosts returns lists of hosts, each with a key of its own, beyond which a VM does not go. It returns nil if that is anywhere.
+// allowedHosts returns lists of hosts, each with a key of its own, beyond which a VM does
+// not go. It returns nil if that is anywhere.
 type allowedHosts func(v int32) []hostList
 
 type hostList struct {

@@ -42,7 +42,8 @@ func (s *search) chooseStrategy() (c strategy) {
 	return c
 }
 
-// temperatures returns where annealing starts and ends. An assignment costs a migration, a remote site or a few hops of a flow.
+// temperatures returns where annealing starts and ends. An assignment costs a migration,
+// a remote site or a few hops of a flow.
 func (s *search) temperatures(perVM float64, flat bool) (hot, cold float64) {
 	p, w := s.Problem, s.Problem.Weights
 	assignment := w[instance.Remote]

@@ -28,7 +28,8 @@ func (a *annealer) attraction(v int32) int32 {
 	if home := p.VMs[v].Current; home != placement.None && home != at && a.below(3) == 0 {
 		return home
 	}
-	if site := p.VMs[v].Site; a.search.sites != nil && site != placement.None && len(a.search.sites[site]) > 0 && a.below(2) == 0 {
+	if site := p.VMs[v].Site; a.search.sites != nil && site != placement.None &&
+		len(a.search.sites[site]) > 0 && a.below(2) == 0 {
 		return a.oneOf(a.search.sites[site])
 	}
 	if peers := p.Peers(v); len(peers) > 0 && a.below(8) > 0 {
@@ -46,5 +47,6 @@ func (a *annealer) near(h int32) int32 {
 	if a.search.proximity == nil {
 		return placement.None
 	}
-	return a.search.proximity[min(max(0, int(a.search.rank[h])-nearReach+a.below(2*nearReach+1)), len(a.search.proximity)-1)]
+	return a.search.proximity[min(max(0, int(a.search.rank[h])-nearReach+a.below(2*nearReach+1)),
+		len(a.search.proximity)-1)]
 }

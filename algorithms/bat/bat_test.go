@@ -65,7 +65,8 @@ func TestWorkedExampleOfDecoding(t *testing.T) {
 	if diff := cmp.Diff([]float64{0.35, 0.2, 0.2, 0.35, 0.35, 0.35, 1, 1, 1}, at.means, approximately); diff != "" {
 		t.Errorf("means (-want +got):\n%s", diff)
 	}
-	if want := (fitness{placement.Score{Total: 2}, 3.6 / 6}); at.fitness.Score != want.Score || math.Abs(at.fitness.utilization-want.utilization) > 1e-9 {
+	if want := (fitness{placement.Score{Total: 2}, 3.6 / 6}); at.fitness.Score != want.Score ||
+		math.Abs(at.fitness.utilization-want.utilization) > 1e-9 {
 		t.Errorf("fitness %v, want %v", at.fitness, want)
 	}
 }

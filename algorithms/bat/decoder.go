@@ -86,7 +86,8 @@ func (d *decoder) assign(at *point, vms []int32) {
 	}
 }
 
-// follow gives the center of host h the shape of its position plus its load, so that it attracts VMs that need what is free.
+// follow gives the center of host h the shape of its position plus its load, so that it
+// attracts VMs that need what is free.
 func (d *decoder) follow(at *point, h int32) {
 	center := d.row(d.center, h)
 	if d.flat || !d.state.IsActive(h) {

@@ -40,7 +40,8 @@ func keepsToEvaluations(t *testing.T, algorithm solve.Algorithm) {
 		if first.Evaluations != limit {
 			t.Errorf("it made %d of %d evaluations", first.Evaluations, limit)
 		}
-		if diff := cmp.Diff(first.Trace, second.Trace, cmpopts.IgnoreFields(result.Standing{}, "At", "FoundAfter")); diff != "" {
+		if diff := cmp.Diff(first.Trace, second.Trace,
+			cmpopts.IgnoreFields(result.Standing{}, "At", "FoundAfter")); diff != "" {
 			t.Errorf("the traces of %d evaluations differ (-first +second):\n%s", limit, diff)
 		}
 	}

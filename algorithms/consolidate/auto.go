@@ -16,16 +16,19 @@ func autoPolicy(algs placers.List) simulate.Policy {
 		Name:    "auto",
 		Summary: "forecasts each VM's load and its spread, repacks with the solver where that pays, and else makes few moves",
 		Parameters: algs.Parameters(auto.Algorithm, placers.UsualOverhead,
-			solve.Parameter{Name: "margin", Usage: "standard deviations of its load that a host keeps free when it takes a VM",
+			solve.Parameter{Name: "margin",
+				Usage:   "standard deviations of its load that a host keeps free when it takes a VM",
 				Default: 1.7, Max: 10},
-			solve.Parameter{Name: "slack", Usage: "by how many of them a host may fall short of the margin before it is relieved",
+			solve.Parameter{Name: "slack",
+				Usage:   "by how many of them a host may fall short of the margin before it is relieved",
 				Default: 0.45, Max: 10},
 			solve.Parameter{Name: "price", Usage: "share of a host's idle draw that each migration must save",
 				Default: 0.01, Max: 100},
 			solve.Parameter{Name: "payoff", Usage: "share of the idle draw per VM that it must save too",
 				Default: 0.15, Max: 100}),
 		Prepare: func(values solve.Parameters, _ simulate.Model) simulate.Behavior {
-			s := &forecastPolicy{margin: values.Float("margin"), leastPrice: values.Float("price"), payoff: values.Float("payoff")}
+			s := &forecastPolicy{margin: values.Float("margin"),
+				leastPrice: values.Float("price"), payoff: values.Float("payoff")}
 			s.alarm = s.margin - values.Float("slack")
 			b := algs.Behavior(values, s.consolidate)
 			b.Revision = 1 + auto.Algorithm.Revision // it repacks with the solver, whatever places the arrivals
@@ -127,7 +130,9 @@ func (s *forecastPolicy) relieve(h int32) {
 	}
 	for staying := len(s.VMsOn(h)); staying > 1 && len(vms) > 0 && s.hosts[h].peak(goal) > limit; staying-- {
 		// The smallest VM that is enough comes first, then those that come nearest.
-		slices.SortStableFunc(vms, func(a, b int32) int { return cmp.Compare(misfit(limit-peakWithout(a)), misfit(limit-peakWithout(b))) })
+		slices.SortStableFunc(vms, func(a, b int32) int {
+			return cmp.Compare(misfit(limit-peakWithout(a)), misfit(limit-peakWithout(b)))
+		})
 		chosen, target := 0, int32(none)
 		excess := s.hosts[h].peak(goal) - limit
 		for i, v := range vms {

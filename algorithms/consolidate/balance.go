@@ -13,7 +13,8 @@ func balancePolicy(algs placers.List) simulate.Policy {
 	return simulate.Policy{
 		Name: "balance", Summary: "moves VMs from hosts above the mean utilization to the least used ones",
 		Parameters: algs.Parameters(greedy.GRD, placers.UsualOverhead,
-			solve.Parameter{Name: "band", Usage: "utilization above the mean from which a host sheds VMs", Default: 0.1, Max: 1}),
+			solve.Parameter{Name: "band",
+				Usage: "utilization above the mean from which a host sheds VMs", Default: 0.1, Max: 1}),
 		Prepare: func(values solve.Parameters, _ simulate.Model) simulate.Behavior {
 			b := &balancer{band: values.Float("band")}
 			return algs.Behavior(values, b.balance)

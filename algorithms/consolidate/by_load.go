@@ -66,7 +66,8 @@ func (s *section) admit(v vacancy) {
 
 func newHostsByLoad(t *targets) *hostsByLoad {
 	in := t.c.Instance
-	l := &hostsByLoad{t: t, lists: make([]loadList, len(in.HostTypes)), entries: make([]entry, len(in.Hosts)), slots: newSlots(t.c.View)}
+	l := &hostsByLoad{t: t, lists: make([]loadList, len(in.HostTypes)),
+		entries: make([]entry, len(in.Hosts)), slots: newSlots(t.c.View)}
 	for h, host := range in.Hosts {
 		l.lists[host.Type].machine = t.c.hosts[h].machine
 	}
@@ -132,7 +133,8 @@ func (l *hostsByLoad) insert(h int32) {
 	s.last = s.entries[len(s.entries)-1]
 	s.admit(r.vacancy)
 	if len(s.entries) == 2*sectionSize {
-		d.sections = slices.Replace(d.sections, at, at+1, newSection(s.entries[:sectionSize:sectionSize]), newSection(s.entries[sectionSize:]))
+		d.sections = slices.Replace(d.sections, at, at+1,
+			newSection(s.entries[:sectionSize:sectionSize]), newSection(s.entries[sectionSize:]))
 	}
 }
 

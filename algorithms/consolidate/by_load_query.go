@@ -33,7 +33,8 @@ func (l *hostsByLoad) first(d *loadList, q *query) int32 {
 			}
 		}
 		at += step
-		if at < 0 || at == len(d.sections) || q.downwards && d.sections[at].last.key < q.low || !q.downwards && s.last.key > q.high {
+		if at < 0 || at == len(d.sections) || q.downwards && d.sections[at].last.key < q.low ||
+			!q.downwards && s.last.key > q.high {
 			return none
 		}
 		i = 0

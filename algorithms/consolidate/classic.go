@@ -100,7 +100,8 @@ func (c *classic) start(w *simulate.View) {
 	c.targets, c.used = newTargets(c), make([]float64, len(c.hosts))
 }
 
-// evict appends the VMs without which host h is no longer overloaded. The host keeps its list, since it takes no VM in this step.
+// evict appends the VMs without which host h is no longer overloaded. The host keeps its
+// list, since it takes no VM in this step.
 func (c *classic) evict(evicted []int32, h int32) []int32 {
 	host, queue := &c.hosts[h], c.queue[:0]
 	var spans [remembered + 1]int
@@ -161,7 +162,9 @@ func (c *classic) move(v, h int32) {
 
 // emptyHosts tries the hosts from the least used one up.
 func (c *classic) emptyHosts(sources []int32) {
-	sources = slices.DeleteFunc(sources, func(h int32) bool { return c.Instance.Hosts[h].AlwaysOn || c.targets.surelyRefuse(h) })
+	sources = slices.DeleteFunc(sources, func(h int32) bool {
+		return c.Instance.Hosts[h].AlwaysOn || c.targets.surelyRefuse(h)
+	})
 	used := c.used
 	for _, h := range sources {
 		used[h] = c.hosts[h].machine.Utilization(c.Served(h))
@@ -192,7 +195,8 @@ func (c *classic) empty(h int32) bool {
 		}
 		if target == none {
 			for _, u := range slices.Backward(undos) {
-				c.targets.change(u.host, func(host *host) { host.summary, host.vms, host.stale = u.summary, host.vms[:len(host.vms)-1], true })
+				c.targets.change(u.host,
+					func(host *host) { host.summary, host.vms, host.stale = u.summary, host.vms[:len(host.vms)-1], true })
 			}
 			return false
 		}

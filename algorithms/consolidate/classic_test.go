@@ -51,7 +51,8 @@ func TestForecastLiesOnTheLeastSquaresLine(t *testing.T) {
 // probe runs a classic policy, and lets look inspect it before it acts in each step.
 func probe(t *testing.T, in *instance.Instance, model simulate.Model, d detector, s selector, look func(*classic)) {
 	t.Helper()
-	acting, looking := &classic{detector: d, selector: s, setting: d.parameter.Default}, &classic{detector: d, selector: s, setting: d.parameter.Default}
+	acting, looking := &classic{detector: d, selector: s, setting: d.parameter.Default},
+		&classic{detector: d, selector: s, setting: d.parameter.Default}
 	testkit.Simulate(t, in, simulate.Policy{Prepare: func(solve.Parameters, simulate.Model) simulate.Behavior {
 		return simulate.Behavior{Placer: greedy.FirstFit, Consolidate: func(w *simulate.View) {
 			if looking.View == nil {
@@ -70,7 +71,9 @@ func TestLaddersFindWhatAScanFinds(t *testing.T) {
 		for _, d := range detectors {
 			found := 0
 			probe(t, in, simulate.Model{}, d, selectors[0], func(c *classic) {
-				hosts := slices.DeleteFunc(testkit.Priced(t, in).AllHosts(), func(h int32) bool { return len(c.VMsOn(h)) == 0 })
+				hosts := slices.DeleteFunc(testkit.Priced(t, in).AllHosts(), func(h int32) bool {
+					return len(c.VMsOn(h)) == 0
+				})
 				c.targets.open(hosts)
 				for _, h := range hosts[:20] { // so that the lists are not only as they were built
 					c.targets.close(h)

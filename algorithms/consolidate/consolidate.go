@@ -32,7 +32,8 @@ func Policies(algs []solve.Algorithm) []simulate.Policy {
 
 func static(algs placers.List, name, summary string, alwaysPeak bool) simulate.Policy {
 	return simulate.Policy{
-		Name: name, Summary: summary, Citation: beloglazov, Parameters: algs.Parameters(greedy.FirstFit, placers.UsualOverhead),
+		Name: name, Summary: summary, Citation: beloglazov,
+		Parameters: algs.Parameters(greedy.FirstFit, placers.UsualOverhead),
 		Prepare: func(values solve.Parameters, _ simulate.Model) simulate.Behavior {
 			b := algs.Behavior(values, nil)
 			b.AlwaysPeak = alwaysPeak

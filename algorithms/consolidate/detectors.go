@@ -29,12 +29,14 @@ var detectors = []detector{
 		Name: "threshold", Usage: "utilization above which a host is overloaded", Default: 0.8, Min: 0.01, Max: 1,
 	}},
 	{name: "iqr", summary: "the interquartile range", parameter: safety(1.5), least: 12, spread: interquartileRange},
-	{name: "mad", summary: "the median absolute deviation", parameter: safety(2.5), least: 12, spread: medianAbsoluteDeviation},
+	{name: "mad", summary: "the median absolute deviation",
+		parameter: safety(2.5), least: 12, spread: medianAbsoluteDeviation},
 	{name: "lr", summary: "local regression", parameter: safety(1.2), least: regressionWindow, forecast: true},
 }
 
 func safety(byDefault float64) solve.Parameter {
-	return solve.Parameter{Name: "safety", Usage: "the higher, the sooner a host counts as overloaded", Default: byDefault, Min: 0.01, Max: 100}
+	return solve.Parameter{Name: "safety", Usage: "the higher, the sooner a host counts as overloaded",
+		Default: byDefault, Min: 0.01, Max: 100}
 }
 
 func interquartileRange(loads []float64) float64 {

@@ -20,9 +20,13 @@ func (s *offHosts) wake(w *simulate.View, v int32, load float64) int32 {
 		s.rank(w)
 	}
 	if s.asleep == nil {
-		s.asleep = slices.DeleteFunc(slices.Clone(s.byEfficiency), func(h int32) bool { return len(w.VMsOn(h)) > 0 || w.Busy(h) })
+		s.asleep = slices.DeleteFunc(slices.Clone(s.byEfficiency), func(h int32) bool {
+			return len(w.VMsOn(h)) > 0 || w.Busy(h)
+		})
 	}
-	i := slices.IndexFunc(s.asleep, func(h int32) bool { return load <= min(w.Machine(h).Limit, w.Machine(h).Core) && w.Fits(v, h) })
+	i := slices.IndexFunc(s.asleep, func(h int32) bool {
+		return load <= min(w.Machine(h).Limit, w.Machine(h).Core) && w.Fits(v, h)
+	})
 	if i < 0 {
 		return none
 	}

@@ -23,8 +23,10 @@ func run(t *testing.T, in *instance.Instance, name string) *simulate.Result {
 func TestAutoNeedsLessEnergyAndFarFewerMigrationsThanLocalRegression(t *testing.T) {
 	in := testkit.Generated(t, "traces", 300, 7, map[string]string{"resources": "cpu"})
 	ours, theirs := run(t, in, "auto"), run(t, in, "lr-mmt")
-	if ours.Energy-ours.LowerBound > 0.6*(theirs.Energy-theirs.LowerBound) || ours.Migrations > theirs.Migrations/6 || ours.Overload > 1.2*theirs.Overload {
-		t.Errorf("auto: %g kWh, %d migrations, overload %g; lr-mmt: %g, %d, %g", ours.Energy, ours.Migrations, ours.Overload, theirs.Energy, theirs.Migrations, theirs.Overload)
+	if ours.Energy-ours.LowerBound > 0.6*(theirs.Energy-theirs.LowerBound) ||
+		ours.Migrations > theirs.Migrations/6 || ours.Overload > 1.2*theirs.Overload {
+		t.Errorf("auto: %g kWh, %d migrations, overload %g; lr-mmt: %g, %d, %g",
+			ours.Energy, ours.Migrations, ours.Overload, theirs.Energy, theirs.Migrations, theirs.Overload)
 	}
 	if again := run(t, in, "auto"); !cmp.Equal(again.Series, ours.Series) {
 		t.Error("a second run differs")

@@ -10,7 +10,8 @@ import (
 // selector chooses the VMs to take off an overloaded host.
 type selector struct {
 	name, summary string
-	key           func(c *classic, v int32) float64 // the VM with the least goes first, and of equal ones the first on the host
+	// the VM with the least goes first, and of equal ones the first on the host
+	key func(c *classic, v int32) float64
 	// overrule, if set, may name another VM to go next. It may use all remembered loads.
 	overrule func(c *classic, h *host, vms []keyed) (index int)
 }

@@ -37,7 +37,8 @@ var noOffer = offer{none, math.Inf(1)}
 
 func newTargets(c *classic) *targets {
 	hosts := len(c.hosts)
-	return &targets{c: c, isOpen: make([]bool, hosts), before: make([]float64, hosts), asleep: make([][]int32, len(c.Instance.HostTypes))}
+	return &targets{c: c, isOpen: make([]bool, hosts), before: make([]float64, hosts),
+		asleep: make([][]int32, len(c.Instance.HostTypes))}
 }
 
 // open starts a step with the given hosts and all empty ones.

@@ -27,9 +27,12 @@ var Algorithm = solve.Algorithm{
 		"Cluster Computing 17(4), 2014 (reconstructed)",
 	Iteration: "the master picks hosts, and the subproblem routes the demand and returns a cut",
 	Parameters: []solve.Parameter{
-		{Name: "commodities", Usage: "most classes of VMs; beyond that, similar VMs share one", Default: 64, Min: 1, Max: 1024, Integer: true},
-		{Name: "pools", Usage: "most classes of hosts; beyond that, similar hosts share one", Default: 32, Min: 1, Max: 256, Integer: true},
-		{Name: "gap", Usage: "relative distance between the master's bound and the best flow at which to stop", Default: 1e-4, Max: 1},
+		{Name: "commodities", Usage: "most classes of VMs; beyond that, similar VMs share one",
+			Default: 64, Min: 1, Max: 1024, Integer: true},
+		{Name: "pools", Usage: "most classes of hosts; beyond that, similar hosts share one",
+			Default: 32, Min: 1, Max: 256, Integer: true},
+		{Name: "gap", Usage: "relative distance between the master's bound and the best flow at which to stop",
+			Default: 1e-4, Max: 1},
 	},
 	Solve: run,
 }
@@ -67,14 +70,16 @@ type decomposition struct {
 
 func newDecomposition(m *model, gap float64, stopped func() bool) *decomposition {
 	proceed := func(int) bool { return !stopped() }
-	return &decomposition{master: newMaster(m, proceed), subproblem: newSubproblem(m, proceed), gap: gap, upper: math.Inf(1)}
+	return &decomposition{master: newMaster(m, proceed),
+		subproblem: newSubproblem(m, proceed), gap: gap, upper: math.Inf(1)}
 }
 
 // step runs one round. It returns the round's flow, if any, and reports whether that is the best so
 // far and whether another round can find a better one.
 func (d *decomposition) step() (f *flow, best, more bool) {
 	hosts, lower, found := d.master.choose(d.gap)
-	if found && (lower >= d.upper*(1-d.gap) || slices.ContainsFunc(d.tried, func(y []float64) bool { return slices.Equal(y, hosts) })) {
+	if found && (lower >= d.upper*(1-d.gap) ||
+		slices.ContainsFunc(d.tried, func(y []float64) bool { return slices.Equal(y, hosts) })) {
 		return nil, false, false
 	}
 	d.tried = append(d.tried, hosts)

@@ -56,7 +56,8 @@ func (m *model) addPools(blank *placement.State, most int) {
 			running[vm.Current]++
 		}
 	}
-	for _, class := range classify(hosts, most, m.resources+2, func(h int32, i int) float64 { return traits[p.Hosts[h].Type][i] }) {
+	for _, class := range classify(hosts, most, m.resources+2,
+		func(h int32, i int) float64 { return traits[p.Hosts[h].Type][i] }) {
 		mean, largest := make([]float64, m.resources+2), make([]int64, m.resources)
 		var active, asleep []int32
 		for _, h := range class {
@@ -77,7 +78,8 @@ func (m *model) addPools(blank *placement.State, most int) {
 			rate[p.CPU] = (full - idle) / mean[p.CPU]
 		}
 		m.pools = append(m.pools, pool{
-			hosts: append(active, asleep...), active: len(active), limit: mean[:m.resources], largest: largest, idle: idle, rate: rate,
+			hosts: append(active, asleep...), active: len(active),
+			limit: mean[:m.resources], largest: largest, idle: idle, rate: rate,
 		})
 	}
 }

@@ -83,6 +83,8 @@ func fallbackOrder(s *placement.State, poolOf []int32) []int32 {
 	for _, traits := range hostTraits(p) {
 		prices = append(prices, traits[len(traits)-1]/max(floats.Sum(traits[:len(p.Resources)]), tolerance))
 	}
-	slices.SortStableFunc(off, func(a, b int32) int { return cmp.Compare(prices[p.Hosts[a].Type], prices[p.Hosts[b].Type]) })
+	slices.SortStableFunc(off, func(a, b int32) int {
+		return cmp.Compare(prices[p.Hosts[a].Type], prices[p.Hosts[b].Type])
+	})
 	return append(on, off...)
 }

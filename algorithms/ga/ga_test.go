@@ -68,7 +68,8 @@ func TestChildrenReplaceTheWorstButNeverTheBest(t *testing.T) {
 		{of(7, 8, 9), of(1, 7, 8)},
 		{of(), of(1, 2, 3)},
 	} {
-		if diff := cmp.Diff(c.want, of(1, 2, 3).replaceWorst(c.children, 3), cmp.AllowUnexported(individual{})); diff != "" {
+		if diff := cmp.Diff(c.want, of(1, 2, 3).replaceWorst(c.children, 3),
+			cmp.AllowUnexported(individual{})); diff != "" {
 			t.Errorf("population (-want +got):\n%s", diff)
 		}
 	}

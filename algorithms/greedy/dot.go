@@ -29,7 +29,9 @@ func fillHostByHost(job *solve.Job) {
 
 	queues := newQueues(s)
 	for _, h := range s.ActiveFirst() {
-		open := slices.DeleteFunc(slices.Clone(queues), func(q *queue) bool { return q.sample != placement.None && !p.Passes(q.sample, h) })
+		open := slices.DeleteFunc(slices.Clone(queues), func(q *queue) bool {
+			return q.sample != placement.None && !p.Passes(q.sample, h)
+		})
 		for p.Hosts[h].State == instance.On && !job.Stopped() {
 			best, most := (*queue)(nil), -1.0
 			for _, q := range open {

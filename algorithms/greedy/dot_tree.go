@@ -72,7 +72,9 @@ func (t *demandTree) divide(n span) {
 		}
 	}
 	if width > 0 {
-		placement.SortFalling(t.vms[n.from:n.to], func(v int32) float64 { return float64(largest[widest] - p.Demand(v)[widest]) })
+		placement.SortFalling(t.vms[n.from:n.to], func(v int32) float64 {
+			return float64(largest[widest] - p.Demand(v)[widest])
+		})
 	}
 	left, right := n.halves()
 	t.divide(left)

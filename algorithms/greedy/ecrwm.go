@@ -32,7 +32,8 @@ func leastPowerAndWastage(job *solve.Job, s *placement.State) placement.Chooser 
 	return hosts.Chooser(hosts.Cheapest, nil)
 }
 
-// W is S × A, with S = Σ (highest u − u) and A = Σ a u. These two and the utilization of cpu follow a host's pricing.Shapes as traits.
+// W is S × A, with S = Σ (highest u − u) and A = Σ a u. These two and the utilization of
+// cpu follow a host's pricing.Shapes as traits.
 const (
 	strandedTrait = iota
 	meanTrait
@@ -49,7 +50,8 @@ func powerAndWastage(s *placement.State, alpha float64) pricing.Rule {
 	return pricing.Rule{
 		Price: func(_, h int32, load []int64) float64 {
 			hostType := p.Hosts[h].Type
-			return perWatt*addedWatts(s, curveOf(hostType), h, load) + (1-alpha)*(p.Wastage(hostType, load)-p.Wastage(hostType, s.Load(h)))
+			return perWatt*addedWatts(s, curveOf(hostType), h, load) +
+				(1-alpha)*(p.Wastage(hostType, load)-p.Wastage(hostType, s.Load(h)))
 		},
 		Grain: 1e-11, Tie: func(h int32) float64 { return -s.FreeRoom(h) },
 		Scales: append(shapes.Scales(), 0, 0.3, 0.3),
@@ -63,7 +65,8 @@ func powerAndWastage(s *placement.State, alpha float64) pricing.Rule {
 			if p.CPU != instance.None {
 				step, _ = box.Added(p.Demand(v), p.CPU)
 			}
-			return perWatt*leastAddedWatts(curveOf(box.Type), box, own+cpuTrait, step) + (1-alpha)*leastAddedWastage(p.Demand(v), p.WasteWeights(box.Type), box)
+			return perWatt*leastAddedWatts(curveOf(box.Type), box, own+cpuTrait, step) +
+				(1-alpha)*leastAddedWastage(p.Demand(v), p.WasteWeights(box.Type), box)
 		},
 	}
 }
@@ -76,7 +79,8 @@ func leastAddedWastage(demand []int64, weights []float64, box *pricing.Box) floa
 			top, second, floor = max(top, box.High[r]), max(second, min(top, box.High[r])), max(floor, box.Low[r])
 		}
 	}
-	// The highest utilization rises as much as any, less that one's distance from it, and no less than the slowest that it may be.
+	// The highest utilization rises as much as any, less that one's distance from it, and
+	// no less than the slowest that it may be.
 	var rise, resources, addedSum, leastA, mostA float64
 	slowest := math.MaxFloat64
 	for r, weight := range weights {

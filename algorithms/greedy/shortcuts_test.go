@@ -65,13 +65,15 @@ func TestFloorsMissNoHost(t *testing.T) {
 
 func TestQueuesHoldEachVMOnceAndBarOnlyWhatItsFilterDoes(t *testing.T) {
 	for seed := range 10 {
-		p := testkit.Priced(t, testkit.Clustered(t, seed, 3, testkit.Shape{VMs: 200, Hosts: 12, Without: testkit.Running}, false))
+		p := testkit.Priced(t, testkit.Clustered(t, seed, 3,
+			testkit.Shape{VMs: 200, Hosts: 12, Without: testkit.Running}, false))
 		s, queues := p.Start(), 0
 		var queued []int32
 		for _, q := range newQueues(s) {
 			queued, queues = append(queued, q.vms...), queues+1
 			if slices.ContainsFunc(q.vms, func(v int32) bool {
-				return q.sample != placement.None && p.VMs[v].Filter != p.VMs[q.sample].Filter || q.rule != placement.None && !slices.Contains(p.RulesOf(v), q.rule)
+				return q.sample != placement.None && p.VMs[v].Filter != p.VMs[q.sample].Filter ||
+					q.rule != placement.None && !slices.Contains(p.RulesOf(v), q.rule)
 			}) {
 				t.Errorf("seed %d: the queue %v of VM %d and rule %d has a stranger", seed, q.vms, q.sample, q.rule)
 			}

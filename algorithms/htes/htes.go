@@ -14,7 +14,8 @@ var Algorithm = solve.Algorithm{
 	Citation: "Cai, He, Meng and Chen, Energy saving allocation algorithm of a virtual machine based on " +
 		"hierarchical topology tree, Journal of Hunan University",
 	Parameters: []solve.Parameter{
-		{Name: "split", Usage: "most hosts and switches in a part that is not halved (SplT)", Default: 15, Min: 1, Max: 1e8, Integer: true},
+		{Name: "split", Usage: "most hosts and switches in a part that is not halved (SplT)",
+			Default: 15, Min: 1, Max: 1e8, Integer: true},
 		{Name: "merge", Usage: "a leaf of fewer nodes rejoins its sibling (MerT)", Default: 3, Max: 1e8, Integer: true},
 		{Name: "alpha", Usage: "hosts with room that a subtree needs for each queued VM", Default: 1.3, Min: 1, Max: 1000},
 		{Name: "open", Usage: "the empty host that a VM opens: that with the least HMatch, or the smallest",

@@ -89,10 +89,12 @@ func TestRegion(t *testing.T) {
 		settings map[string]string
 		want     []string
 	}{
-		"a larger alpha needs the larger rack": {small, map[string]string{"split": "6", "alpha": "1.5"}, []string{"b-1", "b-1", "b-1"}},
-		"a rack under merge is no subtree":     {small, map[string]string{"split": "6", "merge": "6"}, []string{"b-1", "b-1", "b-1"}},
-		"a site within split is one leaf":      {small, map[string]string{"split": "11"}, []string{"b-1", "b-1", "b-1"}},
-		"a VM that fits nowhere climbs":        {large, map[string]string{"split": "6"}, []string{"a2", "a3", "b-1"}},
+		"a larger alpha needs the larger rack": {small,
+			map[string]string{"split": "6", "alpha": "1.5"}, []string{"b-1", "b-1", "b-1"}},
+		"a rack under merge is no subtree": {small,
+			map[string]string{"split": "6", "merge": "6"}, []string{"b-1", "b-1", "b-1"}},
+		"a site within split is one leaf": {small, map[string]string{"split": "11"}, []string{"b-1", "b-1", "b-1"}},
+		"a VM that fits nowhere climbs":   {large, map[string]string{"split": "6"}, []string{"a2", "a3", "b-1"}},
 	} {
 		if diff := cmp.Diff(c.want, place(t, twoRacks(t, c.lastVM), 1, c.settings)); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", name, diff)
@@ -122,7 +124,8 @@ func TestSites(t *testing.T) {
 			[]string{east, north}, `{"kind": "apart", "by": "zone", "vms": ["v0", "v1"]}`, []string{"e", "w"},
 		},
 		"a together rule spans sites": {
-			[]string{west, west, west}, `{"kind": "together", "by": "zone", "vms": ["v0", "v1", "v2"]}`, []string{"e", "e", "n"},
+			[]string{west, west, west}, `{"kind": "together", "by": "zone", "vms": ["v0", "v1", "v2"]}`,
+			[]string{"e", "e", "n"},
 		},
 	} {
 		vms := make([]string, len(c.ips))
@@ -147,7 +150,8 @@ func TestSites(t *testing.T) {
 
 func TestWorkersDoNotShapeTheResult(t *testing.T) {
 	for seed := range 40 {
-		in := testkit.Instance(t, seed, testkit.Shape{VMs: 80, Hosts: 30, Always: testkit.Sites | testkit.Rules | testkit.Traffic})
+		in := testkit.Instance(t, seed,
+			testkit.Shape{VMs: 80, Hosts: 30, Always: testkit.Sites | testkit.Rules | testkit.Traffic})
 		settings := map[string]string{"split": "4"}
 		if diff := cmp.Diff(place(t, in, 1, settings), place(t, in, 3, settings)); diff != "" {
 			t.Errorf("seed %d (-one worker +three):\n%s", seed, diff)

@@ -64,7 +64,9 @@ func byDistance(sites []site, home int32) []int32 {
 	order, shared := make([]int32, 0, len(sites)), make([]int, len(sites))
 	for i, other := range sites {
 		for _, network := range other.networks {
-			shared[i] = max(shared[i], sort.Search(network.Bits()+1, func(bits int) bool { return !prefixes[shorten(network, bits)] }))
+			shared[i] = max(shared[i], sort.Search(network.Bits()+1, func(bits int) bool {
+				return !prefixes[shorten(network, bits)]
+			}))
 		}
 		if int32(i) != home {
 			order = append(order, int32(i))

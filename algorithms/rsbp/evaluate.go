@@ -29,11 +29,13 @@ func (s *Score) Add(predicted, actual float64) {
 	s.Mean, s.Worst = s.Mean+(miss-s.Mean)/float64(s.Runs), max(s.Worst, miss)
 }
 
-// Evaluate fits RSBP, its network alone, a linear fit and a mean to all but the last heldOut runs, and scores them on those.
+// Evaluate fits RSBP, its network alone, a linear fit and a mean to all but the last
+// heldOut runs, and scores them on those.
 // The methods "with the supplement" learn from each of these runs too, once they have predicted it.
 func Evaluate(runs []Run, heldOut int, values solve.Parameters, random func() *rand.Rand) ([]Score, error) {
 	if heldOut < 1 || len(runs)-heldOut < leastSamples {
-		return nil, fmt.Errorf("%d runs are too few to hold out %d and learn from at least %d", len(runs), max(heldOut, 1), leastSamples)
+		return nil, fmt.Errorf("%d runs are too few to hold out %d and learn from at least %d",
+			len(runs), max(heldOut, 1), leastSamples)
 	}
 	past, future := runs[:len(runs)-heldOut], runs[len(runs)-heldOut:]
 	frozen := maps.Clone(orDefaults(values))
@@ -47,7 +49,8 @@ func Evaluate(runs []Run, heldOut int, values solve.Parameters, random func() *r
 	mean, linear := stat.Mean(seconds, nil), fitLine(past)
 	only := func(seconds float64, _ Source) float64 { return seconds }
 	scores := []Score{
-		{Method: "rsbp"}, {Method: "rsbp with the supplement"}, {Method: "network alone"}, {Method: "network with the supplement"},
+		{Method: "rsbp"}, {Method: "rsbp with the supplement"},
+		{Method: "network alone"}, {Method: "network with the supplement"},
 		{Method: "linear fit"}, {Method: "global mean"},
 	}
 	for _, r := range future {

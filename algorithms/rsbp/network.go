@@ -27,7 +27,8 @@ type network struct {
 
 func (n *network) layers(weights []float64) (first *mat.Dense, second *mat.VecDense, bias *float64) {
 	split := n.hidden * (len(n.scaling.inputs) + 1)
-	return mat.NewDense(n.hidden, len(n.scaling.inputs)+1, weights[:split]), mat.NewVecDense(n.hidden, weights[split:split+n.hidden]), &weights[split+n.hidden]
+	return mat.NewDense(n.hidden, len(n.scaling.inputs)+1, weights[:split]),
+		mat.NewVecDense(n.hidden, weights[split:split+n.hidden]), &weights[split+n.hidden]
 }
 
 func (n *network) predict(inputs []float64) float64 {
@@ -58,7 +59,8 @@ func newLesson(samples []sample, hidden int, random *rand.Rand) *lesson {
 	}
 	return &lesson{
 		network: n, x: x, y: y,
-		errors: mat.NewVecDense(len(samples), nil), activity: mat.NewDense(len(samples), hidden, nil), blames: mat.NewDense(len(samples), hidden, nil),
+		errors: mat.NewVecDense(len(samples), nil), activity: mat.NewDense(len(samples), hidden, nil),
+		blames: mat.NewDense(len(samples), hidden, nil),
 	}
 }
 
@@ -83,7 +85,8 @@ func (l *lesson) gradient(gradient, weights []float64) {
 	toFirst, toSecond, toBias := l.layers(gradient)
 	*toBias = mat.Sum(l.errors)
 	toSecond.MulVec(l.activity.T(), l.errors)
-	l.blames.Apply(func(i, unit int, a float64) float64 { return l.errors.AtVec(i) * second.AtVec(unit) * (1 - a*a) }, l.activity)
+	l.blames.Apply(func(i, unit int, a float64) float64 { return l.errors.AtVec(i) * second.AtVec(unit) * (1 - a*a) },
+		l.activity)
 	toFirst.Mul(l.blames.T(), l.x)
 	floats.AddScaled(gradient, decay, weights)
 }

@@ -41,12 +41,15 @@ func (s Source) String() string {
 
 // Parameters are those that New takes.
 var Parameters = []solve.Parameter{
-	{Name: "smoothing", Usage: "RSBP: weight of the latest run in a node's exponential average", Default: 0.3, Min: 0.001, Max: 1},
-	{Name: "similarity", Usage: "RSBP: how alike two nodes must be for one to stand in for the other", Default: 0.95, Max: 1},
+	{Name: "smoothing", Usage: "RSBP: weight of the latest run in a node's exponential average",
+		Default: 0.3, Min: 0.001, Max: 1},
+	{Name: "similarity", Usage: "RSBP: how alike two nodes must be for one to stand in for the other",
+		Default: 0.95, Max: 1},
 	{Name: "hidden", Usage: "RSBP: hidden units of the network", Default: 8, Min: 1, Max: 256, Integer: true},
 	{Name: "supplement", Usage: "RSBP: new runs after which the network is trained again; 0 for no supplement",
 		Default: 16, Max: 1e6, Integer: true},
-	{Name: "samples", Usage: "RSBP: size to which the training set is thinned", Default: 500, Min: leastSamples, Max: 1e5, Integer: true},
+	{Name: "samples", Usage: "RSBP: size to which the training set is thinned",
+		Default: 500, Min: leastSamples, Max: 1e5, Integer: true},
 }
 
 // Values returns a value for each of Parameters: its default, unless the settings give it by name, as text.
@@ -74,7 +77,8 @@ type Predictor struct {
 	inputs                []float64
 }
 
-// history is the exponential averages of a node's runs. Their ratio lets a tiny task, whose time is mostly overhead, count for little.
+// history is the exponential averages of a node's runs. Their ratio lets a tiny task,
+// whose time is mostly overhead, count for little.
 type history struct{ seconds, work float64 }
 
 func (h history) predict(work float64) float64 { return work * h.seconds / h.work }
@@ -89,7 +93,8 @@ func New(values solve.Parameters, random *rand.Rand) *Predictor {
 	values = orDefaults(values)
 	return &Predictor{
 		smoothing: values.Float("smoothing"), similarity: values.Float("similarity"), modeled: map[string]bool{},
-		trainer: trainer{hidden: values.Int("hidden"), batch: values.Int("supplement"), capacity: values.Int("samples"), random: random},
+		trainer: trainer{hidden: values.Int("hidden"), batch: values.Int("supplement"),
+			capacity: values.Int("samples"), random: random},
 	}
 }
 

@@ -38,7 +38,8 @@ func TestGradientMatchesFiniteDifferences(t *testing.T) {
 	l := newLesson(samples, 5, seeded())
 	got := make([]float64, len(l.weights))
 	l.gradient(got, l.weights)
-	if want := fd.Gradient(nil, l.loss, l.weights, &fd.Settings{Formula: fd.Central}); !floats.EqualApprox(got, want, 1e-7) {
+	if want := fd.Gradient(nil, l.loss, l.weights,
+		&fd.Settings{Formula: fd.Central}); !floats.EqualApprox(got, want, 1e-7) {
 		t.Errorf("back-propagation gives\n%v\nand finite differences\n%v", got, want)
 	}
 }

@@ -34,7 +34,8 @@ func (l *Log) Read(r io.Reader, name string, finished bool) (runs []Run, rows []
 	if err != nil {
 		return nil, nil, err
 	}
-	node, seconds, work := column(table.Text, l.Node, "node", "vm", "host"), column(table.Number, l.Seconds, "seconds", "runtime"), column(table.Number, l.Work, "work", "length")
+	node, seconds, work := column(table.Text, l.Node, "node", "vm", "host"),
+		column(table.Number, l.Seconds, "seconds", "runtime"), column(table.Number, l.Work, "work", "length")
 	work.Optional, seconds.Optional = l.Work == "" && (l.hasWork == nil || !*l.hasWork), !finished
 	columns := []*table.Column{node, seconds, work}
 	for _, names := range [][]string{l.NodeAttributes, l.TaskAttributes} {
@@ -63,12 +64,14 @@ func (l *Log) Read(r io.Reader, name string, finished bool) (runs []Run, rows []
 		for _, c := range columns[3:] {
 			run.TaskAttributes = append(run.TaskAttributes, bounded(row, c, 0))
 		}
-		run.NodeAttributes, run.TaskAttributes = run.TaskAttributes[:len(l.NodeAttributes)], run.TaskAttributes[len(l.NodeAttributes):]
+		run.NodeAttributes, run.TaskAttributes = run.TaskAttributes[:len(l.NodeAttributes)],
+			run.TaskAttributes[len(l.NodeAttributes):]
 		runs, rows = append(runs, run), append(rows, row.Line())
 	}
 	l.Notes = append(l.Notes, t.Notes...)
 	if len(runs) < len(t.Rows) {
-		l.Notes = append(l.Notes, fmt.Sprintf("%s: left out %d rows without a node and seconds", t.Place, len(t.Rows)-len(runs)))
+		l.Notes = append(l.Notes, fmt.Sprintf("%s: left out %d rows without a node and seconds",
+			t.Place, len(t.Rows)-len(runs)))
 	}
 	return runs, rows, t.Err()
 }

@@ -15,7 +15,8 @@ var Algorithm = solve.Algorithm{
 	Citation:  "after Kirkpatrick, Gelatt and Vecchi, Optimization by simulated annealing, Science 220, 1983",
 	Iteration: "each worker's chain tries its steps at one temperature",
 	Parameters: []solve.Parameter{
-		{Name: "temperature", Usage: "first temperature, as a share of the first total per host or VM", Default: 0.2, Max: 1e6},
+		{Name: "temperature", Usage: "first temperature, as a share of the first total per host or VM",
+			Default: 0.2, Max: 1e6},
 		{Name: "per", Usage: "which of the two: per active host, or per VM", Choices: []string{"host", "vm"}},
 		{Name: "cooling", Usage: "last temperature, as a share of the first", Default: 0.002, Min: 1e-12, Max: 1},
 		{Name: "return", Usage: "share of the run after which a chain goes back to its best placement; 1 for never",

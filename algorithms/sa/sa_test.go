@@ -46,7 +46,8 @@ func TestAnnealingBeatsDescent(t *testing.T) {
 func TestTheDefaultIsHotEnoughToChangeHosts(t *testing.T) {
 	in := testkit.Generated(t, "cloud", 1000, 1, map[string]string{"sizes": "measured"})
 	total := func(settings map[string]string) float64 {
-		return testkit.Solve(t, in, Algorithm, solve.Options{Iterations: 100, Workers: 1, Settings: settings}).Objective.Total
+		return testkit.Solve(t, in, Algorithm,
+			solve.Options{Iterations: 100, Workers: 1, Settings: settings}).Objective.Total
 	}
 	if ours, cold := total(nil), total(map[string]string{"per": "vm", "temperature": "1"}); ours > 0.9*cold {
 		t.Errorf("the default ends at %g, and a temperature per VM at %g", ours, cold)
@@ -56,7 +57,8 @@ func TestTheDefaultIsHotEnoughToChangeHosts(t *testing.T) {
 func TestAChainThatHasScatteredItsVMsReturns(t *testing.T) {
 	in := testkit.Generated(t, "ecrwm", 300, 1, nil)
 	total := func(settings map[string]string) float64 {
-		return testkit.Solve(t, in, Algorithm, solve.Options{Iterations: 50, Workers: 1, Settings: settings}).Objective.Total
+		return testkit.Solve(t, in, Algorithm,
+			solve.Options{Iterations: 50, Workers: 1, Settings: settings}).Objective.Total
 	}
 	if ours, never := total(nil), total(map[string]string{"return": "1"}); ours >= never {
 		t.Errorf("the default ends at %g, and without a return at %g", ours, never)

@@ -55,7 +55,8 @@ func (d *deadline) pick(task int32) int32 {
 	return quickest
 }
 
-// addedEnergy is the VM's share of its host's range of power for the run, and the idle draw for as long as the host stays on for it alone.
+// addedEnergy is the VM's share of its host's range of power for the run, and the idle
+// draw for as long as the host stays on for it alone.
 func (d *deadline) addedEnergy(v int32, seconds, end float64) float64 {
 	h := d.Host(v)
 	m := d.Machine(h)

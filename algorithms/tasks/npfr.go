@@ -14,7 +14,8 @@ var npfrParameters = []solve.Parameter{
 		Default: 0.2, Max: 1},
 	{Name: "high", Usage: "NPFR: utilization above which a host sheds VMs, and efficiency below which it is slow",
 		Default: 0.8, Max: 1},
-	{Name: "risk", Usage: "NPFR: chance of a fault before the next check above which an idle node is passed over", Default: 0.05, Max: 1},
+	{Name: "risk", Usage: "NPFR: chance of a fault before the next check above which an idle node is passed over",
+		Default: 0.05, Max: 1},
 }
 
 // mark is what NPFR takes a node for, the most urgent first.
@@ -44,7 +45,8 @@ func newNPFR(d *dispatcher, values solve.Parameters) *npfr {
 	return &npfr{
 		Cluster: d.Cluster, assign: d.assign,
 		low: values.Float("low"), high: values.Float("high"), risk: values.Float("risk"), interval: values.Float("check"),
-		busy: make([]float64, hosts), done: make([]float64, hosts), efficiency: slices.Repeat([]float64{1}, hosts), recorded: make([][2]float64, vms),
+		busy: make([]float64, hosts), done: make([]float64, hosts),
+		efficiency: slices.Repeat([]float64{1}, hosts), recorded: make([][2]float64, vms),
 	}
 }
 
@@ -124,7 +126,8 @@ func (n *npfr) targets() *indexheap.Heap {
 // The ranks from which on nodes are a last resort. Both are beyond any time.
 const atRisk, notFast = 1e12, 2e12
 
-// rank puts the idle nodes that pass the failure model first, the safest ahead, and then the busy fast nodes by when they are free.
+// rank puts the idle nodes that pass the failure model first, the safest ahead, and then
+// the busy fast nodes by when they are free.
 // Idle nodes at risk follow, and those that are not fast take only the tasks of failed ones.
 func (n *npfr) rank(v int32) float64 {
 	switch {

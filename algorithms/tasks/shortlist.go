@@ -32,7 +32,8 @@ type listing struct {
 }
 
 func newShortlist(c *simulate.Cluster) *shortlist {
-	s := &shortlist{c: c, places: indexheap.NewPlaces(len(c.Instance.VMs)), kinds: map[simulate.Kind]int{}, vms: make([]listing, len(c.Instance.VMs))}
+	s := &shortlist{c: c, places: indexheap.NewPlaces(len(c.Instance.VMs)),
+		kinds: map[simulate.Kind]int{}, vms: make([]listing, len(c.Instance.VMs))}
 	for v := range s.vms {
 		s.vms[v].host = none
 	}

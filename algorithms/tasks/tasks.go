@@ -42,10 +42,12 @@ type definition struct {
 func Policies(algs []solve.Algorithm) []simulate.Policy {
 	var policies []simulate.Policy
 	for _, d := range []definition{
-		{"mqlb", "each task takes the VM with the best mix of finish time, price and load", guo, newMQLB, mqlbParameters, greedy.FirstFit, "none"},
+		{"mqlb", "each task takes the VM with the best mix of finish time, price and load",
+			guo, newMQLB, mqlbParameters, greedy.FirstFit, "none"},
 		{"round-robin", "the VMs take turns", "", newRoundRobin, nil, greedy.FirstFit, "none"},
 		{"random", "each task takes any VM", "", newRandomChoice, nil, greedy.FirstFit, "none"},
-		{"throttled", "each task takes the first idle VM, or waits in one queue", "", newThrottled, nil, greedy.FirstFit, "none"},
+		{"throttled", "each task takes the first idle VM, or waits in one queue",
+			"", newThrottled, nil, greedy.FirstFit, "none"},
 		{"deadline", "each task takes the VM that meets its deadline with the least energy; VMs and hosts start on demand", greedy.RUV.Citation, newDeadline, deadlineParameters, greedy.RUV, "none"},
 		{"npfr", "random; VMs leave hosts under 20 or over 80 % load, and tasks leave slow and failed ones", guo,
 			newRandomChoice, nil, greedy.FirstFit, "npfr"},

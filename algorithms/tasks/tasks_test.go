@@ -208,7 +208,8 @@ func TestResponseTimesAgreeWithQueueingTheory(t *testing.T) {
 		in.Workload.Tasks = nil
 		for range count {
 			now += random.ExpFloat64() / rate
-			in.Workload.Tasks = append(in.Workload.Tasks, instance.Task{Arrival: now, Length: random.ExpFloat64(), Origin: instance.None})
+			in.Workload.Tasks = append(in.Workload.Tasks,
+				instance.Task{Arrival: now, Length: random.ExpFloat64(), Origin: instance.None})
 		}
 		r := run(t, in, "throttled", nil)
 		// Neighboring tasks wait alike, so the sampling error comes from the means of long batches.
@@ -217,7 +218,8 @@ func TestResponseTimesAgreeWithQueueingTheory(t *testing.T) {
 			means[i*batches/count] += (run.End - in.Workload.Tasks[i].Arrival) * batches / count
 		}
 		floats.AddConst(-r.Tasks.MeanResponse, means)
-		got, want, deviation := r.Tasks.MeanResponse, erlangC(servers, rate), floats.Norm(means, 2)/math.Sqrt(batches*(batches-1))
+		got, want, deviation := r.Tasks.MeanResponse, erlangC(servers, rate),
+			floats.Norm(means, 2)/math.Sqrt(batches*(batches-1))
 		t.Logf("M/M/%d: %.3f ± %.3f, in theory %.3f", servers, got, deviation, want)
 		if math.Abs(got-want) > 3*deviation || deviation > want/30 {
 			t.Fail()
@@ -235,18 +237,22 @@ func troubled(t *testing.T, seed int) *instance.Instance {
 	}
 	var list []instance.TaskSpec
 	for range 60 {
-		task := instance.TaskSpec{Arrival: float64(random.IntN(200)), Length: (1 + 20*random.Float64()) * (0.01 + in.HostTypes[0].Capacity[in.CPU]/4)}
+		task := instance.TaskSpec{Arrival: float64(random.IntN(200)),
+			Length: (1 + 20*random.Float64()) * (0.01 + in.HostTypes[0].Capacity[in.CPU]/4)}
 		task.Deadline = float64(random.IntN(2)) * (task.Arrival + 1 + 50*random.Float64())
 		list = append(list, task)
 	}
 	for range random.IntN(8) {
 		spec.Faults = append(spec.Faults, instance.FaultSpec{
-			Host: in.Hosts[random.IntN(len(in.Hosts))].ID, At: float64(random.IntN(200)), Seconds: float64(25 * random.IntN(3)), Speed: 0.1 * float64(random.IntN(2)*random.IntN(10)),
+			Host: in.Hosts[random.IntN(len(in.Hosts))].ID, At: float64(random.IntN(200)),
+			Seconds: float64(25 * random.IntN(3)), Speed: 0.1 * float64(random.IntN(2)*random.IntN(10)),
 		})
 	}
-	spec.Tasks, spec.Execution = slices.Values(list), instance.Execution{Variation: 0.2, BootSeconds: float64(random.IntN(3)), MigrationSeconds: float64(1 + random.IntN(20))}
+	spec.Tasks, spec.Execution = slices.Values(list), instance.Execution{Variation: 0.2,
+		BootSeconds: float64(random.IntN(3)), MigrationSeconds: float64(1 + random.IntN(20))}
 	if seed%3 > 0 {
-		spec.Execution.RandomFaults = &instance.RandomFaults{Shape: 1.5, Scale: 100, Seconds: 15, Slowdowns: 0.5, Speed: 0.3}
+		spec.Execution.RandomFaults = &instance.RandomFaults{Shape: 1.5,
+			Scale: 100, Seconds: 15, Slowdowns: 0.5, Speed: 0.3}
 	}
 	in, err = spec.Build()
 	if err != nil {
@@ -264,7 +270,8 @@ func TestEveryTaskEndsOnceWhateverFails(t *testing.T) {
 			continue
 		}
 		policy, ends := all[seed%len(all)], make([]int, len(in.Workload.Tasks))
-		options := simulate.Options{Seed: seed, Settings: map[string]string{"migration": migrations[seed/len(all)%len(migrations)]}}
+		options := simulate.Options{Seed: seed,
+			Settings: map[string]string{"migration": migrations[seed/len(all)%len(migrations)]}}
 		if seed%50 == 0 {
 			options.Settings["times"] = "rsbp"
 		}
@@ -318,7 +325,9 @@ func checkRuns(t *testing.T, in *instance.Instance, r *simulate.Result, ends []i
 				t.Errorf("%+v and %+v overlap", run, other)
 			}
 		}
-		forGood := slices.ContainsFunc(in.Workload.Faults, func(f instance.Fault) bool { return f.Seconds == 0 && f.Speed == 0 })
+		forGood := slices.ContainsFunc(in.Workload.Faults, func(f instance.Fault) bool {
+			return f.Seconds == 0 && f.Speed == 0
+		})
 		if !run.Finished && !forGood && run.Restarts < 100 && r.Tasks.Finished > 0 {
 			t.Errorf("task %d was given up for no reason", i)
 		}
@@ -331,7 +340,8 @@ func checkRuns(t *testing.T, in *instance.Instance, r *simulate.Result, ends []i
 		joules += watts * min(r.Series.Interval, r.Duration-float64(i)*r.Series.Interval)
 	}
 	if math.Abs(joules-r.Energy*joulesPerKWh) > 1e-5*(joules+r.Duration) || r.Energy < r.LowerBound*(1-1e-9) {
-		t.Errorf("the series adds up to %g kWh, the energy is %g and the bound %g", joules/joulesPerKWh, r.Energy, r.LowerBound)
+		t.Errorf("the series adds up to %g kWh, the energy is %g and the bound %g",
+			joules/joulesPerKWh, r.Energy, r.LowerBound)
 	}
 }
 
@@ -349,7 +359,8 @@ func TestEnergyIsIdleDrawPlusWork(t *testing.T) {
 
 func TestPredictionsAreMadeBeforeTheRuns(t *testing.T) {
 	// With a variation of 20 %, even the true mean misses by 16 % on average.
-	r := run(t, testkit.Generated(t, "rsbp", 20, 1, map[string]string{"variation": "0.2", "tasks": "2000"}), "round-robin", map[string]string{"times": "rsbp"})
+	r := run(t, testkit.Generated(t, "rsbp", 20, 1, map[string]string{"variation": "0.2", "tasks": "2000"}),
+		"round-robin", map[string]string{"times": "rsbp"})
 	if p := r.Tasks.Prediction; p.Runs < 1900 || p.MeanError < 0.15 || p.MeanError > 0.2 {
 		t.Errorf("%+v", p)
 	}

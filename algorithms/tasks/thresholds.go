@@ -17,7 +17,8 @@ type thresholds struct {
 }
 
 func newThresholds(n *npfr) *thresholds {
-	return &thresholds{Cluster: n.Cluster, npfr: n, loads: newMeter(n.Cluster), used: make([]float64, len(n.Instance.Hosts))}
+	return &thresholds{Cluster: n.Cluster, npfr: n, loads: newMeter(n.Cluster),
+		used: make([]float64, len(n.Instance.Hosts))}
 }
 
 func (t *thresholds) check() {

@@ -39,5 +39,6 @@ func nameIn(row table.Row, c *table.Column) string { return csvtext.Unescape(row
 
 // columnName returns "lower_bound" for " Lower Bound".
 func columnName(heading string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(heading), func(c rune) bool { return unicode.IsSpace(c) || c == '_' || c == '-' }), "_")
+	return strings.Join(strings.FieldsFunc(strings.ToLower(heading),
+		func(c rune) bool { return unicode.IsSpace(c) || c == '_' || c == '-' }), "_")
 }

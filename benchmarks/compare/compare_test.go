@@ -104,11 +104,13 @@ y,g,b,1,20,20,0.25,0.5
 }
 
 func TestOrderIsByName(t *testing.T) {
-	files(plain+"n100,p=0.5,1\nn50,p=0.25,2\nn100,p=0.25,3\nn50,p=0.5,4\n").expectRows(t, "mean", "n50 | 2* | 4", "n100 | 3 | 1*")
+	files(plain+"n100,p=0.5,1\nn50,p=0.25,2\nn100,p=0.25,3\nn50,p=0.5,4\n").expectRows(t,
+		"mean", "n50 | 2* | 4", "n100 | 3 | 1*")
 }
 
 func TestNoiseTiesAndSmallLeadsShow(t *testing.T) {
-	paired(0.30000000000000004, 0.3, 7306.28, 7306.281).expectRows(t, "mean", "i0 | 0.3000* | 0.3000*", "i1 | 7306.280* | 7306.281")
+	paired(0.30000000000000004, 0.3, 7306.28, 7306.281).expectRows(t,
+		"mean", "i0 | 0.3000* | 0.3000*", "i1 | 7306.280* | 7306.281")
 }
 
 func TestIncompleteRunsNeverLookCheap(t *testing.T) {
@@ -129,7 +131,8 @@ x,silent,1,,,,0
 		"near | 3.00 | 0 | 1/1 partial | 1/1 partial | 1 | 1 | 0",
 		"far | 4.00 | 0 | 1/1 partial | 1/1 partial | 1 | 1 | 0",
 		"silent | 5.00 | 0 | 1/1 failed | 1/1 failed | 1 | 0 | 1")
-	in.with(compare.Options{Algorithms: order, Metric: "unplaced"}).expectRows(t, "mean", "x | 0* | 1/2 failed | 1 | 7 | 1/1 failed")
+	in.with(compare.Options{Algorithms: order, Metric: "unplaced"}).expectRows(t,
+		"mean", "x | 0* | 1/2 failed | 1 | 7 | 1/1 failed")
 }
 
 func TestSkippedInstancesNeverLookCheap(t *testing.T) {
@@ -139,13 +142,17 @@ func TestSkippedInstancesNeverLookCheap(t *testing.T) {
 }
 
 func TestPairs(t *testing.T) {
-	paired(1, 2, 1, 3, 1, 4, 1, 5, 1, 6, 1, 7).expectRows(t, "pairs", "a vs b | 6 | 0 | 0 | 0.0312 | 0.0312 | 1.00 | better")
-	paired(2, 1, 2, 1, 2, 1, 2, 1, 2, 1, 2, 1, 5, 5).expectRows(t, "pairs", "a vs b | 0 | 1 | 6 | 0.0312 | 0.0312 | -0.96 | worse")
+	paired(1, 2, 1, 3, 1, 4, 1, 5, 1, 6, 1, 7).expectRows(t, "pairs",
+		"a vs b | 6 | 0 | 0 | 0.0312 | 0.0312 | 1.00 | better")
+	paired(2, 1, 2, 1, 2, 1, 2, 1, 2, 1, 2, 1, 5, 5).expectRows(t,
+		"pairs", "a vs b | 0 | 1 | 6 | 0.0312 | 0.0312 | -0.96 | worse")
 	paired(1, 2, 1, 2, 1, 2, 2, 1, 2, 1, 2, 1).expectRows(t, "pairs", "a vs b | 3 | 0 | 3 | 1 | 1 | 0.00 | not significant")
 	// In floating point, 0.3 - 0.1 is less than 0.5 - 0.3.
 	paired(0.1, 0.3, 0.5, 0.3).expectRows(t, "pairs", "a vs b | 1 | 0 | 1 | 1 | 1 | 0.00 | too little data")
-	paired(1, 2, 1010, 1000).with(compare.Options{Relative: true}).expectRows(t, "pairs", "a vs b | 1 | 0 | 1 | 1 | 1 | 0.33 | too little data")
-	files(plain+"x,a,\nx,b,1\ny,a,1\ny,b,1e9\n").expectRows(t, "pairs", "a vs b | 1 | 0 | 1 | 1 | 1 | -0.33 | too little data")
+	paired(1, 2, 1010, 1000).with(compare.Options{Relative: true}).expectRows(t,
+		"pairs", "a vs b | 1 | 0 | 1 | 1 | 1 | 0.33 | too little data")
+	files(plain+"x,a,\nx,b,1\ny,a,1\ny,b,1e9\n").expectRows(t, "pairs",
+		"a vs b | 1 | 0 | 1 | 1 | 1 | -0.33 | too little data")
 }
 
 func TestSeedsAreNoEvidence(t *testing.T) {

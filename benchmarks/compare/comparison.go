@@ -66,15 +66,18 @@ func (in *instance) lacksRuns() bool { return slices.Contains(in.cells, nil) }
 
 func (c *Comparison) warnOfUnevenRuns() {
 	if c.unmeasured > 0 {
-		c.warnings = append(c.warnings, fmt.Sprintf("Left out for having no %s: %s.", c.options.Metric, prose.Plural(c.unmeasured, "run")))
+		c.warnings = append(c.warnings,
+			fmt.Sprintf("Left out for having no %s: %s.", c.options.Metric, prose.Plural(c.unmeasured, "run")))
 	}
 	c.warn("Not every algorithm ran on %s; the summary and the Friedman test use only the others.", (*instance).lacksRuns)
-	c.warn("Runs with different parameters, limits or workers are averaged under one algorithm name on %s.", func(in *instance) bool {
-		return slices.ContainsFunc(in.cells, func(c *cell) bool { return c != nil && c.mixesSettings })
-	})
-	c.warn("A total is below another run's lower bound on %s; the runs do not solve the same problem.", func(in *instance) bool {
-		return isBelow(in.bestTotal(), in.bound)
-	})
+	c.warn("Runs with different parameters, limits or workers are averaged under one algorithm name on %s.",
+		func(in *instance) bool {
+			return slices.ContainsFunc(in.cells, func(c *cell) bool { return c != nil && c.mixesSettings })
+		})
+	c.warn("A total is below another run's lower bound on %s; the runs do not solve the same problem.",
+		func(in *instance) bool {
+			return isBelow(in.bestTotal(), in.bound)
+		})
 }
 
 // warn adds a warning that names the first of the instances it applies to, if there are any.

@@ -55,7 +55,8 @@ func (c *Comparison) Convergence(source io.Reader, name string) ([]Figure, error
 	err := scan(source, name, "traces", columns, func(row table.Row) error {
 		in, seconds := c.instanceNamed[nameIn(row, instanceColumn)], row.Figure(time)
 		algorithm, ok := c.algorithmIndex[nameIn(row, algorithmColumn)]
-		if in == nil || !ok || !in.cells[algorithm].whole() || row.Figure(unplacedColumn) > 0 || !isFinite(seconds+row.Figure(totalColumn)) {
+		if in == nil || !ok || !in.cells[algorithm].whole() ||
+			row.Figure(unplacedColumn) > 0 || !isFinite(seconds+row.Figure(totalColumn)) {
 			return nil
 		}
 		if !slices.Contains(traced, in) {
@@ -145,7 +146,8 @@ func (c *Comparison) convergenceFigure(name, axis string, in *instance, tracesOf
 		}
 	}
 	if in.bound > 0 {
-		chart.Series = []figures.Series{{Label: "lower bound", Style: len(c.algorithms), Points: plotter.XYs{{X: start, Y: in.bound}}}}
+		chart.Series = []figures.Series{{Label: "lower bound",
+			Style: len(c.algorithms), Points: plotter.XYs{{X: start, Y: in.bound}}}}
 	}
 	caption := fmt.Sprintf(
 		"Convergence on %s: the median over the seeds of the best total so far, in a band between the quartiles.", in.name)

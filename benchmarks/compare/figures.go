@@ -54,7 +54,8 @@ func (c *Comparison) rankFigure() []Figure {
 	if len(c.algorithms) < 2 || len(c.common) < fewestForFriedman {
 		return nil
 	}
-	diagram := figures.RankDiagram{CriticalDifference: stats.CriticalDifference(len(c.algorithms), len(c.common), c.options.Alpha)}
+	diagram := figures.RankDiagram{CriticalDifference: stats.CriticalDifference(len(c.algorithms),
+		len(c.common), c.options.Alpha)}
 	for algorithm, rank := range c.meanRanks() {
 		diagram.Ranks = append(diagram.Ranks, figures.Rank{Label: label(c.algorithms[algorithm]), Mean: rank})
 	}
@@ -68,7 +69,8 @@ func (c *Comparison) profileFigure() []Figure {
 		return nil
 	}
 	caption := "Performance profile: the share of instances on which an algorithm is within a factor of the best one. Partial and failed runs never are."
-	chart := figures.Chart{XLabel: "factor from the best mean " + label(c.options.Metric), YLabel: "share of instances", Steps: true, Shares: true}
+	chart := figures.Chart{XLabel: "factor from the best mean " + label(c.options.Metric),
+		YLabel: "share of instances", Steps: true, Shares: true}
 	return c.chart("profile", caption, chart, func(algorithm int) plotter.XYs {
 		var factors []float64
 		for _, in := range c.common {
@@ -120,7 +122,8 @@ func (c *Comparison) boxFigure() []Figure {
 	if values < 2 {
 		return nil
 	}
-	return []Figure{{"box", "The complete runs on " + prose.Plural(len(c.common), "instance") + ": median, quartiles, and whiskers up to 1.5 box lengths.", plot}}
+	return []Figure{{"box", "The complete runs on " + prose.Plural(len(c.common), "instance") +
+		": median, quartiles, and whiskers up to 1.5 box lengths.", plot}}
 }
 
 func (c *Comparison) sizeFigure(m measure) []Figure {
@@ -135,12 +138,13 @@ func (c *Comparison) sizeFigure(m measure) []Figure {
 	}
 	sizes := slices.Sorted(maps.Keys(ofSize))
 	caption := m.title + ", by the size of the instances. A size with missing, partial or failed runs has no point."
-	return c.chart("size-"+m.name, caption, figures.Chart{XLabel: "VMs", YLabel: m.axis}, func(algorithm int) (points plotter.XYs) {
-		for _, size := range sizes {
-			if value := m.over(ofSize[size], algorithm).Value; isFinite(value) {
-				points = append(points, plotter.XY{X: size, Y: value})
+	return c.chart("size-"+m.name, caption, figures.Chart{XLabel: "VMs", YLabel: m.axis},
+		func(algorithm int) (points plotter.XYs) {
+			for _, size := range sizes {
+				if value := m.over(ofSize[size], algorithm).Value; isFinite(value) {
+					points = append(points, plotter.XY{X: size, Y: value})
+				}
 			}
-		}
-		return points
-	})
+			return points
+		})
 }

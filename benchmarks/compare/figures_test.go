@@ -47,5 +47,6 @@ unknown,a,1,1,1
 	if err != nil {
 		t.Fatal(err)
 	}
-	expectChart(t, all, "convergence-01--x", lines{"a": {{X: 2, Y: 9}, {X: 3, Y: 8}, {X: 4, Y: 7}}, "lower bound": {{X: 2, Y: 4}}})
+	expectChart(t, all, "convergence-01--x",
+		lines{"a": {{X: 2, Y: 9}, {X: 3, Y: 8}, {X: 4, Y: 7}}, "lower bound": {{X: 2, Y: 4}}})
 }

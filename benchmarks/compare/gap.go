@@ -44,9 +44,12 @@ func (c *Comparison) setReferences(reference *Reference) (err error) {
 		}
 	}
 	if !slices.ContainsFunc(c.instances, func(in *instance) bool { return !math.IsNaN(in.baseline) }) {
-		return fmt.Errorf("%s has a %s for none of the instances, such as %q", reference.name, reference.column, c.instances[0].name)
+		return fmt.Errorf("%s has a %s for none of the instances, such as %q",
+			reference.name, reference.column, c.instances[0].name)
 	}
-	c.warn("The reference has no value for %s; they have no gap.", func(in *instance) bool { return math.IsNaN(in.baseline) })
+	c.warn("The reference has no value for %s; they have no gap.", func(in *instance) bool {
+		return math.IsNaN(in.baseline)
+	})
 	return nil
 }
 

@@ -40,7 +40,8 @@ func (c *Comparison) bestMeasure() measure {
 
 func (c *Comparison) gapMeasure() measure {
 	return measure{
-		name: "gap", title: fmt.Sprintf("Mean gap to %s, in %%: %s", c.gap.target, c.gap.formula()), axis: "gap to " + c.gap.target + " (%)",
+		name: "gap", title: fmt.Sprintf("Mean gap to %s, in %%: %s", c.gap.target, c.gap.formula()),
+		axis:     "gap to " + c.gap.target + " (%)",
 		decimals: func([]Entry) int { return 2 }, ofRuns: c.gaps,
 	}
 }

@@ -11,7 +11,9 @@ import (
 // its runs happened to end. Patterns that the user has given decide first.
 func (r *Runs) sort() {
 	before := slices.Clone(r.algorithms)
-	sortByKey(r.algorithms, func(name string) sortKey { return sortKey{r.keepsAlgorithm.position(name), naturalKey(name), name} })
+	sortByKey(r.algorithms, func(name string) sortKey {
+		return sortKey{r.keepsAlgorithm.position(name), naturalKey(name), name}
+	})
 	for i, name := range r.algorithms {
 		r.algorithmIndex[name] = i
 	}

@@ -48,12 +48,14 @@ func TestBadInput(t *testing.T) {
 		`1.csv, row 3, column "total": "1.234" may have a thousands separator`:  files("instance;algorithm;total\nx;a;0,5\nx;b;1.234\n"),
 		`1.csv, row 2, column "status": "timeout" is no status`:                 files("instance,algorithm,total,status\nx,a,1,timeout\n"),
 		`1.csv, row 3: this run of "a" on "x" doubles that in 1.csv, row 2`:     files(plain + "x,a,1\nx,a,2\n"),
-		`2.csv, row 2: this run of "a" on "x" doubles that in 1.csv, row 2`:     files(hashed+"x,a,1,1,h\n", hashed+"x,a,1.0,1,h\n"),
-		`2.csv, row 2: instance "x" has the hash "k", but "h" in 1.csv`:         files(hashed+"x,a,1,1,h\n", hashed+"x,b,1,1,k\n"),
-		`1.csv, row 3: instance "x" was solved with other -weight`:              files("instance,algorithm,total,weights,fresh\nx,a,1,,false\nx,b,1,hosts=1,false\n"),
-		`no algorithm matches "b*"`:                                             one.with(compare.Options{Algorithms: []string{"a", "b*"}}),
-		`ref.csv has a best_known for none of the instances, such as "x"`:       one.against("file,best_known\ny,1\n"),
-		`ref.csv, row 2 and ref.csv, row 3 both fit the instance "x"`:           one.against("file,best_known\na/x.vbp,1\nb/x.vbp,2\n"),
+		`2.csv, row 2: this run of "a" on "x" doubles that in 1.csv, row 2`: files(hashed+"x,a,1,1,h\n",
+			hashed+"x,a,1.0,1,h\n"),
+		`2.csv, row 2: instance "x" has the hash "k", but "h" in 1.csv`: files(hashed+"x,a,1,1,h\n",
+			hashed+"x,b,1,1,k\n"),
+		`1.csv, row 3: instance "x" was solved with other -weight`:        files("instance,algorithm,total,weights,fresh\nx,a,1,,false\nx,b,1,hosts=1,false\n"),
+		`no algorithm matches "b*"`:                                       one.with(compare.Options{Algorithms: []string{"a", "b*"}}),
+		`ref.csv has a best_known for none of the instances, such as "x"`: one.against("file,best_known\ny,1\n"),
+		`ref.csv, row 2 and ref.csv, row 3 both fit the instance "x"`:     one.against("file,best_known\na/x.vbp,1\nb/x.vbp,2\n"),
 	} {
 		if _, err := in.compare(); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("error %v, want %s", err, want)

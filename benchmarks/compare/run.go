@@ -100,7 +100,8 @@ func (r *run) judge(metric string) {
 	case isBelow(r.total, r.bound):
 		r.total = math.NaN()
 	}
-	if r.outcome == partial && slices.Contains([]string{"unplaced", "unfinished", "finished", "on_time"}, metric) { // giving up cannot flatter these
+	// giving up cannot flatter these
+	if r.outcome == partial && slices.Contains([]string{"unplaced", "unfinished", "finished", "on_time"}, metric) {
 		r.outcome, r.total, r.bound = complete, math.NaN(), math.NaN()
 	}
 }

@@ -181,7 +181,8 @@ func (r *Runs) algorithm(name string) int {
 // learn takes what a run says about its instance.
 func (in *instance) learn(run run) error {
 	if !in.hash.agrees(run.hash, run.place) {
-		return fmt.Errorf("instance %q has the hash %q, but %q in %v; these are two instances, so rename one", in.name, run.hash, in.hash.text, in.hash.place)
+		return fmt.Errorf("instance %q has the hash %q, but %q in %v; these are two instances, so rename one",
+			in.name, run.hash, in.hash.text, in.hash.place)
 	}
 	if !in.problem.agrees(run.problem, run.place) {
 		return fmt.Errorf("instance %q was solved with other -weight, -fresh, -terms or -model flags in %v; compare these runs apart",

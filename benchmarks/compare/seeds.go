@@ -50,7 +50,8 @@ func (c *Comparison) seedRows(in *instance) (rows []Row) {
 		leastP := 2 * math.Exp(-combin.LogGeneralizedBinomial(float64(m+n), float64(m)))
 		rows = append(rows, Row{in.name + ": " + c.algorithms[a] + " vs " + c.algorithms[b], []Entry{
 			remark(fmt.Sprintf("%d, %d", m, n)), number(test.P, threeDigits), number(adjusted, threeDigits),
-			number(test.A, 2), remark(effectSize(test.A)), remark(c.verdict(adjusted, leastP*float64(len(p)), test.A > 0.5)),
+			number(test.A, 2), remark(effectSize(test.A)),
+			remark(c.verdict(adjusted, leastP*float64(len(p)), test.A > 0.5)),
 		}})
 	}
 	return rows

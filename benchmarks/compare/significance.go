@@ -21,16 +21,20 @@ func (c *Comparison) friedmanTable() Table {
 	}
 	test := c.friedman()
 	table.Rows = []Row{
-		{"Friedman chi-square", []Entry{number(test.ChiSquare, 2), number(test.DF1, 0), number(test.ChiSquareP, threeDigits)}},
-		{"Iman-Davenport F", []Entry{number(test.F, 2), remark(fmt.Sprintf("%.0f, %.0f", test.DF1, test.DF2)), number(test.P, threeDigits)}},
+		{"Friedman chi-square", []Entry{number(test.ChiSquare, 2),
+			number(test.DF1, 0), number(test.ChiSquareP, threeDigits)}},
+		{"Iman-Davenport F", []Entry{number(test.F, 2),
+			remark(fmt.Sprintf("%.0f, %.0f", test.DF1, test.DF2)), number(test.P, threeDigits)}},
 	}
 	verdict := "The algorithms differ"
 	if test.P > c.options.Alpha {
 		verdict = "No difference among the algorithms is shown"
 	}
-	table.Notes = []string{fmt.Sprintf("%s at level %g, on %d instances. The statistics are corrected for ties.", verdict, c.options.Alpha, len(c.common))}
+	table.Notes = []string{fmt.Sprintf("%s at level %g, on %d instances. The statistics are corrected for ties.",
+		verdict, c.options.Alpha, len(c.common))}
 	if math.IsInf(test.F, 1) {
-		table.Notes = append(table.Notes, "Every instance ranks them alike, so F is infinite and takes the p of the chi-square.")
+		table.Notes = append(table.Notes,
+			"Every instance ranks them alike, so F is infinite and takes the p of the chi-square.")
 	}
 	return table
 }
@@ -106,13 +110,16 @@ func (c *Comparison) pairsTable() Table {
 		kind = "relative differences"
 	}
 	table.Notes = []string{
-		fmt.Sprintf("Two-sided, on the %s of each instance's mean %s, at level %g after Holm's correction.", kind, c.options.Metric, c.options.Alpha),
-		fmt.Sprintf("Zero differences are ranked but count for neither side (Pratt); p is exact up to %d nonzero ones.", stats.MaxExact),
+		fmt.Sprintf("Two-sided, on the %s of each instance's mean %s, at level %g after Holm's correction.",
+			kind, c.options.Metric, c.options.Alpha),
+		fmt.Sprintf("Zero differences are ranked but count for neither side (Pratt); p is exact up to %d nonzero ones.",
+			stats.MaxExact),
 		"The effect is the rank-biserial correlation: 1 if the first wins on every instance, -1 if the second does.",
 	}
 	if lacksData {
-		table.Notes = append(table.Notes, fmt.Sprintf("Too little data: a pair must differ on %.0f instances before a clean sweep is sure to be significant.",
-			math.Ceil(math.Log2(2*float64(len(duels))/c.options.Alpha))))
+		table.Notes = append(table.Notes,
+			fmt.Sprintf("Too little data: a pair must differ on %.0f instances before a clean sweep is sure to be significant.",
+				math.Ceil(math.Log2(2*float64(len(duels))/c.options.Alpha))))
 	}
 	return table
 }

@@ -9,7 +9,8 @@ import (
 
 // summaryTable has a row for each algorithm, over the instances that all of them ran on.
 func (c *Comparison) summaryTable() Table {
-	table := Table{Name: "summary", Title: "Summary of " + prose.Plural(len(c.common), "instance"), Columns: []string{"algorithm"}}
+	table := Table{Name: "summary", Title: "Summary of " + prose.Plural(len(c.common), "instance"),
+		Columns: []string{"algorithm"}}
 	if len(c.common) == 0 {
 		table.Notes = []string{"There is no instance on which every algorithm ran."}
 		return table
@@ -27,7 +28,8 @@ func (c *Comparison) summaryTable() Table {
 	for algorithm, rank := range c.meanRanks() {
 		tally, _ := tallyOver(c.common, algorithm)
 		ranks, firsts = append(ranks, number(rank, 2)), append(firsts, count(c.timesFirst(algorithm)))
-		runs, partials, failures = append(runs, count(tally.runs)), append(partials, count(tally.partial)), append(failures, count(tally.failed))
+		runs, partials, failures = append(runs, count(tally.runs)),
+			append(partials, count(tally.partial)), append(failures, count(tally.failed))
 	}
 	markBest(ranks, Lower)
 	markBest(firsts, Higher)
@@ -43,7 +45,8 @@ func (c *Comparison) summaryTable() Table {
 	add("partial", partials)
 	add("failed", failures)
 	table.Notes = []string{fmt.Sprintf(
-		"Ranks are of each instance's mean %s. Means that agree in %d digits tie and share their ranks.", c.options.Metric, tieDigits)}
+		"Ranks are of each instance's mean %s. Means that agree in %d digits tie and share their ranks.",
+		c.options.Metric, tieDigits)}
 	return table
 }
 

@@ -62,7 +62,8 @@ func writeLaTeXTable(out io.Writer, table Table, label string) {
 	if len(table.Rows) > 0 {
 		fmt.Fprintf(out, "\\begin{tabular}{l%s}\n\\toprule\n", strings.Repeat("r", len(table.Columns)-1))
 		bold := emphasis(`\textbf{`, `}`)
-		for i, line := range table.lines(latexText, func(text string, best bool) string { return bold(latexNumber(text), best) }) {
+		for i, line := range table.lines(latexText,
+			func(text string, best bool) string { return bold(latexNumber(text), best) }) {
 			fmt.Fprintln(out, strings.Join(line, " & "), `\\`)
 			if i == 0 {
 				fmt.Fprintln(out, `\midrule`)
@@ -115,7 +116,8 @@ var (
 		'|': `\textbar{}`, '"': `\texttt{"}`, '`': `\textasciigrave{}`,
 		'[': `{[}`, ']': `{]}`, '*': `{*}`, // which the \\ of the line before would take as its options
 		'-': `-{}`, // two would become a dash
-		'±': `$\pm$`, '×': `$\times$`, 'ß': `\ss{}`, 'ø': `\o{}`, 'Ø': `\O{}`, 'æ': `\ae{}`, 'Æ': `\AE{}`, 'ł': `\l{}`, 'Ł': `\L{}`,
+		'±': `$\pm$`, '×': `$\times$`, 'ß': `\ss{}`, 'ø': `\o{}`,
+		'Ø': `\O{}`, 'æ': `\ae{}`, 'Æ': `\AE{}`, 'ł': `\l{}`, 'Ł': `\L{}`,
 		'α': `$\alpha$`, 'β': `$\beta$`, 'γ': `$\gamma$`, 'δ': `$\delta$`, 'ε': `$\epsilon$`, 'θ': `$\theta$`,
 		'λ': `$\lambda$`, 'μ': `$\mu$`, 'ρ': `$\rho$`, 'σ': `$\sigma$`, 'τ': `$\tau$`,
 	}

@@ -28,7 +28,8 @@ func TestNamesStayText(t *testing.T) {
 		{compare.WriteHTML, []string{`[a_b%&amp;\x`, `<th>=&lt;i&gt;|*`}},
 		{compare.WriteCSV, []string{`,'=<i>|*,-1,`}},
 		{compare.WriteLaTeX, []string{
-			`{[}a\_b\%\&\textbackslash{}x-{}-\'{e}{[U+4E2D]}\textbackslash{}n\textbackslash{}x1b & $-$1 \\`, `=\textless{}i\textgreater{}\textbar{}{*}`,
+			`{[}a\_b\%\&\textbackslash{}x-{}-\'{e}{[U+4E2D]}\textbackslash{}n\textbackslash{}x1b & $-$1 \\`,
+			`=\textless{}i\textgreater{}\textbar{}{*}`,
 		}},
 	} {
 		for _, want := range test.want {
@@ -47,7 +48,8 @@ func TestLaTeXContinuesLargeTables(t *testing.T) {
 		}
 	}
 	got := written(t, compare.WriteLaTeX, files(text).mustCompare(t).Report("mean"))
-	if parts, entries := strings.Count(got, `\begin{tabular}`), strings.Count(got, `\textbf{7}`); parts != 4 || entries != 52*3 {
+	if parts, entries := strings.Count(got, `\begin{tabular}`),
+		strings.Count(got, `\textbf{7}`); parts != 4 || entries != 52*3 {
 		t.Errorf("%d parts with %d entries:\n%s", parts, entries, got)
 	}
 }

@@ -40,7 +40,8 @@ func (b BoxPlot) draw(canvas draw.Canvas) error {
 		if len(sample.Values) == 0 {
 			continue
 		}
-		box, err := plotter.NewBoxPlot(boxHeight, float64(len(labels)-1), plotter.Values(slices.Sorted(slices.Values(sample.Values))))
+		box, err := plotter.NewBoxPlot(boxHeight, float64(len(labels)-1),
+			plotter.Values(slices.Sorted(slices.Values(sample.Values))))
 		if err != nil {
 			return err
 		}

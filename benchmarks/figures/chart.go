@@ -114,7 +114,8 @@ func band(series Series, right float64) *plotter.Polygon {
 	back := outline(series.Low)
 	slices.Reverse(back)
 	c := colors[series.Style%len(colors)]
-	return &plotter.Polygon{XYs: []plotter.XYs{append(outline(series.High), back...)}, Color: color.NRGBA{c.R, c.G, c.B, 40}}
+	return &plotter.Polygon{XYs: []plotter.XYs{append(outline(series.High), back...)},
+		Color: color.NRGBA{c.R, c.G, c.B, 40}}
 }
 
 func (c Chart) drawLegend(canvas draw.Canvas) {

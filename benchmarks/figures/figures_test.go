@@ -45,7 +45,8 @@ func TestDrawingsKeepTheirLabels(t *testing.T) {
 }
 
 func TestBarsJoinTheLongestStretches(t *testing.T) {
-	diagram := RankDiagram{Ranks: []Rank{{"d", 3.4}, {"a", 1}, {"c", 3}, {"b", 2.5}, {"e", 4.2}, {"f", 6}}, CriticalDifference: 1}
+	diagram := RankDiagram{Ranks: []Rank{{"d", 3.4}, {"a", 1}, {"c", 3}, {"b", 2.5}, {"e", 4.2}, {"f", 6}},
+		CriticalDifference: 1}
 	if diff := cmp.Diff([][2]float64{{2.5, 3.4}, {3.4, 4.2}}, diagram.bars()); diff != "" {
 		t.Error(diff)
 	}

@@ -58,7 +58,8 @@ func (d RankDiagram) size() (width, height vg.Length) {
 		width = max(width, textWidth(rank.caption()))
 	}
 	rows := vg.Length((len(d.Ranks) + 1) / 2)
-	return rankAxisWidth + 2*(width+4*margin), rankAxisDepth + vg.Length(len(d.bars()))*rankBarSpacing + (rows+1.5)*lineHeight
+	return rankAxisWidth + 2*(width+4*margin),
+		rankAxisDepth + vg.Length(len(d.bars()))*rankBarSpacing + (rows+1.5)*lineHeight
 }
 
 func (d RankDiagram) draw(canvas draw.Canvas) error {
@@ -69,7 +70,8 @@ func (d RankDiagram) draw(canvas draw.Canvas) error {
 	above := textStyle(text.XCenter, text.YBottom)
 
 	ruler, end := axis+2*lineHeight, x(min(1+d.CriticalDifference, float64(count)))
-	canvas.StrokeLines(thin, []vg.Point{{X: left, Y: ruler - 3}, {X: left, Y: ruler}, {X: end, Y: ruler}, {X: end, Y: ruler - 3}})
+	canvas.StrokeLines(thin, []vg.Point{{X: left, Y: ruler - 3},
+		{X: left, Y: ruler}, {X: end, Y: ruler}, {X: end, Y: ruler - 3}})
 	canvas.FillText(above, vg.Point{X: (left + end) / 2, Y: ruler + 2}, fmt.Sprintf("CD = %.2f", d.CriticalDifference))
 
 	canvas.StrokeLine2(thin, left, axis, left+rankAxisWidth, axis)

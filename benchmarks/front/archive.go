@@ -120,7 +120,8 @@ func (a *archive) wants(point *Point, shortfall placement.Score) bool {
 		if !slices.Equal(old.Values, point.Values) {
 			return old.covers(point)
 		}
-		return old.total < point.total || (old.total == point.total && slices.Compare(old.Assignment, point.Assignment) <= 0)
+		return old.total < point.total ||
+			(old.total == point.total && slices.Compare(old.Assignment, point.Assignment) <= 0)
 	})
 }
 

@@ -159,7 +159,8 @@ func valuesOf(points []*Point) [][]float64 {
 // Result returns a point as solve would have, with its plan.
 func (f *Front) Result(point *Point) *solve.Result {
 	r := f.run
-	r.Evaluation, r.Status = result.Evaluate(f.problem, point.Assignment, point.Plan, r.Interrupted).Evaluation, solve.Feasible
+	r.Evaluation, r.Status = result.Evaluate(f.problem, point.Assignment, point.Plan, r.Interrupted).Evaluation,
+		solve.Feasible
 	if len(r.Unplaced) > 0 {
 		r.Status = solve.Partial
 	}

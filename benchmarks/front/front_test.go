@@ -18,7 +18,8 @@ import (
 	"github.com/vmpack/vmpack/solve/plan"
 )
 
-func run(t *testing.T, in *instance.Instance, alg solve.Algorithm, search solve.Options, terms ...instance.Term) *front.Front {
+func run(t *testing.T, in *instance.Instance, alg solve.Algorithm,
+	search solve.Options, terms ...instance.Term) *front.Front {
 	t.Helper()
 	f, err := front.Run(t.Context(), in, alg, front.Options{Terms: terms, Search: search})
 	testkit.Check(t, err)

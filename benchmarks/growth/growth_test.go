@@ -75,7 +75,11 @@ func BenchmarkFiles(b *testing.B) {
 		timed(b, "write-instance", func() error { return spec.WriteJSON(io.Discard) })
 		timed(b, "read-instance", func() error { _, err := instance.Read(bytes.NewReader(text.Bytes()), ""); return err })
 		timed(b, "write-result", func() error { return result.WriteJSON(io.Discard) })
-		timed(b, "read-result", func() error { _, err := solve.ReadResult(bytes.NewReader(answer.Bytes()), "", in, nil); return err })
+		timed(b, "read-result", func() error {
+			_,
+				err := solve.ReadResult(bytes.NewReader(answer.Bytes()), "", in, nil)
+			return err
+		})
 		timed(b, "report", func() error { return report.HTML(io.Discard, result) })
 	})
 }
@@ -97,7 +101,11 @@ func BenchmarkSimulations(b *testing.B) {
 				in := testkit.Generated(b, workload.family, vms, 9, workload.settings(vms))
 				for _, policy := range policies.All() {
 					if policy.Tasks == (in.Timeline == nil) {
-						timed(b, policy.Name, func() error { _, err := simulate.Run(b.Context(), in, policy, simulate.Options{}); return err })
+						timed(b, policy.Name, func() error {
+							_,
+								err := simulate.Run(b.Context(), in, policy, simulate.Options{})
+							return err
+						})
 					}
 				}
 			})

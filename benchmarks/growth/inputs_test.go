@@ -29,15 +29,18 @@ type input struct {
 var inputs = []input{
 	{"rvtools", rvtools, "vHost.csv vInfo.csv", "import rvtools", importRVTools},
 	{"workbook", workbook, "export.xlsx", "import rvtools", importRVTools},
-	{"csv", plainTables, "hosts.csv vms.csv", "import csv -capacity cpu=Cores,mem=Memory -demand cpu=CPUs", func(files []inventory.File) error {
-		columns := inventory.Columns{Capacity: map[string]string{"cpu": "Cores", "mem": "Memory"}, Demand: map[string]string{"cpu": "CPUs"}}
-		return writeImport(inventory.CSV(files, columns, inventory.Options{}))
-	}},
+	{"csv", plainTables, "hosts.csv vms.csv",
+		"import csv -capacity cpu=Cores,mem=Memory -demand cpu=CPUs", func(files []inventory.File) error {
+			columns := inventory.Columns{Capacity: map[string]string{"cpu": "Cores", "mem": "Memory"},
+				Demand: map[string]string{"cpu": "CPUs"}}
+			return writeImport(inventory.CSV(files, columns, inventory.Options{}))
+		}},
 	{"proxmox", proxmox, "resources.json", "import proxmox", func(files []inventory.File) error {
 		return writeImport(inventory.Proxmox(files[0], inventory.Options{}))
 	}},
 	{"traces", samples, "use.csv", "import traces", func(files []inventory.File) error {
-		return writeSpec(workload.Traces(files[0].Reader, "", workload.TraceOptions{Fleet: workload.Fleet{Hosts: workload.StandardHosts}}))
+		return writeSpec(workload.Traces(files[0].Reader, "",
+			workload.TraceOptions{Fleet: workload.Fleet{Hosts: workload.StandardHosts}}))
 	}},
 	{"planetlab", planetLab, "day.tar", "import planetlab", func(files []inventory.File) error {
 		spec, err := workload.PlanetLabArchive(files[0].Reader, "", workload.Fleet{Hosts: workload.StandardHosts})

@@ -93,7 +93,8 @@ func differentHosts(tb testing.TB, vms int) *instance.Spec {
 		size := func(least float64) float64 { return math.Round(100*least*(1+3*random.Float64())) / 100 }
 		return instance.HostSpec{
 			ID: fmt.Sprint("host-", h), Power: spec.Curves[h%len(spec.Curves)].Name,
-			Capacity: instance.Amounts{{Resource: "cpu", Value: size(20)}, {Resource: "mem", Value: size(130)}, {Resource: "net", Value: size(15)}},
+			Capacity: instance.Amounts{{Resource: "cpu", Value: size(20)},
+				{Resource: "mem", Value: size(130)}, {Resource: "net", Value: size(15)}},
 		}
 	})
 	return spec
@@ -125,8 +126,10 @@ func clusters(tb testing.TB, vms int) *instance.Spec {
 	spec.Hosts = listed(n*len(spec.Curves), func(i int, _ *rand.Rand) instance.HostSpec {
 		generation, size := i/n, float64(2+i/n)
 		return instance.HostSpec{
-			ID: fmt.Sprint("rack", i), Count: new(1 + vms/n/30), Power: spec.Curves[generation].Name, Labels: map[string]string{"cluster": strconv.Itoa(i % n)},
-			Capacity: instance.Amounts{{Resource: "cpu", Value: 16 * size}, {Resource: "mem", Value: 96 * size}, {Resource: "net", Value: 10 * size}},
+			ID: fmt.Sprint("rack", i), Count: new(1 + vms/n/30), Power: spec.Curves[generation].Name,
+			Labels: map[string]string{"cluster": strconv.Itoa(i % n)},
+			Capacity: instance.Amounts{{Resource: "cpu", Value: 16 * size},
+				{Resource: "mem", Value: 96 * size}, {Resource: "net", Value: 10 * size}},
 		}
 	})
 	unbound := spec.VMs
@@ -154,7 +157,8 @@ func denseTraffic(tb testing.TB, vms int) *instance.Spec {
 	spec := measured(tb, vms)
 	spec.Objective = map[instance.Term]float64{instance.Power: 1, instance.Traffic: 1}
 	spec.Traffic = listed(15*vms, func(i int, random *rand.Rand) instance.FlowSpec {
-		return instance.FlowSpec{A: vmID(i % vms), B: vmID((i + random.IntN(200)) % vms), Rate: float64(1+random.IntN(9)) / 10}
+		return instance.FlowSpec{A: vmID(i % vms),
+			B: vmID((i + random.IntN(200)) % vms), Rate: float64(1+random.IntN(9)) / 10}
 	})
 	return spec
 }

@@ -25,18 +25,21 @@ const (
 
 // joined fills a format n times with the values of an item, between separators.
 func joined(n int, separator, format string, item func(i int, random *rand.Rand) []any) string {
-	return strings.Join(slices.Collect(listed(n, func(i int, random *rand.Rand) string { return fmt.Sprintf(format, item(i, random)...) })), separator)
+	return strings.Join(slices.Collect(listed(n,
+		func(i int, random *rand.Rand) string { return fmt.Sprintf(format, item(i, random)...) })), separator)
 }
 
 func rvtools(_ testing.TB, vms int) []string {
 	hosts := vms / vmsPerHost
 	return []string{
-		"Host,Cluster,Speed,# Cores,CPU usage %,# Memory\n" + joined(hosts, "\n", "esx%d,c%d,2400,32,%d,524288", func(h int, r *rand.Rand) []any {
-			return []any{h, h / hostsPerCluster, 10 + r.IntN(40)}
-		}),
-		"VM,Powerstate,Template,CPUs,Memory,Host\n" + joined(vms, "\n", "vm%d,poweredOn,False,%d,%d,esx%d", func(v int, r *rand.Rand) []any {
-			return []any{v, 1 << r.IntN(4), 2048 << r.IntN(4), v % hosts}
-		}),
+		"Host,Cluster,Speed,# Cores,CPU usage %,# Memory\n" +
+			joined(hosts, "\n", "esx%d,c%d,2400,32,%d,524288", func(h int, r *rand.Rand) []any {
+				return []any{h, h / hostsPerCluster, 10 + r.IntN(40)}
+			}),
+		"VM,Powerstate,Template,CPUs,Memory,Host\n" +
+			joined(vms, "\n", "vm%d,poweredOn,False,%d,%d,esx%d", func(v int, r *rand.Rand) []any {
+				return []any{v, 1 << r.IntN(4), 2048 << r.IntN(4), v % hosts}
+			}),
 	}
 }
 
@@ -80,7 +83,9 @@ func proxmox(_ testing.TB, vms int) []string {
 
 func samples(_ testing.TB, n int) []string {
 	const steps = 50
-	return []string{"vm,step,cpu\n" + joined(n, "\n", "vm%d,%d,%d", func(i int, r *rand.Rand) []any { return []any{i / steps, i % steps, r.IntN(100)} })}
+	return []string{"vm,step,cpu\n" + joined(n, "\n", "vm%d,%d,%d", func(i int, r *rand.Rand) []any {
+		return []any{i / steps, i % steps, r.IntN(100)}
+	})}
 }
 
 func planetLab(tb testing.TB, n int) []string {
@@ -99,7 +104,9 @@ func planetLab(tb testing.TB, n int) []string {
 func tasks(_ testing.TB, n int) []string {
 	return []string{
 		`{"hosts": [{"id": "h", "capacity": {"cpu": 8}}], "vms": [{"id": "v", "demand": {"cpu": 8}}]}`,
-		"id,arrival,length,deadline\n" + joined(n, "\n", "job%d,%[1]d,%d,%d", func(i int, r *rand.Rand) []any { return []any{i, 1 + r.IntN(99), i + 60} }),
+		"id,arrival,length,deadline\n" + joined(n, "\n", "job%d,%[1]d,%d,%d", func(i int, r *rand.Rand) []any {
+			return []any{i, 1 + r.IntN(99), i + 60}
+		}),
 	}
 }
 
@@ -118,7 +125,8 @@ func vmp(_ testing.TB, vms int) []string {
 func cloudBalancing(_ testing.TB, vms int) []string {
 	const computer = `{"cpuPower": 4%d, "memory": 4%d, "networkBandwidth": 4%d, "cost": 100}`
 	const process = `{"requiredCpuPower": %d, "requiredMemory": %d, "requiredNetworkBandwidth": %d}`
-	return []string{`{"computerList": [` + joined(vms/3, ",\n", computer, threeSizes) + `], "processList": [` + joined(vms, ",\n", process, threeSizes) + "]}"}
+	return []string{`{"computerList": [` + joined(vms/3, ",\n", computer, threeSizes) +
+		`], "processList": [` + joined(vms, ",\n", process, threeSizes) + "]}"}
 }
 
 // pairs is an instance whose program has about n variables.
@@ -136,7 +144,8 @@ func pastRuns(_ testing.TB, n int) []string {
 
 // sweepRows has ten seeds of ten algorithms on each instance.
 func sweepRows(_ testing.TB, n int) []string {
-	return []string{"instance,group,algorithm,seed,status,total,lower_bound,seconds\n" + joined(n, "\n", "i%d,g%d,a%d,%d,feasible,%d.5,100,0.25", func(i int, r *rand.Rand) []any {
-		return []any{i / 100, i / 100 % 10, i / 10 % 10, i % 10, 100 + r.IntN(100)}
-	})}
+	return []string{"instance,group,algorithm,seed,status,total,lower_bound,seconds\n" +
+		joined(n, "\n", "i%d,g%d,a%d,%d,feasible,%d.5,100,0.25", func(i int, r *rand.Rand) []any {
+			return []any{i / 100, i / 100 % 10, i / 10 % 10, i % 10, 100 + r.IntN(100)}
+		})}
 }

@@ -12,7 +12,8 @@ const MaxExactSamples = 40
 
 // MannWhitneyTest asks whether the values of one sample tend to be larger than those of another.
 type MannWhitneyTest struct {
-	// A is Vargha and Delaney's effect size: the chance that a value of the first sample is the larger, a tie counting half.
+	// A is Vargha and Delaney's effect size: the chance that a value of the first sample
+	// is the larger, a tie counting half.
 	A float64
 	P float64 // two-sided
 }

@@ -51,7 +51,8 @@ func rowsOf(tb testing.TB, name string, header []string) []row {
 func timeless(tb testing.TB, name string) []row {
 	rows := rowsOf(tb, name, placements.runsHeader)
 	for _, r := range rows {
-		r[slices.Index(placements.runsHeader, "seconds")], r[slices.Index(placements.runsHeader, "seconds_to_best")] = "", ""
+		r[slices.Index(placements.runsHeader,
+			"seconds")], r[slices.Index(placements.runsHeader, "seconds_to_best")] = "", ""
 	}
 	slices.SortFunc(rows, slices.Compare)
 	return rows

@@ -61,9 +61,11 @@ func newLayout(figures, common []column, traced ...string) *layout {
 
 var (
 	workersColumn    = column{"workers", func(o *outcome) string { return strconv.Itoa(o.plan.suite.Workers) }}
-	iterationsColumn = column{"iteration_limit", func(o *outcome) string { return unlessZero(float64(o.plan.suite.Iterations)) }}
-	freshColumn      = column{"fresh", func(o *outcome) string { return strconv.FormatBool(o.plan.suite.Fresh) }}
-	versionColumn    = column{"version", func(o *outcome) string { return text(o.plan.version) }}
+	iterationsColumn = column{"iteration_limit", func(o *outcome) string {
+		return unlessZero(float64(o.plan.suite.Iterations))
+	}}
+	freshColumn   = column{"fresh", func(o *outcome) string { return strconv.FormatBool(o.plan.suite.Fresh) }}
+	versionColumn = column{"version", func(o *outcome) string { return text(o.plan.version) }}
 )
 
 // row is a line of either file.

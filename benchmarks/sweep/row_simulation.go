@@ -81,7 +81,8 @@ func seriesCells(r *simulate.Result) (points [][]string) {
 		start := float64(i) * s.Interval
 		energy += watts * min(s.Interval, r.Duration-start) / 3.6e6
 		points = append(points, []string{
-			number(start), strconv.FormatFloat(energy, 'g', 7, 64), number(watts), number(s.Hosts[i]), strconv.Itoa(s.Migrations[i]), number(s.Overload[i]),
+			number(start), strconv.FormatFloat(energy, 'g', 7, 64), number(watts),
+			number(s.Hosts[i]), strconv.Itoa(s.Migrations[i]), number(s.Overload[i]),
 		})
 	}
 	return points

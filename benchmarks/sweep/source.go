@@ -144,5 +144,6 @@ func generatedSource(family generate.Family, settings map[string]string) (*sourc
 	if err != nil {
 		return nil, err
 	}
-	return &source{name: label(spec.Name, settings, values), group: family.Name, load: spec.Build, hash: hashOf(spec.WriteJSON)}, nil
+	return &source{name: label(spec.Name, settings, values), group: family.Name,
+		load: spec.Build, hash: hashOf(spec.WriteJSON)}, nil
 }

@@ -132,7 +132,8 @@ func TestAnInterruptedRunIsNoRow(t *testing.T) {
 func BenchmarkOverhead(b *testing.B) {
 	for name, algorithms := range map[string][]string{"ffd": {"ffd"}, "mixed": {"ffd", "bfd", "bat", "auto"}} {
 		b.Run(name, func(b *testing.B) {
-			suite := Suite{Algorithms: algorithms, Families: []string{"gao:vms=20:seed=1..10"}, Seeds: 1000 / len(algorithms), Iterations: 1}
+			suite := Suite{Algorithms: algorithms, Families: []string{"gao:vms=20:seed=1..10"},
+				Seeds: 1000 / len(algorithms), Iterations: 1}
 			var whole, inside float64
 			for b.Loop() {
 				files, began := Files{Runs: filepath.Join(b.TempDir(), "runs.csv")}, time.Now()

@@ -31,7 +31,8 @@ func chooseAlgorithm(own []solve.Algorithm) chooser {
 		find: func(v *variant) (_ []param.Spec, err error) {
 			v.algorithm, err = algorithms.Named(v.name, own...)
 			if _, policyErr := policies.Named(v.name); err != nil && policyErr == nil {
-				err = fmt.Errorf(`%s is a policy of simulations; name it in -policies, or under "policies" in a suite`, v.name)
+				err = fmt.Errorf(`%s is a policy of simulations; name it in -policies, or under "policies" in a suite`,
+					v.name)
 			}
 			return v.algorithm.Parameters, err
 		},

@@ -41,7 +41,8 @@ func readCloudBalancing(r io.Reader, name string) (*instance.Instance, error) {
 				d.Check(b.AddHost(instance.HostSpec{ID: hostID(), Capacity: capacity, Cost: &c.Cost}))
 			} else {
 				p := processes()
-				d.Check(b.AddVM(instance.VMSpec{ID: vmID(), Demand: amounts(cloudResources, []float64{p.CPU, p.Memory, p.Network})}))
+				d.Check(b.AddVM(instance.VMSpec{ID: vmID(),
+					Demand: amounts(cloudResources, []float64{p.CPU, p.Memory, p.Network})}))
 			}
 		}
 	}

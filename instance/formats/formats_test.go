@@ -21,7 +21,8 @@ import (
 var samples = []struct{ file, text, want string }{
 	{
 		"dir/own.json",
-		`{"hosts": [{"id": "hôte", "capacity": {"cpu": 4}}],` + "\n" + `"vms": [{"id": "computerList", "demand": {"cpu": 1}}]}`,
+		`{"hosts": [{"id": "hôte", "capacity": {"cpu": 4}}],` + "\n" +
+			`"vms": [{"id": "computerList", "demand": {"cpu": 1}}]}`,
 		"own [cpu] hôte[4]$0 computerList[1]",
 	},
 	{
@@ -123,7 +124,8 @@ func TestReadErrors(t *testing.T) {
 		{"a.vmp", "x\n99999999999999999999\n8\n8\n0", "more than the limit of 10000000"},
 	}
 	for _, test := range tests {
-		if _, err := formats.Read(strings.NewReader(test.text), test.file); err == nil || !strings.Contains(err.Error(), test.want) {
+		if _, err := formats.Read(strings.NewReader(test.text), test.file); err == nil ||
+			!strings.Contains(err.Error(), test.want) {
 			t.Errorf("%.40q: got %v, want %s", test.text, err, test.want)
 		}
 	}

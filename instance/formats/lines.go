@@ -35,7 +35,9 @@ func (l *lines) advance() bool {
 			return false
 		}
 		l.number++
-		l.fields = strings.FieldsFunc(l.scanner.Text(), func(c rune) bool { return unicode.IsSpace(c) || l.commas && c == ',' })
+		l.fields = strings.FieldsFunc(l.scanner.Text(), func(c rune) bool {
+			return unicode.IsSpace(c) || l.commas && c == ','
+		})
 	}
 	return l.err == nil
 }

@@ -58,7 +58,8 @@ func readVMPHosts(text *lines) []repeated {
 			text.check(fmt.Errorf("expected %s of %d host types, found %d values", what, len(types), len(text.fields)))
 		}
 		for i := range types {
-			types[i].amounts = append(types[i].amounts, instance.Amount{Resource: resource, Value: float64(text.field(what, anySize))})
+			types[i].amounts = append(types[i].amounts,
+				instance.Amount{Resource: resource, Value: float64(text.field(what, anySize))})
 		}
 	}
 	return types

@@ -16,7 +16,8 @@ import (
 
 type settings = map[string]string
 
-var busyCloud = settings{"sizes": "measured", "running": "0.9", "pinned": "0.2", "drain": "0.1", "rules": "0.5", "traffic": "1"}
+var busyCloud = settings{"sizes": "measured", "running": "0.9",
+	"pinned": "0.2", "drain": "0.1", "rules": "0.5", "traffic": "1"}
 
 func spec(t testing.TB, name string, vms int, seed int, set settings) *instance.Spec {
 	t.Helper()
@@ -116,7 +117,8 @@ func TestWrongArguments(t *testing.T) {
 	_, unknownFamily := generate.Lookup("clod")
 	_, noVMs := family.Spec(0, 1, nil)
 	_, unknownParam := family.Spec(1, 1, settings{"color": "red"})
-	for want, err := range map[string]error{`did you mean "cloud"`: unknownFamily, "from 1 to": noVMs, `"color"`: unknownParam} {
+	for want, err := range map[string]error{`did you mean "cloud"`: unknownFamily,
+		"from 1 to": noVMs, `"color"`: unknownParam} {
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
@@ -168,7 +170,8 @@ func TestHTESHasThePapersSize(t *testing.T) {
 	for _, topology := range []string{"waxman", "barabasi-albert"} {
 		in := build(t, spec(t, "htes", 500, 1, settings{"topology": topology}))
 		_, cutOff := in.Graph.CutOffHost()
-		if got, want := fmt.Sprint(len(in.Sites), len(in.Hosts), in.Graph.Nodes(), cutOff), "10 1000 1200 false"; got != want {
+		if got, want := fmt.Sprint(len(in.Sites), len(in.Hosts), in.Graph.Nodes(), cutOff),
+			"10 1000 1200 false"; got != want {
 			t.Errorf("%s: sites, hosts, nodes and whether one is cut off: got %s, want %s", topology, got, want)
 		}
 		for _, rule := range in.Rules {
@@ -210,7 +213,8 @@ func TestRunningCloudCanBeRepaired(t *testing.T) {
 		}
 	}
 	if pinned == 0 || len(in.Rules) == 0 || len(in.Traffic) == 0 || in.Hops(0, int32(len(in.Hosts)-1)) != 6 {
-		t.Errorf("%d pins, %d rules, %d flows, %d hops across", pinned, len(in.Rules), len(in.Traffic), in.Hops(0, int32(len(in.Hosts)-1)))
+		t.Errorf("%d pins, %d rules, %d flows, %d hops across",
+			pinned, len(in.Rules), len(in.Traffic), in.Hops(0, int32(len(in.Hosts)-1)))
 	}
 }
 

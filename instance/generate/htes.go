@@ -17,7 +17,8 @@ var htes = Family{
 	Params: []param.Spec{
 		hostsParam("1000 and one for every 2 VMs"),
 		{Name: "sites", Usage: "number of sites", Default: 10, Min: 1, Max: 250, Integer: true},
-		{Name: "topology", Usage: "model of the links among a site's switches", Choices: []string{"waxman", "barabasi-albert"}},
+		{Name: "topology", Usage: "model of the links among a site's switches",
+			Choices: []string{"waxman", "barabasi-albert"}},
 		{Name: "user_vms", Usage: "most VMs of one user", Default: 5, Min: 1, Max: 100, Integer: true},
 	},
 	spec: htesSpec,
@@ -75,7 +76,8 @@ func (l htesLayout) eachHost(yield func(instance.HostSpec) bool) {
 	for h := range l.hosts {
 		s := htesServers[rng.IntN(len(htesServers))]
 		labels["site"] = siteID(h % l.sites)
-		if !yield(instance.HostSpec{ID: numbered("host-", h), Capacity: amounts(cpuMem, s.capacity...), Power: s.name, Labels: labels}) {
+		if !yield(instance.HostSpec{ID: numbered("host-", h),
+			Capacity: amounts(cpuMem, s.capacity...), Power: s.name, Labels: labels}) {
 			return
 		}
 	}
@@ -127,7 +129,8 @@ func (l htesLayout) eachLink(yield func(instance.LinkSpec) bool) {
 	}
 	for h := range l.hosts {
 		site := h % l.sites
-		if !yield(instance.LinkSpec{A: numbered("host-", h), B: switchID(site, rng.IntN(l.switchesAt(site))), Bandwidth: 1}) {
+		if !yield(instance.LinkSpec{A: numbered("host-", h),
+			B: switchID(site, rng.IntN(l.switchesAt(site))), Bandwidth: 1}) {
 			return
 		}
 	}

@@ -7,7 +7,8 @@ import (
 
 // hostsParam declares a number of hosts whose default grows with the VMs.
 func hostsParam(automatic string) param.Spec {
-	return param.Spec{Name: "hosts", Usage: "number of hosts; 0 for the larger of " + automatic, Max: maxHosts, Integer: true}
+	return param.Spec{Name: "hosts", Usage: "number of hosts; 0 for the larger of " + automatic,
+		Max: maxHosts, Integer: true}
 }
 
 // maxHosts keeps a link for every host, and those among the switches, within an instance's limit.

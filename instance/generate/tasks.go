@@ -17,7 +17,8 @@ const tasksPerVM = 10
 func taskParams(load float64, own ...param.Spec) []param.Spec {
 	return append([]param.Spec{
 		{Name: "tasks", Usage: "number of tasks; 0 for 10 per VM", Max: instance.MaxTasks, Integer: true},
-		{Name: "load", Usage: "the CPU that arriving tasks ask for, as a share of that of all VMs", Default: load, Min: 0.001, Max: 10},
+		{Name: "load", Usage: "the CPU that arriving tasks ask for, as a share of that of all VMs",
+			Default: load, Min: 0.001, Max: 10},
 		{Name: "variation", Usage: "standard deviation of a run time, as a share of its mean", Default: 0.05, Max: 1},
 	}, own...)
 }
@@ -27,12 +28,14 @@ func (r recipe) tasks() int {
 }
 
 // poissonTasks yields tasks of a length between the two given, at the rate that gives the recipe's load on so much CPU.
-func (r recipe) poissonTasks(cpu, shortest, longest float64, finish func(*rand.Rand, *instance.TaskSpec)) iter.Seq[instance.TaskSpec] {
+func (r recipe) poissonTasks(cpu, shortest, longest float64,
+	finish func(*rand.Rand, *instance.TaskSpec)) iter.Seq[instance.TaskSpec] {
 	return func(yield func(instance.TaskSpec) bool) {
 		rng, gap, now := r.random(arrivals), (shortest+longest)/2/(r.params.Float("load")*cpu), 0.0
 		for range r.tasks() {
 			now += gap * rng.ExpFloat64()
-			task := instance.TaskSpec{Arrival: math.Round(now*1e4) / 1e4, Length: math.Round(between(rng, shortest, longest))}
+			task := instance.TaskSpec{Arrival: math.Round(now*1e4) / 1e4,
+				Length: math.Round(between(rng, shortest, longest))}
 			finish(rng, &task)
 			if !yield(task) {
 				return
@@ -58,20 +61,24 @@ var deadline = Family{
 	Name:       "deadline",
 	Summary:    "real-time tasks on a pool of VMs that start on demand, as in the RUV paper",
 	DefaultVMs: 500,
-	Params:     taskParams(0.3, param.Spec{Name: "slack", Usage: "the latest deadline, in run times on the fastest VM; the earliest is 2", Default: 10, Min: 2, Max: 1000}),
-	spec:       deadlineSpec,
+	Params: taskParams(0.3, param.Spec{Name: "slack",
+		Usage: "the latest deadline, in run times on the fastest VM; the earliest is 2", Default: 10, Min: 2, Max: 1000}),
+	spec: deadlineSpec,
 }
 
 func deadlineSpec(r recipe) *instance.Spec {
 	const staticShare, hostBoot, vmBoot = 0.8, 60, 15
-	servers := []server{{"ML110-G4", []float64{3720, 4096, 1000}, staticShare * 117, 117}, {"ML110-G5", []float64{5320, 4096, 1000}, staticShare * 135, 135}}
+	servers := []server{{"ML110-G4", []float64{3720, 4096, 1000}, staticShare * 117, 117},
+		{"ML110-G5", []float64{5320, 4096, 1000}, staticShare * 135, 135}}
 	sizes := [][]float64{{2500, 870, 100}, {2000, 1740, 100}, {1000, 1740, 100}, {500, 613, 100}}
 	const meanCPU, fastest = 1500, 2500
 	return &instance.Spec{
-		Header: instance.Header{Curves: curvesOf(servers), Execution: instance.Execution{Variation: r.params.Float("variation"), BootSeconds: vmBoot}},
+		Header: instance.Header{Curves: curvesOf(servers),
+			Execution: instance.Execution{Variation: r.params.Float("variation"), BootSeconds: vmBoot}},
 		Hosts: each(min(max(2, r.vms), maxHosts), func(h int) instance.HostSpec {
 			s := servers[h%len(servers)]
-			return instance.HostSpec{ID: numbered("host-", h), Capacity: amounts(cpuMemNet, s.capacity...), Power: s.name, BootSeconds: hostBoot}
+			return instance.HostSpec{ID: numbered("host-", h),
+				Capacity: amounts(cpuMemNet, s.capacity...), Power: s.name, BootSeconds: hostBoot}
 		}),
 		VMs: r.eachVM(cpuMemNet, func(_ *rand.Rand, v int, demand []float64) { copy(demand, sizes[v%len(sizes)]) }),
 		Tasks: r.poissonTasks(meanCPU*float64(r.vms), 20_000, 200_000, func(rng *rand.Rand, t *instance.TaskSpec) {
@@ -85,8 +92,9 @@ var mqlb = Family{
 	Name:       "mqlb",
 	Summary:    "tasks from user groups on ten data centers with different links and prices, as in the MQLB paper",
 	DefaultVMs: 300,
-	Params:     taskParams(0.3, param.Spec{Name: "users", Usage: "number of user groups", Default: 10, Min: 1, Max: 100, Integer: true}),
-	spec:       mqlbSpec,
+	Params: taskParams(0.3, param.Spec{Name: "users",
+		Usage: "number of user groups", Default: 10, Min: 1, Max: 100, Integer: true}),
+	spec: mqlbSpec,
 }
 
 func mqlbSpec(r recipe) *instance.Spec {
@@ -100,18 +108,22 @@ func mqlbSpec(r recipe) *instance.Spec {
 	for c := range centers {
 		switches, tariffs = append(switches, numbered("center-", c)), append(tariffs, hundredths(between(rng, 0.5, 1.5)))
 		for u := range users {
-			links = append(links, instance.LinkSpec{A: numbered("users-", u), B: switches[c], Bandwidth: 1000 * math.Round(between(rng, 1, 10))})
+			links = append(links, instance.LinkSpec{A: numbered("users-", u),
+				B: switches[c], Bandwidth: 1000 * math.Round(between(rng, 1, 10))})
 		}
 	}
 	switches = slices.AppendSeq(switches, each(users, func(u int) string { return numbered("users-", u) }))
 	return &instance.Spec{
-		Header: instance.Header{Curves: curvesOf(servers), Execution: instance.Execution{Variation: r.params.Float("variation"), TransferPrice: 1e-5}},
+		Header: instance.Header{Curves: curvesOf(servers),
+			Execution: instance.Execution{Variation: r.params.Float("variation"), TransferPrice: 1e-5}},
 		Hosts: each(hosts, func(h int) instance.HostSpec {
-			return instance.HostSpec{ID: numbered("host-", h), Capacity: amounts(cpuMem[:1], servers[0].capacity...), Power: servers[0].name}
+			return instance.HostSpec{ID: numbered("host-", h),
+				Capacity: amounts(cpuMem[:1], servers[0].capacity...), Power: servers[0].name}
 		}),
 		VMs: each(r.vms, func(v int) instance.VMSpec {
 			h, cpu := v/len(speeds), speeds[v%len(speeds)]
-			return instance.VMSpec{ID: vmID(v), Demand: amounts(cpuMem[:1], cpu), Host: numbered("host-", h), Price: tariffs[h%centers] * cpu / 1e5}
+			return instance.VMSpec{ID: vmID(v), Demand: amounts(cpuMem[:1], cpu),
+				Host: numbered("host-", h), Price: tariffs[h%centers] * cpu / 1e5}
 		}),
 		Graph: &instance.GraphSpec{Switches: switches, Links: each(len(links)+hosts, func(i int) instance.LinkSpec {
 			if h := i - len(links); h >= 0 {
@@ -138,16 +150,19 @@ func rsbpSpec(r recipe) *instance.Spec {
 	const vmsPerHost, slowest, fastest = 4, 250, 4000
 	servers := []server{{"server", []float64{vmsPerHost * fastest, 0, vmsPerHost * 1000}, 150, 400}}
 	return &instance.Spec{
-		Header: instance.Header{Curves: curvesOf(servers), Execution: instance.Execution{Variation: r.params.Float("variation")}},
+		Header: instance.Header{Curves: curvesOf(servers),
+			Execution: instance.Execution{Variation: r.params.Float("variation")}},
 		Hosts: only(instance.HostSpec{
-			ID: "host", Count: new(ceilDiv(r.vms, vmsPerHost)), Capacity: amounts(cpuMemNet, servers[0].capacity...), Power: servers[0].name,
+			ID: "host", Count: new(ceilDiv(r.vms, vmsPerHost)),
+			Capacity: amounts(cpuMemNet, servers[0].capacity...), Power: servers[0].name,
 		}),
 		VMs: r.eachVM(cpuMemNet, func(rng *rand.Rand, _ int, demand []float64) {
 			demand[0], demand[2] = math.Round(between(rng, slowest, fastest)), math.Round(between(rng, 100, 1000))
 		}),
-		Tasks: r.poissonTasks((slowest+fastest)/2*float64(r.vms), 2000, 200_000, func(rng *rand.Rand, t *instance.TaskSpec) {
-			t.Size = math.Round(between(rng, 0, 2000))
-		}),
+		Tasks: r.poissonTasks((slowest+fastest)/2*float64(r.vms),
+			2000, 200_000, func(rng *rand.Rand, t *instance.TaskSpec) {
+				t.Size = math.Round(between(rng, 0, 2000))
+			}),
 	}
 }
 
@@ -177,11 +192,13 @@ func npfrSpec(r recipe) *instance.Spec {
 			Execution: execution,
 		},
 		Hosts: each(ceilDiv(r.vms, vmsPerHost), func(h int) instance.HostSpec {
-			return instance.HostSpec{ID: numbered("host-", h), Capacity: amounts(cpuMem, speed(h), 10_240), Power: "squared"}
+			return instance.HostSpec{ID: numbered("host-", h),
+				Capacity: amounts(cpuMem, speed(h), 10_240), Power: "squared"}
 		}),
 		VMs: each(r.vms, func(v int) instance.VMSpec {
 			h := v / vmsPerHost
-			return instance.VMSpec{ID: vmID(v), Demand: amounts(cpuMem, speed(h)/vmsPerHost, 128), Host: numbered("host-", h)}
+			return instance.VMSpec{ID: vmID(v),
+				Demand: amounts(cpuMem, speed(h)/vmsPerHost, 128), Host: numbered("host-", h)}
 		}),
 		Tasks: func(yield func(instance.TaskSpec) bool) {
 			rng, left := r.random(arrivals), r.tasks()

@@ -72,7 +72,8 @@ func (inv *inventory) formClusters() {
 			h.Labels[clusterLabel] = h.ID
 		}
 	}
-	for _, hosts := range lists.GroupBy(inv.hosts, func(h *host) string { return strings.ToLower(h.Labels[clusterLabel]) }) {
+	for _, hosts := range lists.GroupBy(inv.hosts,
+		func(h *host) string { return strings.ToLower(h.Labels[clusterLabel]) }) {
 		c := &cluster{name: hosts[0].Labels[clusterLabel], hosts: hosts}
 		for _, h := range hosts {
 			h.cluster = c
@@ -105,10 +106,13 @@ func (inv *inventory) selectClusters() error {
 			return slices.Contains(inv.clusters, v.host.cluster)
 		}
 		// Without a host, a VM is known to be elsewhere only by the name of its cluster.
-		return v.clusterName == "" || slices.ContainsFunc(inv.clusters, func(c *cluster) bool { return c.answersTo(v.clusterName) })
+		return v.clusterName == "" || slices.ContainsFunc(inv.clusters, func(c *cluster) bool {
+			return c.answersTo(v.clusterName)
+		})
 	})
 	if hosts > len(inv.hosts) || vms > len(inv.vms) {
-		inv.notef("left out %s and %s of other clusters", prose.Plural(hosts-len(inv.hosts), "host"), prose.Plural(vms-len(inv.vms), "VM"))
+		inv.notef("left out %s and %s of other clusters",
+			prose.Plural(hosts-len(inv.hosts), "host"), prose.Plural(vms-len(inv.vms), "VM"))
 	}
 	return nil
 }

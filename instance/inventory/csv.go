@@ -60,7 +60,8 @@ func CSV(files []File, columns Columns, opts Options) (*Import, error) {
 		return nil, withFlags(err, "-vm-id, -demand and -current name the columns of the second file")
 	}
 	if slices.ContainsFunc(inv.vms, func(v *vm) bool { return v.isNew && hostsOfHosts[v.name] }) {
-		return nil, fmt.Errorf("the rows of %s run on those of %s; give the table of hosts first", files[0].Name, files[len(files)-1].Name)
+		return nil, fmt.Errorf("the rows of %s run on those of %s; give the table of hosts first",
+			files[0].Name, files[len(files)-1].Name)
 	}
 	if err := inv.assemble(); err != nil {
 		return nil, err

@@ -22,7 +22,8 @@ func (inv *inventory) decideFailover(in *instance.Instance) error {
 	if err != nil {
 		return err
 	}
-	exposed := lists.GroupBy(lists.Map(plan.Exposed(problem), func(h int32) *host { return inv.hosts[h] }), func(h *host) *cluster { return h.cluster })
+	exposed := lists.GroupBy(lists.Map(plan.Exposed(problem), func(h int32) *host { return inv.hosts[h] }),
+		func(h *host) *cluster { return h.cluster })
 	on := len(exposed) < len(running)
 	inv.opts.Failover = &on
 	for _, hosts := range exposed {
@@ -31,7 +32,8 @@ func (inv *inventory) decideFailover(in *instance.Instance) error {
 			c.hold()
 			outcome = "this cluster is pinned as it is, on hosts that are always_on; to consolidate it, import it alone with -cluster"
 		}
-		inv.notef("%sfound no way, within the limits above, to restart all VMs after a failure of %s, so %s", c.prefix(), list(hostIDs(hosts)), outcome)
+		inv.notef("%sfound no way, within the limits above, to restart all VMs after a failure of %s, so %s",
+			c.prefix(), list(hostIDs(hosts)), outcome)
 	}
 	if on {
 		where := ""

@@ -20,7 +20,8 @@ func (inv *inventory) isRealUse(r int) bool {
 
 // setLimits sets the overcommit ratios of all hosts, cluster by cluster.
 func (inv *inventory) setLimits() error {
-	if err := cmp.Or(inv.checkResources("-ratio", inv.opts.Ratios), inv.checkResources("-headroom", inv.opts.Headroom)); err != nil {
+	if err := cmp.Or(inv.checkResources("-ratio", inv.opts.Ratios),
+		inv.checkResources("-headroom", inv.opts.Headroom)); err != nil {
 		return err
 	}
 	for _, c := range inv.clusters {
@@ -36,7 +37,8 @@ func (inv *inventory) setLimits() error {
 		drained := c.drained(now)
 		for r := range inv.resources {
 			if inv.isRealUse(r) && inv.opts.Ratios[cpu] > 1 {
-				return fmt.Errorf("-ratio: cpu is real use, which cannot exceed 1; for vCPUs per %s, give %s=%g", inv.core, vcpu, inv.opts.Ratios[cpu])
+				return fmt.Errorf("-ratio: cpu is real use, which cannot exceed 1; for vCPUs per %s, give %s=%g",
+					inv.core, vcpu, inv.opts.Ratios[cpu])
 			}
 			c.allow(r, inv.chooseRatio(c, r, c.highest(now, r), c.highest(drained, r)), inv.countsVCPUs(r))
 		}

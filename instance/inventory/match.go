@@ -69,7 +69,9 @@ func (inv *inventory) matchHosts() error {
 	if err != nil {
 		return err
 	}
-	groups := lists.GroupBy(lists.Filter(inv.vms, func(v *vm) bool { return v.hostName != "" }), func(v *vm) string { return v.hostName })
+	groups := lists.GroupBy(lists.Filter(inv.vms, func(v *vm) bool { return v.hostName != "" }), func(v *vm) string {
+		return v.hostName
+	})
 	// esx1.east and esx1.west are two machines, and only one of them can be esx1.
 	domains := map[*host][]string{}
 	for _, vms := range groups {
@@ -93,7 +95,8 @@ func (inv *inventory) matchHosts() error {
 		for _, v := range vms {
 			v.host = h
 			if h != nil && v.clusterName != "" && h.cluster.name != "" && !h.cluster.answersTo(v.clusterName) {
-				return fmt.Errorf("the VM %q is in the cluster %q, but its host %q is in %q", v.ID, v.clusterName, h.ID, h.cluster.name)
+				return fmt.Errorf("the VM %q is in the cluster %q, but its host %q is in %q",
+					v.ID, v.clusterName, h.ID, h.cluster.name)
 			}
 		}
 		if h != nil && h.ID != name && (len(inv.opts.Clusters) == 0 || containsFold(inv.opts.Clusters, h.cluster.name)) {
@@ -123,7 +126,8 @@ func (inv *inventory) settleUnmatched() error {
 func (inv *inventory) unmatchedError(lost []*vm) error {
 	groups := lists.GroupBy(lost, func(v *vm) string { return v.hostName })
 	names := lists.Map(groups, func(vms []*vm) string { return vms[0].hostName })
-	text := fmt.Sprintf("the table of hosts lacks %s, with %s: %s", prose.Plural(len(groups), "host"), prose.Plural(len(lost), "running VM"),
+	text := fmt.Sprintf("the table of hosts lacks %s, with %s: %s",
+		prose.Plural(len(groups), "host"), prose.Plural(len(lost), "running VM"),
 		list(lists.Map(groups, func(vms []*vm) string {
 			if len(vms) > 2 {
 				return fmt.Sprintf("%q (%s and %d more)", vms[0].hostName, vms[0].ID, len(vms)-1)
@@ -138,7 +142,8 @@ func (inv *inventory) unmatchedError(lost []*vm) error {
 	if len(vacant) > 0 {
 		text += ". No VM names " + list(vacant)
 	}
-	text += fmt.Sprintf(". Map the names with -map-host %s, or leave these VMs out with -skip-unmatched", likelyMapping(names, vacant))
+	text += fmt.Sprintf(". Map the names with -map-host %s, or leave these VMs out with -skip-unmatched",
+		likelyMapping(names, vacant))
 	if len(inv.clusters) > 1 {
 		text += ", or import one cluster with -cluster"
 	}

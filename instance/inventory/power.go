@@ -21,7 +21,9 @@ func (inv *inventory) setPower() error {
 	}
 	const fallback = "default"
 	if inv.opts.Watts != nil {
-		inv.opts.Curves = lists.Filter(inv.opts.Curves, func(c instance.Curve) bool { return !strings.EqualFold(c.Name, fallback) })
+		inv.opts.Curves = lists.Filter(inv.opts.Curves, func(c instance.Curve) bool {
+			return !strings.EqualFold(c.Name, fallback)
+		})
 		inv.opts.Curves = append(inv.opts.Curves, instance.Curve{Name: fallback, Points: inv.opts.Watts})
 	}
 	named := map[string]string{}
@@ -43,7 +45,8 @@ func (inv *inventory) setPower() error {
 		}
 	}
 	if lacking != nil {
-		return fmt.Errorf("-power has no curve for %s; add them, or give -watts for all other hosts", list(distinct(lacking)))
+		return fmt.Errorf("-power has no curve for %s; add them, or give -watts for all other hosts",
+			list(distinct(lacking)))
 	}
 	if defaulted != nil && len(inv.opts.Curves) > 1 {
 		inv.notef("the default power curve stands in for %s", list(distinct(defaulted)))

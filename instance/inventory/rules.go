@@ -36,7 +36,8 @@ func (inv *inventory) mergeRules() error {
 		for _, name := range names {
 			switch found := named[name]; {
 			case len(found) == 0:
-				return nil, fmt.Errorf("the export has no VM %q%s", name, suggest.Hint(name, slices.Sorted(maps.Keys(named))))
+				return nil, fmt.Errorf("the export has no VM %q%s",
+					name, suggest.Hint(name, slices.Sorted(maps.Keys(named))))
 			case len(found) > 1:
 				return nil, fmt.Errorf("%q could be any of %s; write one of these", name, list(ids(found)))
 			case imported[found[0]]:
@@ -56,7 +57,8 @@ func (inv *inventory) mergeRules() error {
 			return fmt.Errorf("-rules: rules[%d]: %w", i, err)
 		}
 		if len(members) < len(spec.VMs) {
-			inv.notef("rules[%d] of -rules binds %d of its %d VMs; the others are dormant or left out", i, len(members), len(spec.VMs))
+			inv.notef("rules[%d] of -rules binds %d of its %d VMs; the others are dormant or left out",
+				i, len(members), len(spec.VMs))
 		}
 		if len(members) > 0 && allPinned(members) {
 			inv.notef("left out rules[%d] of -rules, whose VMs are all pinned", i)

@@ -35,7 +35,8 @@ func RVTools(files []File, opts Options) (*Import, error) {
 	if err != nil {
 		return nil, err
 	}
-	rv := rvtools{files: tables, inventory: &inventory{opts: opts, name: "rvtools", resources: []string{cpu, vcpu, mem}, core: "core"}}
+	rv := rvtools{files: tables, inventory: &inventory{opts: opts,
+		name: "rvtools", resources: []string{cpu, vcpu, mem}, core: "core"}}
 	for _, step := range []func() error{rv.readHosts, rv.readVMs, rv.assemble, rv.setCPUUse} {
 		if err := step(); err != nil {
 			if errors.Is(err, table.ErrNotFound) && len(files) == 1 {
@@ -46,7 +47,8 @@ func RVTools(files []File, opts Options) (*Import, error) {
 	}
 	rv.pin("that vCenter has lost touch with", rv.disconnected)
 	rv.addRules()
-	if short := lists.Filter(rv.hosts, func(h *host) bool { return h.counted > len(h.vms)+len(h.Dormant) }); len(short) > 0 {
+	if short := lists.Filter(rv.hosts,
+		func(h *host) bool { return h.counted > len(h.vms)+len(h.Dormant) }); len(short) > 0 {
 		rv.notef("warning: vHost counts more VMs than vInfo lists, so the plan overlooks some, on %s", list(hostIDs(short)))
 	}
 	return rv.finish()
@@ -68,7 +70,8 @@ func (rv *rvtools) readHosts() error {
 		cluster     = optional(table.Text, "Cluster")
 		model       = optional(table.Text, "Model")
 	)
-	columns := []*table.Column{name, cores, memory, speed, usage, threaded, count, maintenance, quarantine, server, datacenter, cluster, model}
+	columns := []*table.Column{name, cores, memory, speed, usage, threaded,
+		count, maintenance, quarantine, server, datacenter, cluster, model}
 	parents := map[*host][]string{}
 	err := rv.scan(rv.files, "vHost", columns, func(row table.Row) {
 		labels := map[string]string{clusterLabel: row.Text(cluster), modelLabel: row.Text(model)}
@@ -104,8 +107,10 @@ func (rv *rvtools) readHosts() error {
 func qualifyClusters(hosts []*host, parents map[*host][]string) {
 	hosts = lists.Filter(hosts, func(h *host) bool { return h.Labels[clusterLabel] != "" })
 	for level := range 2 {
-		for _, namesakes := range lists.GroupBy(hosts, func(h *host) string { return strings.ToLower(h.Labels[clusterLabel]) }) {
-			if slices.ContainsFunc(namesakes, func(h *host) bool { return !strings.EqualFold(parents[h][level], parents[namesakes[0]][level]) }) {
+		for _, namesakes := range lists.GroupBy(hosts,
+			func(h *host) string { return strings.ToLower(h.Labels[clusterLabel]) }) {
+			if slices.ContainsFunc(namesakes,
+				func(h *host) bool { return !strings.EqualFold(parents[h][level], parents[namesakes[0]][level]) }) {
 				for _, h := range namesakes {
 					h.Labels[clusterLabel] = parents[h][level] + "/" + h.Labels[clusterLabel]
 				}
@@ -130,7 +135,8 @@ func (rv *rvtools) readVMs() error {
 	)
 	columns := []*table.Column{name, power, cpus, memory, host, template, connection, cluster, id, ruleKinds, ruleNames}
 	return rv.scan(rv.files, "vInfo", columns, func(row table.Row) {
-		v := &vm{name: row.Name(name), key: cmp.Or(row.Text(id), rowKey(row)), hostName: row.Text(host), clusterName: row.Text(cluster)}
+		v := &vm{name: row.Name(name), key: cmp.Or(row.Text(id), rowKey(row)),
+			hostName: row.Text(host), clusterName: row.Text(cluster)}
 		rv.vms = append(rv.vms, v)
 		rv.affinities = append(rv.affinities, affinities(v, row.Text(ruleKinds), row.Text(ruleNames))...)
 		switch state := table.Fold(row.Text(power)); {

@@ -18,10 +18,12 @@ func (rv *rvtools) setCPUUse() error {
 	}
 	unread := func(v *vm) bool { return len(readings[v]) != 1 }
 	blind := lists.Filter(rv.hosts, func(h *host) bool {
-		return h.Capacity[usedCPU].Value == 0 && h.Capacity[allocatedCPU].Value > 0 || h.cpuUse == nil && slices.ContainsFunc(h.vms, unread)
+		return h.Capacity[usedCPU].Value == 0 && h.Capacity[allocatedCPU].Value > 0 ||
+			h.cpuUse == nil && slices.ContainsFunc(h.vms, unread)
 	})
 	if len(blind) > 0 {
-		rv.notef(`no "Speed" or "CPU usage %%" for %s, so cpu counts allocated vCPUs and not real use`, list(hostIDs(blind)))
+		rv.notef(`no "Speed" or "CPU usage %%" for %s, so cpu counts allocated vCPUs and not real use`,
+			list(hostIDs(blind)))
 		rv.dropCPUUse()
 		return nil
 	}
@@ -42,7 +44,8 @@ func (rv *rvtools) setCPUUse() error {
 		shared += len(sharers)
 	}
 	if shared > 0 {
-		rv.notef("no CPU reading for %s, so each has a share of its host's, in proportion to its vCPUs", prose.Plural(shared, "VM"))
+		rv.notef("no CPU reading for %s, so each has a share of its host's, in proportion to its vCPUs",
+			prose.Plural(shared, "VM"))
 	}
 	return nil
 }

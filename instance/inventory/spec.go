@@ -10,8 +10,9 @@ import (
 
 func (inv *inventory) spec() *instance.Spec {
 	spec := &instance.Spec{
-		Header: instance.Header{Name: inv.name, Curves: inv.opts.Curves, MaxMigrations: inv.opts.MaxMigrations, Failover: inv.opts.Failover != nil && *inv.opts.Failover},
-		Hosts:  slices.Values(lists.Map(inv.hosts, func(h *host) instance.HostSpec { return h.HostSpec })),
+		Header: instance.Header{Name: inv.name, Curves: inv.opts.Curves,
+			MaxMigrations: inv.opts.MaxMigrations, Failover: inv.opts.Failover != nil && *inv.opts.Failover},
+		Hosts: slices.Values(lists.Map(inv.hosts, func(h *host) instance.HostSpec { return h.HostSpec })),
 		VMs: func(yield func(instance.VMSpec) bool) { // one at a time, as each has a map of its own
 			for _, v := range inv.vms {
 				if !yield(inv.vmSpec(v)) {

@@ -38,7 +38,8 @@ func fatTree(k int) (*topology.Graph, []int) {
 	}
 	for rack := range racks {
 		for i := range half {
-			links = append(links, link(edges+rack, aggregations+rack/half*half+i), link(aggregations+rack, cores+rack%half*half+i))
+			links = append(links, link(edges+rack, aggregations+rack/half*half+i),
+				link(aggregations+rack, cores+rack%half*half+i))
 		}
 	}
 	return topology.New(hosts, 2*racks+half*half, links), rackOf
@@ -63,7 +64,8 @@ func checkHops(t *testing.T, hosts, switches int, links []topology.Link, sources
 			readers.Go(func() {
 				for b := 0; b < g.Nodes(); b += 1 + g.Nodes()/500 {
 					want := int(min(shortest.WeightTo(int64(b)), float64(g.Nodes())))
-					if there, back := g.Hops(int32(a), int32(b)), g.Hops(int32(b), int32(a)); there != want || back != want {
+					if there, back := g.Hops(int32(a), int32(b)), g.Hops(int32(b), int32(a)); there != want ||
+						back != want {
 						t.Errorf("%d to %d: %d hops there and %d back, want %d", a, b, there, back, want)
 						return
 					}

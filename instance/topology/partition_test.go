@@ -111,10 +111,12 @@ func TestPartitionCutsTheThinnestLinks(t *testing.T) {
 // TestFiedlerAgreesWithGonum builds the Laplacian from its definition, and checks that both methods
 // return a unit vector that lies in gonum's eigenspace of the second eigenvalue.
 func TestFiedlerAgreesWithGonum(t *testing.T) {
-	graphs := map[string]*Graph{"star": New(50, 1, starLinks(50)), "fat tree": kAryFatTree(4), "pair": New(1, 1, starLinks(1))}
+	graphs := map[string]*Graph{"star": New(50, 1, starLinks(50)),
+		"fat tree": kAryFatTree(4), "pair": New(1, 1, starLinks(1))}
 	for seed := range 20 {
 		size := 3 + 4*seed
-		graphs[fmt.Sprint("random ", size)] = New(size, 0, clusterLinks(rand.New(rand.NewPCG(2, uint64(seed))), 0, size, seed%3))
+		graphs[fmt.Sprint("random ", size)] = New(size, 0,
+			clusterLinks(rand.New(rand.NewPCG(2, uint64(seed))), 0, size, seed%3))
 	}
 	for name, g := range graphs {
 		n := g.Nodes()
@@ -122,7 +124,8 @@ func TestFiedlerAgreesWithGonum(t *testing.T) {
 		for _, i := range nodeRange(0, n) {
 			dense.SetSym(int(i), int(i), 1)
 			for k, j := range g.Neighbors(i) {
-				dense.SetSym(int(i), int(j), -g.Bandwidths(i)[k]/math.Sqrt(floats.Sum(g.Bandwidths(i))*floats.Sum(g.Bandwidths(j))))
+				dense.SetSym(int(i), int(j),
+					-g.Bandwidths(i)[k]/math.Sqrt(floats.Sum(g.Bandwidths(i))*floats.Sum(g.Bandwidths(j))))
 			}
 		}
 		values, vectors, _ := eigen(dense)

@@ -37,7 +37,8 @@ const (
 type size struct{ mips, megabytes, megabits float64 }
 
 func (f Fleet) amounts(s size) instance.Amounts {
-	all := instance.Amounts{{Resource: "cpu", Value: s.mips}, {Resource: "mem", Value: s.megabytes}, {Resource: "net", Value: s.megabits}}
+	all := instance.Amounts{{Resource: "cpu", Value: s.mips},
+		{Resource: "mem", Value: s.megabytes}, {Resource: "net", Value: s.megabits}}
 	if f.CPUOnly {
 		return all[:1]
 	}
@@ -53,7 +54,8 @@ func (f Fleet) Spec(timeline instance.TimelineSpec, vms int, describe func(v int
 			for h := range cmp.Or(f.Hosts, StandardHosts) {
 				kind := h % len(standardHosts)
 				host := instance.HostSpec{
-					ID: "host-" + strconv.Itoa(h+1), Capacity: f.amounts(standardHosts[kind]), Power: standardCurves[kind].Name, Cores: standardCores,
+					ID: "host-" + strconv.Itoa(h+1), Capacity: f.amounts(standardHosts[kind]),
+					Power: standardCurves[kind].Name, Cores: standardCores,
 				}
 				if !yield(host) {
 					return

@@ -84,7 +84,8 @@ func PlanetLabArchive(r io.Reader, name string, fleet Fleet) (*instance.Spec, er
 		}
 		folder = cmp.Or(folder, path.Dir(header.Name))
 		if folder != path.Dir(header.Name) {
-			return nil, fmt.Errorf("%s holds the folders %.80q and %.80q; unpack it and name one day", name, folder, path.Dir(header.Name))
+			return nil, fmt.Errorf("%s holds the folders %.80q and %.80q; unpack it and name one day",
+				name, folder, path.Dir(header.Name))
 		}
 		if err := d.add(path.Base(header.Name), archive); err != nil {
 			return nil, fmt.Errorf("%s: %.200s: %w", name, header.Name, err)

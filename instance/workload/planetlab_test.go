@@ -47,13 +47,15 @@ func TestADayBecomesTheStandardInstance(t *testing.T) {
 		in, _ := spec.Build()
 		var got [][]any
 		for v := range int32(len(in.VMs)) {
-			got = append(got, []any{in.VMs[v].ID, in.Amount(v, 0), in.Amount(v, 1), in.Timeline.MigrationSeconds(v), in.Timeline.Usage(v, 287)})
+			got = append(got, []any{in.VMs[v].ID, in.Amount(v, 0), in.Amount(v, 1),
+				in.Timeline.MigrationSeconds(v), in.Timeline.Usage(v, 287)})
 		}
 		want := [][]any{
 			{"Z", 2500.0, 870.0, 13.92, 1.0}, {"a", 2500.0, 870.0, 13.92, 0.55}, {"b", 2000.0, 1740.0, 27.84, 0.07},
 			{"c", 2000.0, 1740.0, 27.84, 0.01}, {"d", 1000.0, 1740.0, 27.84, 0.02},
 		}
-		if diff := cmp.Diff(want, got); diff != "" || in.Name != "planetlab-monday" || len(in.Hosts) != 800 || in.TypeOf(1).Capacity[0] != 5320 {
+		if diff := cmp.Diff(want, got); diff != "" || in.Name != "planetlab-monday" ||
+			len(in.Hosts) != 800 || in.TypeOf(1).Capacity[0] != 5320 {
 			t.Errorf("%s with %d hosts: %s", in.Name, len(in.Hosts), diff)
 		}
 	}

@@ -36,7 +36,8 @@ func Tasks(r io.Reader, name string, base instance.Spec, decimal rune) (spec *in
 	}
 	tasks, deadlines := make([]instance.TaskSpec, len(t.Rows)), 0
 	for i, row := range t.Rows {
-		task := instance.TaskSpec{ID: row.Text(taskID), Arrival: row.Number(arrival), Length: row.Number(length), From: row.Text(origin)}
+		task := instance.TaskSpec{ID: row.Text(taskID), Arrival: row.Number(arrival),
+			Length: row.Number(length), From: row.Text(origin)}
 		if row.Text(dataSize) != "" {
 			task.Size = row.Number(dataSize)
 		}
@@ -56,5 +57,6 @@ func Tasks(r io.Reader, name string, base instance.Spec, decimal rune) (spec *in
 	}
 	base.Tasks = slices.Values(tasks)
 	spec, err = validated(&base, t.Place)
-	return spec, append(t.Notes, fmt.Sprintf("%s, %s of them with a deadline", prose.Plural(len(tasks), "task"), prose.Count(deadlines))), err
+	return spec, append(t.Notes, fmt.Sprintf("%s, %s of them with a deadline",
+		prose.Plural(len(tasks), "task"), prose.Count(deadlines))), err
 }

@@ -73,7 +73,8 @@ func Traces(r io.Reader, name string, opts TraceOptions) (spec *instance.Spec, n
 		return nil, nil, fmt.Errorf("%s: %w", t.Place, err)
 	}
 	notes = t.Notes
-	notes = append(notes, fmt.Sprintf("%s of %d steps, each of %g s", prose.Plural(len(traces), "trace"), len(traces[0].percents), interval))
+	notes = append(notes, fmt.Sprintf("%s of %d steps, each of %g s",
+		prose.Plural(len(traces), "trace"), len(traces[0].percents), interval))
 	if opts.Base == nil {
 		spec, err = validated(opts.Fleet.withTraces(traces, interval), t.Place)
 		return spec, notes, err
@@ -83,7 +84,8 @@ func Traces(r io.Reader, name string, opts TraceOptions) (spec *instance.Spec, n
 		return nil, nil, fmt.Errorf("%s: %w", t.Place, err)
 	}
 	if len(untraced) > 0 {
-		notes = append(notes, fmt.Sprintf("VMs without a trace use their full demand: %d, such as %q", len(untraced), untraced[0]))
+		notes = append(notes, fmt.Sprintf("VMs without a trace use their full demand: %d, such as %q",
+			len(untraced), untraced[0]))
 	}
 	spec, err = validated(spec, t.Place)
 	return spec, notes, err
@@ -149,18 +151,22 @@ func (o TraceOptions) align(vms []samplesOf, countsSteps bool) (traces []trace, 
 		percents := make([]float64, len(vm.samples))
 		for step, s := range vm.samples {
 			if due := first.samples[0].time + float64(step)*spacing; step > 0 && s.time == vm.samples[step-1].time {
-				return nil, 0, fmt.Errorf("row %d: %.80q has a sample for this time in row %d too", s.line, vm.vm, vm.samples[step-1].line)
+				return nil, 0, fmt.Errorf("row %d: %.80q has a sample for this time in row %d too",
+					s.line, vm.vm, vm.samples[step-1].line)
 			} else if math.Abs(s.time-due) > spacing/10 {
 				return nil, 0, fmt.Errorf("row %d: sample %d of %.80q is %+g from where even steps of %g put it; is one missing?", s.line, step+1, vm.vm, s.time-due, spacing)
 			}
 			percents[step] = s.value * cmp.Or(o.Scale, 1)
 			if percents[step] > 100*(1+1e-9) {
-				return nil, 0, fmt.Errorf("row %d: %.80q uses %g %%; a trace runs from 0 to 100 %% of the VM's cpu", s.line, vm.vm, percents[step])
+				return nil, 0, fmt.Errorf("row %d: %.80q uses %g %%; a trace runs from 0 to 100 %% of the VM's cpu",
+					s.line, vm.vm, percents[step])
 			}
-			percents[step], highest, whole = min(percents[step], 100), max(highest, s.value), whole && (s.percent || s.value == math.Trunc(s.value))
+			percents[step], highest, whole = min(percents[step], 100), max(highest, s.value), whole &&
+				(s.percent || s.value == math.Trunc(s.value))
 		}
 		if len(percents) != len(first.samples) {
-			return nil, 0, fmt.Errorf("the traces are ragged: %.80q has %d samples, and %.80q has %d", first.vm, len(first.samples), vm.vm, len(percents))
+			return nil, 0, fmt.Errorf("the traces are ragged: %.80q has %d samples, and %.80q has %d",
+				first.vm, len(first.samples), vm.vm, len(percents))
 		}
 		traces = append(traces, trace{vm.vm, percents})
 	}

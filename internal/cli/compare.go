@@ -39,12 +39,16 @@ Examples:
 				Name: "better", Usage: "say `WHICH` values of the metric are better: lower or higher",
 				DefaultText: "higher for " + strings.Join(compare.HigherIsBetter(), ", "),
 			},
-			&cli.StringFlag{Name: "by", Usage: "make a row for each `UNIT`: instance or group", DefaultText: "group beyond 40 instances"},
-			&cli.StringSliceFlag{Name: "tables", Usage: "write only these `TABLES`: " + strings.Join(compare.TableNames(), ", ")},
+			&cli.StringFlag{Name: "by", Usage: "make a row for each `UNIT`: instance or group",
+				DefaultText: "group beyond 40 instances"},
+			&cli.StringSliceFlag{Name: "tables",
+				Usage: "write only these `TABLES`: " + strings.Join(compare.TableNames(), ", ")},
 			&cli.StringSliceFlag{Name: "algs", Usage: "keep only these `ALGORITHMS`; * is any text"},
-			&cli.StringSliceFlag{Name: "instances", Usage: "keep only the instances or groups with these `NAMES`; * is any text"},
+			&cli.StringSliceFlag{Name: "instances",
+				Usage: "keep only the instances or groups with these `NAMES`; * is any text"},
 			&cli.StringFlag{Name: "reference", Usage: "measure gaps from the totals in `FILE`"},
-			&cli.StringFlag{Name: "reference-column", Value: "best_known", Usage: "take the reference's totals from `COLUMN`"},
+			&cli.StringFlag{Name: "reference-column", Value: "best_known",
+				Usage: "take the reference's totals from `COLUMN`"},
 			&cli.StringFlag{Name: "control", Usage: "test `ALGORITHM` against each other one, instead of all pairs"},
 			&cli.Float64Flag{Name: "alpha", Value: 0.05, Usage: "test at `LEVEL`"},
 			switchFlag("relative", "test relative differences, so that large instances weigh no more"),
@@ -126,7 +130,10 @@ func (p *Program) comparison(c *cli.Context) (_ *compare.Comparison, err error) 
 		Control: c.String("control"), Relative: c.Bool("relative"), Alpha: c.Float64("alpha"),
 	})
 	for _, name := range c.Args().Slice() {
-		if _, err := read(p, name, func(r io.Reader, name string) (any, error) { return nil, runs.Read(r, name) }); err != nil {
+		if _, err := read(p, name, func(r io.Reader, name string) (any,
+			error) {
+			return nil, runs.Read(r, name)
+		}); err != nil {
 			return nil, err
 		}
 	}
@@ -155,7 +162,8 @@ func (p *Program) drawFigures(c *cli.Context, comparison *compare.Comparison) ([
 	}
 	for _, figure := range all {
 		for ending, draw := range figureWriters {
-			if err := outfile.Write(filepath.Join(folder, figure.Name+ending), func(w io.Writer) error { return draw(w, figure.Drawing) }); err != nil {
+			if err := outfile.Write(filepath.Join(folder, figure.Name+ending),
+				func(w io.Writer) error { return draw(w, figure.Drawing) }); err != nil {
 				return nil, err
 			}
 		}

@@ -70,11 +70,15 @@ func (p *Program) completion(c *cli.Context) error {
 	return template.Must(template.New("").Parse(bashCompletion)).Execute(p.stdout, map[string]any{
 		"Commands": c.App.Commands,
 		"Values": map[string]string{
-			"*:-alg | *:-algs | 2:algs":            words(algorithms.All(), func(a solve.Algorithm) string { return a.Name }),
+			"*:-alg | *:-algs | 2:algs": words(algorithms.All(), func(a solve.Algorithm) string {
+				return a.Name
+			}),
 			"*:-policy | *:-policies | 2:policies": words(policies.All(), func(p simulate.Policy) string { return p.Name }),
-			"*:-gen | 2:gen":                       words(generate.Families(), func(f generate.Family) string { return f.Name }),
-			"2:import":                             words(p.importers(), func(i importer) string { return i.name }),
-			"*:-model":                             simulate.DefaultModel + " " + simulate.CloudSimModel,
+			"*:-gen | 2:gen": words(generate.Families(), func(f generate.Family) string {
+				return f.Name
+			}),
+			"2:import": words(p.importers(), func(i importer) string { return i.name }),
+			"*:-model": simulate.DefaultModel + " " + simulate.CloudSimModel,
 		},
 	})
 }

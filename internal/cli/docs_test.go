@@ -64,7 +64,8 @@ func TestDocumentedCommands(t *testing.T) {
 
 func TestDocumentedProgram(t *testing.T) {
 	source := filepath.Join(t.TempDir(), "main.go")
-	if err := os.WriteFile(source, []byte(goBlock.FindStringSubmatch(testkit.Text(t, root+"/docs/library.md"))[1]), 0o600); err != nil {
+	if err := os.WriteFile(source, []byte(goBlock.FindStringSubmatch(testkit.Text(t, root+"/docs/library.md"))[1]),
+		0o600); err != nil {
 		t.Fatal(err)
 	}
 	command := exec.Command("go", "run", source)
@@ -75,7 +76,8 @@ func TestDocumentedProgram(t *testing.T) {
 }
 
 func TestDocumentedSuite(t *testing.T) {
-	suite, err := sweep.ReadSuite(strings.NewReader(jsonBlock.FindStringSubmatch(testkit.Text(t, root+"/docs/sweeps.md"))[1]), root+"/docs/suite.json")
+	suite, err := sweep.ReadSuite(strings.NewReader(jsonBlock.FindStringSubmatch(testkit.Text(t,
+		root+"/docs/sweeps.md"))[1]), root+"/docs/suite.json")
 	testkit.Check(t, err)
 	_, err = sweep.NewPlan(suite, "v1")
 	testkit.Check(t, err)

@@ -21,7 +21,8 @@ func execFlag(what string) cli.Flag {
 
 func execTimeoutFlag() cli.Flag {
 	return &cli.StringFlag{
-		Name: "exec-timeout", DefaultText: "1m", Usage: "without -time, fail a program that makes no progress for `DURATION`",
+		Name: "exec-timeout", DefaultText: "1m",
+		Usage: "without -time, fail a program that makes no progress for `DURATION`",
 	}
 }
 

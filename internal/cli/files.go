@@ -39,8 +39,10 @@ func decoded[T any](use func(io.Reader, string) (T, error)) func(io.Reader, stri
 	return func(r io.Reader, name string) (T, error) { return infile.Read(r, name, use) }
 }
 
-// readResult is read for the result of a solve or of a simulation. If that fails, it tells of one that is for another instance.
-func readResult[T any](p *Program, name string, in *instance.Instance, use func(r io.Reader, name string, simulated bool) (T, error)) (T, error) {
+// readResult is read for the result of a solve or of a simulation. If that fails, it
+// tells of one that is for another instance.
+func readResult[T any](p *Program, name string, in *instance.Instance,
+	use func(r io.Reader, name string, simulated bool) (T, error)) (T, error) {
 	return read(p, name, decoded(func(r io.Reader, name string) (T, error) {
 		text := jsonstream.Peekable(r)
 		_, solved := jsonstream.Peek(text, "instance")
@@ -91,7 +93,8 @@ func (p *Program) sideOutput(c *cli.Context, flag string) (write func(func(io.Wr
 }
 
 // outputOf is output for the file of any flag.
-func (p *Program) outputOf(c *cli.Context, flag string, inputs ...string) (write func(content func(io.Writer) error) error, err error) {
+func (p *Program) outputOf(c *cli.Context, flag string,
+	inputs ...string) (write func(content func(io.Writer) error) error, err error) {
 	name := c.String(flag)
 	if !c.IsSet(flag) || isStandardOutput(name) {
 		return func(content func(io.Writer) error) error { return tamed(content)(p.stdout) }, nil

@@ -28,7 +28,8 @@ func (p *Program) genCommand() *cli.Command {
 func describeFamilies() string {
 	var text strings.Builder
 	for _, family := range generate.Families() {
-		fmt.Fprintf(&text, "Family %s (%d VMs): %s\n%s\n", family.Name, family.DefaultVMs, family.Summary, describeParameters(family.Params))
+		fmt.Fprintf(&text, "Family %s (%d VMs): %s\n%s\n",
+			family.Name, family.DefaultVMs, family.Summary, describeParameters(family.Params))
 	}
 	return text.String()
 }

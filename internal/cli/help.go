@@ -79,7 +79,9 @@ func noCommand(c *cli.Context) error {
 		cli.HelpPrinter(c.App.ErrWriter, appHelp, c.App)
 		return statusError(exitUsage)
 	}
-	_, err := suggest.Find("command", c.Args().First(), c.App.Commands, func(command *cli.Command) string { return command.Name })
+	_, err := suggest.Find("command", c.Args().First(), c.App.Commands, func(command *cli.Command) string {
+		return command.Name
+	})
 	return usageError{err}
 }
 

@@ -40,7 +40,8 @@ func (p *Program) importCommand() *cli.Command {
 		}
 	}
 	return &cli.Command{
-		Name: "import", Usage: "make an instance from the export of a cluster, from traces or from tasks", ArgsUsage: "[FLAGS] FORMAT FILE...",
+		Name: "import", Usage: "make an instance from the export of a cluster, from traces or from tasks",
+		ArgsUsage: "[FLAGS] FORMAT FILE...",
 		Description: `Formats:
   rvtools    the workbook, or the CSV files of vInfo and vHost (and vCPU), in any order
   proxmox    the output of pvesh get /cluster/resources --output-format json

@@ -10,13 +10,18 @@ import (
 
 func columnFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringSliceFlag{Name: "capacity", Usage: "csv: what a host has: `RESOURCE=COLUMN`, or a product, as in mem=RAM*1024"},
-		&cli.StringSliceFlag{Name: "demand", Usage: "csv: what a VM takes, if not in the column of -capacity: `RESOURCE=COLUMN`"},
-		&cli.StringFlag{Name: "host-id", DefaultText: "id, name, host, hostname or node", Usage: "csv: the `COLUMN` that names hosts"},
+		&cli.StringSliceFlag{Name: "capacity",
+			Usage: "csv: what a host has: `RESOURCE=COLUMN`, or a product, as in mem=RAM*1024"},
+		&cli.StringSliceFlag{Name: "demand",
+			Usage: "csv: what a VM takes, if not in the column of -capacity: `RESOURCE=COLUMN`"},
+		&cli.StringFlag{Name: "host-id", DefaultText: "id, name, host, hostname or node",
+			Usage: "csv: the `COLUMN` that names hosts"},
 		&cli.StringFlag{Name: "vm-id", DefaultText: "id, name or vm", Usage: "csv: the `COLUMN` that names VMs"},
 		&cli.StringFlag{Name: "current", DefaultText: "host or node", Usage: "csv: the `COLUMN` with each VM's host"},
-		&cli.StringSliceFlag{Name: "label", Usage: "csv: label the hosts: `LABEL=COLUMN`; VMs stay within a label called cluster"},
-		&cli.StringSliceFlag{Name: "requires", Usage: "csv: the values, parted by |, that a VM needs of a label: `LABEL=COLUMN`"},
+		&cli.StringSliceFlag{Name: "label",
+			Usage: "csv: label the hosts: `LABEL=COLUMN`; VMs stay within a label called cluster"},
+		&cli.StringSliceFlag{Name: "requires",
+			Usage: "csv: the values, parted by |, that a VM needs of a label: `LABEL=COLUMN`"},
 		&cli.StringSliceFlag{Name: "only", Usage: "csv: import only the VMs with `COLUMN=VALUE`, or one of several"},
 		&cli.StringSliceFlag{Name: "dormant", Usage: "csv: keep no room for the VMs with `COLUMN=VALUE`"},
 	}

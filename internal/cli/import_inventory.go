@@ -14,15 +14,20 @@ type inventoryFormat func(*cli.Context, []inventory.File, inventory.Options) (*i
 func (p *Program) inventoryImporters() []importer {
 	return []importer{
 		{
-			name: "rvtools", needs: "the workbook, or the CSV files of vInfo and vHost", minFiles: 1, maxFiles: 64, flags: inventoryFlags(),
-			run: p.importInventory(func(_ *cli.Context, files []inventory.File, opts inventory.Options) (*inventory.Import, error) {
+			name: "rvtools", needs: "the workbook, or the CSV files of vInfo and vHost",
+			minFiles: 1, maxFiles: 64, flags: inventoryFlags(),
+			run: p.importInventory(func(_ *cli.Context, files []inventory.File,
+				opts inventory.Options) (*inventory.Import, error) {
 				return inventory.RVTools(files, opts)
 			}),
 		},
 		{
-			name: "proxmox", needs: "the output of pvesh get /cluster/resources --output-format json", minFiles: 1, maxFiles: 1,
-			flags: append(inventoryFlags(), switchFlag("move-containers", "proxmox: let containers move, which restarts them")),
-			run: p.importInventory(func(c *cli.Context, files []inventory.File, opts inventory.Options) (*inventory.Import, error) {
+			name: "proxmox", needs: "the output of pvesh get /cluster/resources --output-format json",
+			minFiles: 1, maxFiles: 1,
+			flags: append(inventoryFlags(),
+				switchFlag("move-containers", "proxmox: let containers move, which restarts them")),
+			run: p.importInventory(func(c *cli.Context, files []inventory.File,
+				opts inventory.Options) (*inventory.Import, error) {
 				opts.MoveContainers = c.Bool("move-containers")
 				return inventory.Proxmox(files[0], opts)
 			}),
@@ -43,7 +48,9 @@ func (p *Program) importInventory(format inventoryFormat) func(*cli.Context) (*i
 		if err := p.readSideFiles(c, &opts); err != nil {
 			return nil, nil, err
 		}
-		imported, err := p.withFiles(c.Args().Tail(), nil, func(files []inventory.File) (*inventory.Import, error) { return format(c, files, opts) })
+		imported, err := p.withFiles(c.Args().Tail(), nil, func(files []inventory.File) (*inventory.Import, error) {
+			return format(c, files, opts)
+		})
 		if err != nil {
 			return nil, nil, err
 		}
@@ -52,7 +59,8 @@ func (p *Program) importInventory(format inventoryFormat) func(*cli.Context) (*i
 }
 
 // withFiles calls use while all of the named files are open, after those that are open already.
-func (p *Program) withFiles(names []string, open []inventory.File, use func([]inventory.File) (*inventory.Import, error)) (*inventory.Import, error) {
+func (p *Program) withFiles(names []string, open []inventory.File,
+	use func([]inventory.File) (*inventory.Import, error)) (*inventory.Import, error) {
 	if len(names) == 0 {
 		return use(open)
 	}

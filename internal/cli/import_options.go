@@ -16,7 +16,8 @@ import (
 func inventoryFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringSliceFlag{Name: "cluster", Usage: "import only the cluster `NAME`; may be repeated"},
-		&cli.StringSliceFlag{Name: "map-host", Usage: "rename the unknown hosts of VMs: `NAME=HOST`, or with a *, as in 'bo*=*'"},
+		&cli.StringSliceFlag{Name: "map-host",
+			Usage: "rename the unknown hosts of VMs: `NAME=HOST`, or with a *, as in 'bo*=*'"},
 		switchFlag("skip-unmatched", "leave out the VMs whose hosts the export lacks"),
 		&cli.StringSliceFlag{Name: "ratio", Usage: "allow a load of R times a host's capacity: `RESOURCE=R`, as in vcpu=4"},
 		&cli.StringSliceFlag{Name: "headroom", Usage: "keep part of every host free: `RESOURCE=PERCENT`, as in mem=10"},
@@ -48,17 +49,20 @@ func inventoryOptions(c *cli.Context) (inventory.Options, error) {
 		opts.MaxMigrations = new(c.Int("max-migrations"))
 	}
 	var errs [5]error
-	opts.HostMap, errs[0] = pairList(c, "map-host", func(from, to string) inventory.Mapping { return inventory.Mapping{From: from, To: to} })
+	opts.HostMap, errs[0] = pairList(c, "map-host", func(from, to string) inventory.Mapping {
+		return inventory.Mapping{From: from, To: to}
+	})
 	opts.Ratios, errs[1] = resourceNumbers(c, "ratio", "a number above 0", func(text string) (float64, bool) {
 		ratio, err := strconv.ParseFloat(text, 64)
 		return ratio, err == nil && ratio > 0 && !math.IsInf(ratio, 0)
 	})
 	// Between 0 and 1, a value without the sign could be meant as a share.
-	opts.Headroom, errs[2] = resourceNumbers(c, "headroom", "a percentage below 100, such as 10; below 1 it needs the sign, as in 0.5%", func(text string) (float64, bool) {
-		digits, signed := strings.CutSuffix(text, "%")
-		percent, err := strconv.ParseFloat(digits, 64)
-		return percent / 100, err == nil && percent >= 0 && percent < 100 && (signed || percent == 0 || percent >= 1)
-	})
+	opts.Headroom, errs[2] = resourceNumbers(c, "headroom",
+		"a percentage below 100, such as 10; below 1 it needs the sign, as in 0.5%", func(text string) (float64, bool) {
+			digits, signed := strings.CutSuffix(text, "%")
+			percent, err := strconv.ParseFloat(digits, 64)
+			return percent / 100, err == nil && percent >= 0 && percent < 100 && (signed || percent == 0 || percent >= 1)
+		})
 	opts.Watts, errs[3] = watts(c)
 	opts.Decimal, errs[4] = decimalMark(c)
 	return opts, cmp.Or(errs[:]...)

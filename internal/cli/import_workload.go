@@ -15,18 +15,23 @@ import (
 
 func (p *Program) workloadImporters() []importer {
 	fleetFlags := []cli.Flag{
-		countFlag("hosts", fmt.Sprint(workload.StandardHosts), "planetlab, traces: make `N` hosts, half ML110 G4 and half G5"),
+		countFlag("hosts", fmt.Sprint(workload.StandardHosts),
+			"planetlab, traces: make `N` hosts, half ML110 G4 and half G5"),
 		switchFlag("cpu-only", "planetlab, traces: leave out memory and bandwidth"),
 	}
 	return []importer{
-		{name: "planetlab", needs: "the folder or the archive of one day", minFiles: 1, maxFiles: 1, flags: fleetFlags, run: p.importPlanetLab},
+		{name: "planetlab", needs: "the folder or the archive of one day",
+			minFiles: 1, maxFiles: 1, flags: fleetFlags, run: p.importPlanetLab},
 		{
 			name: "traces", needs: "a table of CPU use over time", minFiles: 1, maxFiles: 2, run: p.importTraces,
 			flags: append(fleetFlags, decimalFlag(),
-				&cli.StringFlag{Name: "interval", DefaultText: "from the times, else 5m", Usage: "traces: let a step last `DURATION`"},
-				&cli.Float64Flag{Name: "scale", DefaultText: "1", Usage: "traces: multiply the samples by `FACTOR` to get percent"}),
+				&cli.StringFlag{Name: "interval", DefaultText: "from the times, else 5m",
+					Usage: "traces: let a step last `DURATION`"},
+				&cli.Float64Flag{Name: "scale", DefaultText: "1",
+					Usage: "traces: multiply the samples by `FACTOR` to get percent"}),
 		},
-		{name: "tasks", needs: "an instance and a table of tasks", minFiles: 2, maxFiles: 2, flags: []cli.Flag{decimalFlag()}, run: p.importTasks},
+		{name: "tasks", needs: "an instance and a table of tasks", minFiles: 2,
+			maxFiles: 2, flags: []cli.Flag{decimalFlag()}, run: p.importTasks},
 	}
 }
 

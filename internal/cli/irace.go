@@ -20,7 +20,8 @@ const defaultTuningRuns = 1000
 
 func (p *Program) iraceCommand() *cli.Command {
 	return &cli.Command{
-		Name: "irace", Usage: "write the files with which irace tunes an algorithm", ArgsUsage: "[FLAGS] -o FOLDER INSTANCE...",
+		Name: "irace", Usage: "write the files with which irace tunes an algorithm",
+		ArgsUsage: "[FLAGS] -o FOLDER INSTANCE...",
 		Description: `Run irace in the folder afterwards.
 
 Examples:

@@ -36,14 +36,16 @@ func TestAModuleOfItsOwn(t *testing.T) {
 	} {
 		testkit.Check(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 	}
-	for _, arguments := range []string{"test .", "run . sweep -algs ffd,next:tries=2/4 -iters 2 -gen gao:vms=20 -o runs.csv"} {
+	for _, arguments := range []string{"test .",
+		"run . sweep -algs ffd,next:tries=2/4 -iters 2 -gen gao:vms=20 -o runs.csv"} {
 		command := exec.Command("go", strings.Fields(arguments)...)
 		command.Dir = dir
 		if out, err := command.CombinedOutput(); err != nil {
 			t.Fatalf("go %s: %v\n%s", arguments, err, out)
 		}
 	}
-	if rows := testkit.Text(t, filepath.Join(dir, "runs.csv")); !strings.Contains(rows, ",next tries=4,1,gao,20,feasible,") {
+	if rows := testkit.Text(t, filepath.Join(dir, "runs.csv")); !strings.Contains(rows,
+		",next tries=4,1,gao,20,feasible,") {
 		t.Errorf("the rows lack the algorithm:\n%s", rows)
 	}
 }

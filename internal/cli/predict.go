@@ -17,7 +17,8 @@ import (
 
 func (p *Program) predictCommand() *cli.Command {
 	return &cli.Command{
-		Name: "predict", Usage: "predict the run times of tasks from past runs", ArgsUsage: "[FLAGS] RUNS.csv [QUERIES.csv]",
+		Name: "predict", Usage: "predict the run times of tasks from past runs",
+		ArgsUsage: "[FLAGS] RUNS.csv [QUERIES.csv]",
 		Description: `With queries, it learns from all runs and writes a prediction for each query. Without, it learns
 from all but the last runs, and writes the relative errors on those of RSBP, its network, a linear fit and a mean.
 
@@ -27,12 +28,15 @@ Examples:
   vmpack predict -node-attrs cpu,bandwidth -task-attrs size runs.csv
   vmpack predict -node-attrs cpu,bandwidth -task-attrs size runs.csv planned.csv`,
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "node", DefaultText: "node, vm or host", Usage: "the `COLUMN` that names where a task ran"},
+			&cli.StringFlag{Name: "node", DefaultText: "node, vm or host",
+				Usage: "the `COLUMN` that names where a task ran"},
 			&cli.StringFlag{Name: "seconds", DefaultText: "seconds or runtime", Usage: "the `COLUMN` of run times"},
-			&cli.StringFlag{Name: "work", DefaultText: "work or length, if there is one", Usage: "the `COLUMN` to which run times on one node are about proportional"},
+			&cli.StringFlag{Name: "work", DefaultText: "work or length, if there is one",
+				Usage: "the `COLUMN` to which run times on one node are about proportional"},
 			&cli.StringSliceFlag{Name: "node-attrs", Usage: "the `COLUMNS` of numbers that describe a node"},
 			&cli.StringSliceFlag{Name: "task-attrs", Usage: "the `COLUMNS` of other numbers that describe a task"},
-			&cli.StringFlag{Name: "method", Value: rsbp.Best, Usage: "answer queries by `NAME`: " + strings.Join(rsbp.Methods(), ", ")},
+			&cli.StringFlag{Name: "method", Value: rsbp.Best,
+				Usage: "answer queries by `NAME`: " + strings.Join(rsbp.Methods(), ", ")},
 			switchFlag("network", "short for -method network"),
 			countFlag("hold-out", "a fifth", "without queries, test on the last `N` runs"),
 			decimalFlag(), seedFlag(), setFlag(), outputFlag(),
@@ -50,7 +54,8 @@ type pastRuns struct {
 func (p *Program) predict(c *cli.Context) error {
 	settings, settingsErr := pairs(c, "set")
 	mark, markErr := decimalMark(c)
-	if err := cmp.Or(arguments(c, "a table of past runs", 2), oneStandardInput(c), checkCounts(c, "hold-out"), settingsErr, markErr); err != nil {
+	if err := cmp.Or(arguments(c, "a table of past runs", 2), oneStandardInput(c),
+		checkCounts(c, "hold-out"), settingsErr, markErr); err != nil {
 		return err
 	}
 	values, err := rsbp.Values(settings)

@@ -45,14 +45,15 @@ func (p *Program) report(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	page, err := readResult(p, c.Args().Get(1), in, func(r io.Reader, name string, simulated bool) (func(io.Writer) error, error) {
-		if simulated {
-			result, err := simulate.ReadResult(r, name, in)
-			return func(w io.Writer) error { return report.SimulationHTML(w, result) }, err
-		}
-		result, err := solve.ReadResult(r, name, in, weights)
-		return func(w io.Writer) error { return report.HTML(w, result) }, err
-	})
+	page, err := readResult(p, c.Args().Get(1), in,
+		func(r io.Reader, name string, simulated bool) (func(io.Writer) error, error) {
+			if simulated {
+				result, err := simulate.ReadResult(r, name, in)
+				return func(w io.Writer) error { return report.SimulationHTML(w, result) }, err
+			}
+			result, err := solve.ReadResult(r, name, in, weights)
+			return func(w io.Writer) error { return report.HTML(w, result) }, err
+		})
 	if err != nil {
 		return err
 	}

@@ -25,10 +25,12 @@ Examples:
   vmpack simulate -policy thr-mmt -set threshold=0.9 -alg ffd day.json
   vmpack gen mqlb | vmpack simulate -policy mqlb -set times=rsbp -schedule tasks.csv -`,
 		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "policy", DefaultText: "auto; for tasks, deadline or mqlb", Usage: "use the policy `NAME`; see vmpack policies"},
+			&cli.StringFlag{Name: "policy", DefaultText: "auto; for tasks, deadline or mqlb",
+				Usage: "use the policy `NAME`; see vmpack policies"},
 			execFlag("policy"), execTimeoutFlag(),
 			modelFlag(),
-			&cli.StringFlag{Name: "alg", DefaultText: "the policy's", Usage: "place arriving VMs with the algorithm `NAME`; short for -set alg=NAME"},
+			&cli.StringFlag{Name: "alg", DefaultText: "the policy's",
+				Usage: "place arriving VMs with the algorithm `NAME`; short for -set alg=NAME"},
 			countFlag("iters", "8; 4 beyond 30,000 VMs", "end each search for a placement after `N` iterations"),
 			seedFlag(), setFlag(), freshFlag(), outputFlag(),
 			&cli.StringFlag{Name: "schedule", Usage: "also write where and when each task ran to `FILE`, as CSV"},
@@ -39,7 +41,8 @@ Examples:
 }
 
 func modelFlag() cli.Flag {
-	return &cli.StringFlag{Name: "model", Value: simulate.DefaultModel, Usage: "simulate with the model `NAME`: default, or cloudsim with its quirks"}
+	return &cli.StringFlag{Name: "model", Value: simulate.DefaultModel,
+		Usage: "simulate with the model `NAME`: default, or cloudsim with its quirks"}
 }
 
 func (p *Program) simulate(c *cli.Context) error {

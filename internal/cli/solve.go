@@ -116,7 +116,8 @@ func (p *Program) solveOptions(c *cli.Context) (alg solve.Algorithm, opts solve.
 }
 
 // search is solve.Run, with a signal to end it and a progress line on a terminal.
-func (p *Program) search(c *cli.Context, in *instance.Instance, alg solve.Algorithm, opts solve.Options) (*solve.Result, error) {
+func (p *Program) search(c *cli.Context, in *instance.Instance,
+	alg solve.Algorithm, opts solve.Options) (*solve.Result, error) {
 	if width, _, err := term.GetSize(int(p.stderr.Fd())); err == nil && !c.Bool("quiet") {
 		line := report.NewProgressLine(p.stderr, width)
 		defer line.Clear()

@@ -21,7 +21,8 @@ import (
 
 func (p *Program) sweepCommand() *cli.Command {
 	return &cli.Command{
-		Name: "sweep", Usage: "run algorithms or policies × instances × seeds into a CSV file", ArgsUsage: "[FLAGS] -o RUNS.csv [INSTANCE|FOLDER]...",
+		Name: "sweep", Usage: "run algorithms or policies × instances × seeds into a CSV file",
+		ArgsUsage: "[FLAGS] -o RUNS.csv [INSTANCE|FOLDER]...",
 		Description: `Each run adds a row to RUNS.csv. After an interruption, the same command does the rest.
 A grid is NAME:PARAM=A/B/C:PARAM=FIRST..LAST, and stands for every combination.
 
@@ -37,7 +38,8 @@ Examples:
 			&cli.GenericFlag{Name: "exec", Value: new(texts), Usage: "also run a program: `NAME=COMMAND`; may be repeated"},
 			switchFlag("allow-exec", "start the programs that the suite file names"), execTimeoutFlag(),
 			modelFlag(), termsFlag("let each run search for the front of the terms `A,B[,C]`"),
-			&cli.StringSliceFlag{Name: "gen", Usage: "generate the instances of `FAMILY`, a grid that also takes vms and seed"},
+			&cli.StringSliceFlag{Name: "gen",
+				Usage: "generate the instances of `FAMILY`, a grid that also takes vms and seed"},
 			&cli.StringFlag{Name: "suite", Usage: "read the sweep from `FILE`; flags replace its settings"},
 			countFlag("seeds", "1", "run the seeds 1 to `N`"),
 			&cli.StringFlag{Name: "time", Usage: "end each run within `DURATION`, such as 10s"},
@@ -77,7 +79,8 @@ func (p *Program) sweep(c *cli.Context) error {
 		err = p.runSweep(c, store, opts, before.Planned-before.Done)
 	}
 	if now := store.Tally(opts.Shard); !c.Bool("quiet") {
-		fmt.Fprintf(p.stderr, "%d of %d runs done: %d new, %d failed\n", now.Done, now.Planned, now.Done-before.Done, now.Failed)
+		fmt.Fprintf(p.stderr, "%d of %d runs done: %d new, %d failed\n",
+			now.Done, now.Planned, now.Done-before.Done, now.Failed)
 		if now.Failed > 0 {
 			fmt.Fprintf(p.stderr, "The column error has the causes, such as that of %s\n", prose.Harmless(now.FirstFailure))
 		}

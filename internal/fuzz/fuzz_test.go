@@ -155,12 +155,14 @@ func FuzzInventories(f *testing.F) {
 	f.Add(example(f, "exports/hosts.csv"), example(f, "exports/vms.csv"))
 	f.Fuzz(func(t *testing.T, hosts, vms string) {
 		files := func() []inventory.File {
-			return []inventory.File{{Reader: strings.NewReader(hosts), Name: "hosts.csv"}, {Reader: strings.NewReader(vms), Name: "vms.csv"}}
+			return []inventory.File{{Reader: strings.NewReader(hosts), Name: "hosts.csv"},
+				{Reader: strings.NewReader(vms), Name: "vms.csv"}}
 		}
 		if imported, err := inventory.RVTools(files(), inventory.Options{}); err == nil {
 			checkImport(t, imported.Spec, nil)
 		}
-		columns := inventory.Columns{Capacity: map[string]string{"cpu": "Cores", "mem": "RAM GiB*1024"}, Demand: map[string]string{"cpu": "vCPUs", "mem": "RAM MiB"}}
+		columns := inventory.Columns{Capacity: map[string]string{"cpu": "Cores", "mem": "RAM GiB*1024"},
+			Demand: map[string]string{"cpu": "vCPUs", "mem": "RAM MiB"}}
 		if imported, err := inventory.CSV(files(), columns, inventory.Options{}); err == nil {
 			checkImport(t, imported.Spec, nil)
 		}
@@ -177,12 +179,14 @@ func FuzzWorkloadTables(f *testing.F) {
 	values, err := rsbp.Values(map[string]string{"hidden": "1"})
 	testkit.Check(f, err)
 	f.Fuzz(func(t *testing.T, text string) {
-		spec, _, err := workload.Traces(strings.NewReader(text), "traces.csv", workload.TraceOptions{Fleet: workload.Fleet{Hosts: 1}})
+		spec, _, err := workload.Traces(strings.NewReader(text), "traces.csv",
+			workload.TraceOptions{Fleet: workload.Fleet{Hosts: 1}})
 		checkImport(t, spec, err)
 		spec, _, err = workload.Tasks(strings.NewReader(text), "tasks.csv", *base, 0)
 		checkImport(t, spec, err)
 		if runs, _, err := new(rsbp.Log).Read(strings.NewReader(text), "runs.csv", true); err == nil {
-			_, _ = rsbp.Evaluate(runs, 1, values, func() *rand.Rand { return rand.New(rand.NewPCG(1, 1)) }) // they may be too few
+			// they may be too few
+			_, _ = rsbp.Evaluate(runs, 1, values, func() *rand.Rand { return rand.New(rand.NewPCG(1, 1)) })
 		}
 	})
 }

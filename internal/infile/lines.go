@@ -2,7 +2,8 @@ package infile
 
 import "io"
 
-// WithLF returns the text with every CRLF and lone CR turned into LF. Neither bufio nor encoding/csv takes a lone CR for a line end.
+// WithLF returns the text with every CRLF and lone CR turned into LF. Neither bufio nor
+// encoding/csv takes a lone CR for a line end.
 func WithLF(text io.Reader) io.Reader { return &lfReader{text: text} }
 
 type lfReader struct {

@@ -44,9 +44,10 @@ func readPerson(r io.Reader) (p person, err error) {
 
 func TestDecoderReadsValues(t *testing.T) {
 	for text, want := range map[string]person{
-		`{"n\u0061me": "a\"\u00e9", "age": 3e1, "adult": true}`:         {Name: `a"é`, Age: 30, Adult: true},
-		`{"note": {"a": [1, {"b": "c"}]}, "age": null, "name": 1.50}`:   {Name: "1.50"},
-		`{"name": "x", "adult": false, "scores": {"a": [1.5], "b":[]}}`: {Name: "x", Scores: map[string][]float64{"a": {1.5}, "b": {}}},
+		`{"n\u0061me": "a\"\u00e9", "age": 3e1, "adult": true}`:       {Name: `a"é`, Age: 30, Adult: true},
+		`{"note": {"a": [1, {"b": "c"}]}, "age": null, "name": 1.50}`: {Name: "1.50"},
+		`{"name": "x", "adult": false, "scores": {"a": [1.5], "b":[]}}`: {Name: "x",
+			Scores: map[string][]float64{"a": {1.5}, "b": {}}},
 	} {
 		got, err := readPerson(strings.NewReader(text))
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
@@ -91,7 +92,8 @@ func TestDecoderErrors(t *testing.T) {
 func TestDecoderPassesOnReadErrors(t *testing.T) {
 	broken := errors.New("broken disk")
 	for _, start := range []string{"", `{"name"`, `{"name": 1}`} {
-		if _, err := readPerson(io.MultiReader(strings.NewReader(start), iotest.ErrReader(broken))); !errors.Is(err, broken) {
+		if _, err := readPerson(io.MultiReader(strings.NewReader(start), iotest.ErrReader(broken))); !errors.Is(err,
+			broken) {
 			t.Errorf("after %q: got %v, want %v", start, err, broken)
 		}
 	}

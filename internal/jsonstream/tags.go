@@ -31,7 +31,8 @@ func taggedFields(t reflect.Type) (fields []field) {
 		}
 		words := strings.Split(tag, ",")
 		has := func(option string) bool { return slices.Contains(words[1:], option) }
-		fields = append(fields, field{f, words[0], has("required"), has("positive"), has("omitempty"), Layout(has("lines"))})
+		fields = append(fields, field{f, words[0], has("required"),
+			has("positive"), has("omitempty"), Layout(has("lines"))})
 	}
 	return fields
 }

@@ -1,4 +1,5 @@
-// Package lanes packs resource vectors into two machine words, so that a few operations measure the overload of ten resources.
+// Package lanes packs resource vectors into two machine words, so that a few operations
+// measure the overload of ten resources.
 //
 // Large amounts are scaled down and resources past the tenth are left out, always so that an
 // overload seems no larger than it is. A test on lanes rules a candidate out;

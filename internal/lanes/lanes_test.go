@@ -14,7 +14,8 @@ func TestExcessNeverOverstates(t *testing.T) {
 		comes, goes := make([]int64, resources), make([]int64, resources)
 		for r := range limits {
 			limits[r] = 1 + rng.Int64N(largest)
-			free[r], comes[r], goes[r] = rng.Int64N(limits[r])-limits[r]/4, rng.Int64N(limits[r]/3+1), rng.Int64N(limits[r]/3+1)
+			free[r], comes[r], goes[r] = rng.Int64N(limits[r])-limits[r]/4,
+				rng.Int64N(limits[r]/3+1), rng.Int64N(limits[r]/3+1)
 		}
 		p := NewPacker(limits)
 		want := 0.0

@@ -129,7 +129,8 @@ func (p *Program) DropColumns(unwanted func(column int) bool) (former []int) {
 			}
 			former = append(former, j-p.rows)
 		}
-		p.vars[kept], p.position[kept], p.reduced[kept], p.weight[kept] = p.vars[j], p.position[j], p.reduced[j], p.weight[j]
+		p.vars[kept], p.position[kept], p.reduced[kept], p.weight[kept] = p.vars[j],
+			p.position[j], p.reduced[j], p.weight[j]
 		p.link(kept)
 		renamed[j] = int32(kept)
 		kept++

@@ -91,7 +91,8 @@ func TestWarmSolvesAgreeWithGonum(t *testing.T) {
 			case err != nil:
 				t.Fatal(err)
 			case status != Optimal || !near(p.Objective(), want) || !near(p.Bound(), want):
-				t.Fatalf("seed %d, round %d: status %d, objective %g, bound %g; want %g", seed, round, status, p.Objective(), p.Bound(), want)
+				t.Fatalf("seed %d, round %d: status %d, objective %g, bound %g; want %g",
+					seed, round, status, p.Objective(), p.Bound(), want)
 			}
 			p.DropColumns(func(int) bool { return rng.IntN(4) == 0 })
 		}
@@ -125,7 +126,8 @@ func TestDualsProveALargeDegenerateOptimum(t *testing.T) {
 		t.Fatalf("status %d, objective %g, bound %g", status, p.Objective(), p.Bound())
 	}
 	for i := range p.rows {
-		if covered := dot(p.byRow[i][1:], values(p)); covered < 1-1e-7 || !near(covered, p.Activity(i)) || p.Dual(i) < -1e-7 {
+		if covered := dot(p.byRow[i][1:], values(p)); covered < 1-1e-7 ||
+			!near(covered, p.Activity(i)) || p.Dual(i) < -1e-7 {
 			t.Errorf("row %d: covered %g, activity %g, dual %g", i, covered, p.Activity(i), p.Dual(i))
 		}
 	}

@@ -87,7 +87,9 @@ func (q Query) locate(files []*File) (header, error) {
 func (q Query) candidates(files []*File) (grids []grid) {
 	for _, file := range files {
 		// Older versions of RVTools put "tab" before the names of their sheets.
-		titled := slices.IndexFunc(file.grids, func(g grid) bool { return strings.TrimPrefix(Fold(g.sheet), "tab") == Fold(q.Title) })
+		titled := slices.IndexFunc(file.grids, func(g grid) bool {
+			return strings.TrimPrefix(Fold(g.sheet), "tab") == Fold(q.Title)
+		})
 		if titled >= 0 {
 			grids = append(grids, file.grids[titled])
 		} else {
@@ -106,7 +108,8 @@ func (q Query) header(g grid) (header, error) {
 		if !slices.ContainsFunc(r.cells, filled) {
 			continue
 		}
-		if h := q.match(r); len(h.missing) == 0 || h.found > best.found || best.found == 0 && len(r.cells) > len(best.cells) {
+		if h := q.match(r); len(h.missing) == 0 || h.found > best.found ||
+			best.found == 0 && len(r.cells) > len(best.cells) {
 			best = h
 		}
 		seen++

@@ -35,7 +35,8 @@ func newTable(h header, q Query) (*Table, error) {
 	for _, column := range q.Columns {
 		at := column.positions(h.cells)
 		if len(at) > 1 {
-			return nil, fmt.Errorf("%s: columns %d and %d are both called %q; rename one", t.Place, at[0]+1, at[1]+1, h.cells[at[0]])
+			return nil, fmt.Errorf("%s: columns %d and %d are both called %q; rename one",
+				t.Place, at[0]+1, at[1]+1, h.cells[at[0]])
 		}
 		if at != nil {
 			keep(column, at[0])
@@ -95,7 +96,9 @@ func (t *Table) noteUnread(h header, q Query) error {
 			continue
 		}
 		for _, c := range q.Columns {
-			if k := slices.IndexFunc(c.Names, func(name string) bool { return strings.HasPrefix(Fold(heading), Fold(name)) }); k >= 0 && c.Kind != Text && !t.Has(c) {
+			if k := slices.IndexFunc(c.Names,
+				func(name string) bool { return strings.HasPrefix(Fold(heading), Fold(name)) }); k >= 0 &&
+				c.Kind != Text && !t.Has(c) {
 				return fmt.Errorf("%s: column %.80q may be meant as %q; call it that, or give it a name that does not begin so", t.Place, heading, c.Names[k])
 			}
 		}
@@ -113,7 +116,8 @@ func (h header) misfit(r record, strict bool) string {
 		return ""
 	}
 	if len(r.cells) > len(h.cells) && slices.ContainsFunc(r.cells[len(h.cells):], filled) {
-		return fmt.Sprintf("%d cells stand under a header of %d; put quotes around a value that contains %q", len(r.cells), len(h.cells), h.separator)
+		return fmt.Sprintf("%d cells stand under a header of %d; put quotes around a value that contains %q",
+			len(r.cells), len(h.cells), h.separator)
 	}
 	for _, cell := range r.cells {
 		if _, below, ok := strings.Cut(cell, "\n"); ok && strings.Count(below, string(h.separator)) >= len(h.cells)-1 {

@@ -26,7 +26,8 @@ func describe(t *testing.T, content string, decimal rune) string {
 	if err != nil {
 		return err.Error()
 	}
-	found, err := table.Find([]*table.File{file}, table.Query{Title: "vInfo", Columns: []*table.Column{name, memory, share}, Decimal: decimal})
+	found, err := table.Find([]*table.File{file},
+		table.Query{Title: "vInfo", Columns: []*table.Column{name, memory, share}, Decimal: decimal})
 	if err != nil {
 		return err.Error()
 	}
@@ -57,12 +58,18 @@ var texts = []struct{ name, content, want string }{
 	{"English", "VM,Memory MB,Share\na,\"4,096\",\"1,125\"\n", "a 4096 1125"},
 	{"French and Swiss", "VM;Memory MB;Share\na;4\u202f096;0,5\nb;8’192;\n", "a 4096 0.5 b 8192"},
 	{"standard CSV", "VM,Memory MB,Share\na,1,1.125\n", "a 1 1.125"},
-	{"ambiguous", "VM;Memory MB;Share\na;1;1.125\n", `f, row 2, column "Share": "1.125" is 1.125 with -decimal point and 1125 with -decimal comma; give one of these flags`},
-	{"two styles", "VM;Memory MB;Share\na;1;0.5\nb;1;0,5\n", `f, row 3, column "Share": "0,5" does not go with the decimal mark '.' of this table; write all numbers in one style, and name it with -decimal`},
-	{"unit", "VM,Memory MB\na,4 GB\n", `f, row 2, column "Memory MB": "4 GB" is not a whole number of at least 0, without a unit`},
-	{"shifted", "VM,Memory MB\na,4,096\n", `f, row 2: 3 cells stand under a header of 2; put quotes around a value that contains ','`},
-	{"open quote", "VM,Memory MB,Note\na,1,\"x\nb,2,y\n", "f, row 2: a quote is not closed, and takes in the rows below it"},
-	{"missing column", "VM;Memori MiB\n", `f: no column "Memory MiB", which the table of vInfo needs; did you mean "Memori MiB"?`},
+	{"ambiguous", "VM;Memory MB;Share\na;1;1.125\n",
+		`f, row 2, column "Share": "1.125" is 1.125 with -decimal point and 1125 with -decimal comma; give one of these flags`},
+	{"two styles", "VM;Memory MB;Share\na;1;0.5\nb;1;0,5\n",
+		`f, row 3, column "Share": "0,5" does not go with the decimal mark '.' of this table; write all numbers in one style, and name it with -decimal`},
+	{"unit", "VM,Memory MB\na,4 GB\n",
+		`f, row 2, column "Memory MB": "4 GB" is not a whole number of at least 0, without a unit`},
+	{"shifted", "VM,Memory MB\na,4,096\n",
+		`f, row 2: 3 cells stand under a header of 2; put quotes around a value that contains ','`},
+	{"open quote", "VM,Memory MB,Note\na,1,\"x\nb,2,y\n",
+		"f, row 2: a quote is not closed, and takes in the rows below it"},
+	{"missing column", "VM;Memori MiB\n",
+		`f: no column "Memory MiB", which the table of vInfo needs; did you mean "Memori MiB"?`},
 	{"empty", "", "f: the file is empty"},
 }
 
@@ -81,7 +88,8 @@ func TestWorkbook(t *testing.T) {
 	book := excelize.NewFile()
 	for sheet, vm := range map[string]string{"Sheet1": "copy", "tabvInfo": "a"} {
 		_, err := book.NewSheet(sheet)
-		if err != nil || book.SetSheetRow(sheet, "B3", &[]any{"VM", "Memory MB", "Share"}) != nil || book.SetSheetRow(sheet, "B5", &[]any{vm, 4096, 0.125}) != nil {
+		if err != nil || book.SetSheetRow(sheet, "B3", &[]any{"VM", "Memory MB", "Share"}) != nil ||
+			book.SetSheetRow(sheet, "B5", &[]any{vm, 4096, 0.125}) != nil {
 			t.Fatal("cannot fill the sheet", sheet)
 		}
 	}
@@ -91,11 +99,13 @@ func TestWorkbook(t *testing.T) {
 	}
 	var huge bytes.Buffer
 	archive := zip.NewWriter(&huge)
-	if _, err := archive.CreateRaw(&zip.FileHeader{Name: "xl/worksheets/sheet1.xml", UncompressedSize64: 1 << 30}); err != nil || archive.Close() != nil {
+	if _, err := archive.CreateRaw(&zip.FileHeader{Name: "xl/worksheets/sheet1.xml",
+		UncompressedSize64: 1 << 30}); err != nil || archive.Close() != nil {
 		t.Fatal("cannot write the archive")
 	}
 	for content, want := range map[string]string{
-		content.String(): "a 4096 0.125", content.String()[:999]: "damaged or cut off", huge.String(): "more than the limit of 512 MiB",
+		content.String(): "a 4096 0.125", content.String()[:999]: "damaged or cut off",
+		huge.String(): "more than the limit of 512 MiB",
 	} {
 		if got := describe(t, content, 0); !strings.Contains(got, want) {
 			t.Errorf("got %s, want %s", got, want)
@@ -129,7 +139,8 @@ func TestScanRefusesAnEndlessRow(t *testing.T) {
 			rows++
 			return nil
 		})
-		if want := "t.csv: after line 2: a row is longer than the limit"; rows != 1 || !strings.HasPrefix(fmt.Sprint(err), want) {
+		if want := "t.csv: after line 2: a row is longer than the limit"; rows != 1 ||
+			!strings.HasPrefix(fmt.Sprint(err), want) {
 			t.Errorf("got %d rows and %v, want 1 and %q", rows, err, want)
 		}
 	}

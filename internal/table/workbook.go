@@ -27,7 +27,8 @@ func sheets(content []byte, name string) (grids []grid, err error) {
 		return nil, damaged(err)
 	}
 	for _, sheet := range book.GetSheetList() {
-		grids = append(grids, grid{place: fmt.Sprintf("%s, sheet %s", name, sheet), sheet: sheet, records: sheetRecords(book, sheet)})
+		grids = append(grids, grid{place: fmt.Sprintf("%s, sheet %s", name, sheet),
+			sheet: sheet, records: sheetRecords(book, sheet)})
 	}
 	if grids == nil {
 		return nil, errors.New("this archive is no xlsx workbook; unpack it, or save it as .xlsx or CSV")

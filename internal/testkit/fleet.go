@@ -64,7 +64,8 @@ func (d *draft) hostType(i int) instance.HostSpec {
 	var host instance.HostSpec
 	for _, name := range d.resources {
 		if i == 0 || !d.sometimes(Lacking, 0.25) {
-			host.Capacity = append(host.Capacity, instance.Amount{Resource: name, Value: meanCapacity * oneOf(d, 0.5, 1, 1, 1.5)})
+			host.Capacity = append(host.Capacity,
+				instance.Amount{Resource: name, Value: meanCapacity * oneOf(d, 0.5, 1, 1, 1.5)})
 		}
 	}
 	if d.sometimes(Overcommit, 0.3) {

@@ -58,7 +58,8 @@ func Optimum(in *instance.Instance) (best placement.Score, assignment []int32) {
 }
 
 // OptimumAmong is Optimum over the valid assignments that eligible accepts.
-func OptimumAmong(in *instance.Instance, eligible func(assignment []int32) bool) (best placement.Score, assignment []int32) {
+func OptimumAmong(in *instance.Instance,
+	eligible func(assignment []int32) bool) (best placement.Score, assignment []int32) {
 	best.Stranded = math.MaxInt
 	trial := make([]int32, len(in.VMs))
 	var try func(v, unplaced int)

@@ -15,7 +15,8 @@ func TestOptimumPlacesTheMostVMsAndThenSpendsTheLeast(t *testing.T) {
 		"hosts": [{"id": "dear", "capacity": {"cpu": 4}, "cost": 9}, {"id": "cheap", "capacity": {"cpu": 4}, "cost": 2}],
 		"vms": [{"id": "huge", "demand": {"cpu": 5}}, {"id": "v", "count": 2, "demand": {"cpu": 2}}]}`)
 	score, assignment := testkit.Optimum(in)
-	if diff := cmp.Diff([]int32{instance.None, 1, 1}, assignment); diff != "" || score != (placement.Score{Unplaced: 1, Total: 2}) {
+	if diff := cmp.Diff([]int32{instance.None, 1, 1}, assignment); diff != "" ||
+		score != (placement.Score{Unplaced: 1, Total: 2}) {
 		t.Errorf("score %v, assignment (-want +got):\n%s", score, diff)
 	}
 }

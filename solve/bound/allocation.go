@@ -25,7 +25,8 @@ type Group struct {
 func level(p Point) int64 { return int64(p.Load * (1 + 1e-12)) }
 
 func (d *divisible) allocation() *Allocation {
-	allocation := &Allocation{Total: d.offset + d.program.Objective()*d.costScale, grid: d.grid, split: make([][]float64, len(d.grid.shapes))}
+	allocation := &Allocation{Total: d.offset + d.program.Objective()*d.costScale,
+		grid: d.grid, split: make([][]float64, len(d.grid.shapes))}
 	used := make([]int, len(d.Classes))
 	for _, g := range d.groups {
 		hosts := int(math.Round(d.program.Activity(g.counter)))
@@ -38,7 +39,8 @@ func (d *divisible) allocation() *Allocation {
 				top = class.Bands[g.band][i]
 			}
 		}
-		allocation.Groups = append(allocation.Groups, Group{class.Hosts[used[g.class]:][:hosts], slices.Repeat([]int64{level(top)}, hosts)})
+		allocation.Groups = append(allocation.Groups,
+			Group{class.Hosts[used[g.class]:][:hosts], slices.Repeat([]int64{level(top)}, hosts)})
 		used[g.class] += hosts
 		for i, column := range g.shapes {
 			share := 0.0

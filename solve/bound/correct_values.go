@@ -18,7 +18,8 @@ type ValueCorrector struct {
 	offers []offer   // per piece of the pricer
 }
 
-// offer is the best pattern that a knapsack has found. Taking others can only lower its yield, so it is searched anew only when it leads.
+// offer is the best pattern that a knapsack has found. Taking others can only lower its
+// yield, so it is searched anew only when it leads.
 type offer struct {
 	sack    knapsack
 	pattern *Pattern
@@ -109,7 +110,8 @@ func (s *ValueCorrector) renew(o *offer, class int) {
 	o.sack.target, o.sack.nodes, o.sack.best = 0, correctionEffort, o.sack.best[:0]
 	o.sack.extend(0, 0, surrogateRoom)
 	if len(o.sack.best) > 0 {
-		o.pattern, o.yield = s.master.newPattern(class, o.sack.best), o.sack.target/(s.master.Classes[class].idle()+s.rents[class])
+		o.pattern, o.yield = s.master.newPattern(class, o.sack.best),
+			o.sack.target/(s.master.Classes[class].idle()+s.rents[class])
 	}
 }
 

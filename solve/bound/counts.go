@@ -38,7 +38,8 @@ func (m *Patterns) restrict(class int, active span) {
 			if !math.IsInf(t.closing, 0) {
 				if c == class {
 					m.program.SetColumn(column, lp.Range{
-						Low: within(start, t.hosts, active.high, math.MaxInt), High: within(start, t.hosts, active.low, math.MaxInt),
+						Low:  within(start, t.hosts, active.high, math.MaxInt),
+						High: within(start, t.hosts, active.low, math.MaxInt),
 					})
 				}
 				column++

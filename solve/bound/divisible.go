@@ -133,7 +133,8 @@ func (d *divisible) addHosts(g *group, firstRoom int, countRows ...int) {
 				entries = append(entries, lp.Entry{Index: int32(firstRoom + k), Value: -room})
 			}
 		}
-		g.points = append(g.points, d.program.AddColumn(point.Cost/d.costScale, lp.Range{High: float64(len(class.Hosts))}, entries))
+		g.points = append(g.points,
+			d.program.AddColumn(point.Cost/d.costScale, lp.Range{High: float64(len(class.Hosts))}, entries))
 	}
 }
 

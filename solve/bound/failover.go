@@ -10,7 +10,8 @@ import (
 // With failover, the active hosts must hold all demand without any one of them. The divisible LP has a row for that per
 // resource. Its side depends on the largest host that is active, so the Brancher also branches on whether a class is used.
 
-// lostWith returns what the failure of a host of a class takes at least of resource k, beyond what its pinned VMs give back.
+// lostWith returns what the failure of a host of a class takes at least of resource k,
+// beyond what its pinned VMs give back.
 func (r *Relaxation) lostWith(class, k int) float64 {
 	return max(0, float64(r.Problem.HostTypes[r.Classes[class].Type].Limit[k])-r.mostPinned[k])
 }
@@ -30,7 +31,8 @@ func (p *Brancher) requireSpare(ranges []lp.Range) {
 		if len(p.divisible.vms) > 0 && least < math.Inf(1) {
 			surely = max(surely, least)
 		}
-		p.divisible.program.SetRow(row, lp.AtLeast((p.divisible.Demand[k]+surely)*p.divisible.Problem.PerMeanHost[k]*(1-1e-9)))
+		p.divisible.program.SetRow(row,
+			lp.AtLeast((p.divisible.Demand[k]+surely)*p.divisible.Problem.PerMeanHost[k]*(1-1e-9)))
 	}
 }
 
@@ -41,7 +43,8 @@ func (p *Brancher) unprotectedClass(ranges []lp.Range) int {
 			continue
 		}
 		for k, row := range p.divisible.spareRows {
-			if p.divisible.program.Activity(row) < (p.divisible.Demand[k]+p.divisible.lostWith(c, k))*p.divisible.Problem.PerMeanHost[k]-wholeTolerance {
+			if p.divisible.program.Activity(row) < (p.divisible.Demand[k]+
+				p.divisible.lostWith(c, k))*p.divisible.Problem.PerMeanHost[k]-wholeTolerance {
 				return c
 			}
 		}

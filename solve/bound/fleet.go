@@ -33,7 +33,8 @@ func (r *Relaxation) FleetCost(counts []int, demand []float64) (cost float64) {
 		cost += hosts * class.idle()
 		for j := 1; hosts > 0 && j < len(class.hull); j++ {
 			from, to := class.hull[j-1], class.hull[j]
-			stretches = append(stretches, stretch{hosts * (to.Load - from.Load), (to.Cost - from.Cost) / (to.Load - from.Load)})
+			stretches = append(stretches,
+				stretch{hosts * (to.Load - from.Load), (to.Cost - from.Cost) / (to.Load - from.Load)})
 		}
 	}
 	if p.CPU < 0 {

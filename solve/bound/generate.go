@@ -34,7 +34,8 @@ func (m *Patterns) Generate(effort int, proceed Proceed) (Estimate, bool) {
 	if !ok {
 		return Estimate{}, false
 	}
-	return Estimate{Bound: m.total(m.lagrangian(duals, found.ceiling)), Value: value, Converged: m.addAll(found.patterns) == 0}, true
+	return Estimate{Bound: m.total(m.lagrangian(duals, found.ceiling)),
+		Value: value, Converged: m.addAll(found.patterns) == 0}, true
 }
 
 // Solve solves the LP over the patterns so far, and returns its value in terms of the problem's total.

@@ -172,7 +172,9 @@ func (m *Patterns) Spare(class int) int { return m.active[class].high - m.taken[
 
 // Wanted reports whether all the VMs of a pattern, and a host for it, are still to be had.
 func (m *Patterns) Wanted(p *Pattern) bool {
-	return m.Spare(p.Class) > 0 && !slices.ContainsFunc(p.Sizes, func(e lp.Entry) bool { return m.needed[e.Index] < int(e.Value) })
+	return m.Spare(p.Class) > 0 && !slices.ContainsFunc(p.Sizes, func(e lp.Entry) bool {
+		return m.needed[e.Index] < int(e.Value)
+	})
 }
 
 // Take fixes hosts with a pattern. It returns the pattern without the VMs that were no longer needed,

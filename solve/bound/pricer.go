@@ -37,7 +37,8 @@ func newPricer(m *Patterns) *pricer {
 	for c, class := range m.Classes {
 		limit := m.Problem.HostTypes[class.Type].Limit
 		add := func(top Point, slope float64) {
-			part := piece{c, slices.Clone(limit), top.Cost - slope*top.Load, slope, slices.Repeat([]float64{1 / float64(len(limit))}, len(limit))}
+			part := piece{c, slices.Clone(limit), top.Cost - slope*top.Load, slope,
+				slices.Repeat([]float64{1 / float64(len(limit))}, len(limit))}
 			if cpu := m.Problem.CPU; cpu != instance.None {
 				part.limit[cpu] = min(limit[cpu], level(top))
 			}
@@ -152,7 +153,8 @@ func (p *pricer) prepare(sack *knapsack, part *piece, prices []float64) {
 		for k, free := range sack.free {
 			p.master.load[k] = part.limit[k] - free
 		}
-		return gain + part.base + part.slope*float64(p.master.load[problem.CPU]) - problem.RunningCost(hostType, p.master.load)
+		return gain + part.base + part.slope*float64(p.master.load[problem.CPU]) - problem.RunningCost(hostType,
+			p.master.load)
 	}
 }
 

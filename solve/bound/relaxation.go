@@ -75,7 +75,8 @@ func Relax(p *placement.Problem, without []int32) *Relaxation {
 }
 
 func classified(p *placement.Problem, without []int32) *Relaxation {
-	r := &Relaxation{Problem: p, Flat: true, Demand: make([]float64, len(p.Resources)), Limits: make([]int64, len(p.Resources))}
+	r := &Relaxation{Problem: p, Flat: true, Demand: make([]float64, len(p.Resources)),
+		Limits: make([]int64, len(p.Resources))}
 	r.vms = make([]int32, 0, len(p.VMs)-len(without))
 	for v := range int32(len(p.VMs)) {
 		if len(without) > 0 && without[0] == v {

@@ -23,7 +23,9 @@ func (r *Relaxation) barredClasses(v int32) (barred []bool) {
 		return nil
 	}
 	for _, class := range r.Classes {
-		barred = append(barred, len(class.Hosts) <= mostAsked && !slices.ContainsFunc(class.Hosts, func(h int32) bool { return r.Problem.Passes(v, h) }))
+		barred = append(barred, len(class.Hosts) <= mostAsked && !slices.ContainsFunc(class.Hosts, func(h int32) bool {
+			return r.Problem.Passes(v, h)
+		}))
 	}
 	return barred
 }
@@ -51,7 +53,8 @@ func (r *Relaxation) sizes(most int) (sizes []Size, sizeOf []int32) {
 				if len(sizes) == most {
 					return nil, nil
 				}
-				at, byHash[hash], sizes = len(alike), append(alike, int32(len(sizes))), append(sizes, Size{Demand: demand, barred: r.barredClasses(v)})
+				at, byHash[hash], sizes = len(alike), append(alike, int32(len(sizes))),
+					append(sizes, Size{Demand: demand, barred: r.barredClasses(v)})
 			}
 			sizeOf[v] = byHash[hash][at]
 		}

@@ -75,7 +75,8 @@ func (r *Relaxation) findVolume(mostHosts int) {
 	}
 }
 
-// bestFleet returns what the hosts cost and hold when each does what pays best. The last of the prices and amounts is for hosts.
+// bestFleet returns what the hosts cost and hold when each does what pays best. The last
+// of the prices and amounts is for hosts.
 func (r *Relaxation) bestFleet(prices []float64) (cost float64, held []float64) {
 	held = make([]float64, len(prices))
 	for i := range r.Classes {
@@ -151,7 +152,8 @@ func (r *Relaxation) VolumeAllocation() *Allocation {
 	var group Group
 	short := slices.Clone(r.Demand)
 	for _, c := range choices {
-		if c.price > 0 && len(group.Hosts) >= r.fewestHosts && !slices.ContainsFunc(short, func(amount float64) bool { return amount > 0 }) {
+		if c.price > 0 && len(group.Hosts) >= r.fewestHosts &&
+			!slices.ContainsFunc(short, func(amount float64) bool { return amount > 0 }) {
 			break
 		}
 		group.Hosts, group.Levels = append(group.Hosts, c.host), append(group.Levels, level(c.point))

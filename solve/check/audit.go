@@ -93,7 +93,8 @@ func (a *Audit) checkHosts() {
 	for v := range int32(len(a.VMs)) {
 		if h := a.Assignment[v]; h != instance.None {
 			if found := obstacleTo(a.Instance, v, h); found.Kind != NoObstacle && found.Kind != draining {
-				a.Faults.Addf("VM %q may not run on host %q, which is %s", a.VMs[v].ID, a.Hosts[h].ID, found.Describe(a.Instance))
+				a.Faults.Addf("VM %q may not run on host %q, which is %s",
+					a.VMs[v].ID, a.Hosts[h].ID, found.Describe(a.Instance))
 			}
 			a.put(v, h)
 		} else if a.VMs[v].Current != instance.None {
@@ -114,7 +115,8 @@ func (a *Audit) checkHosts() {
 	}
 }
 
-// checkDrains has one fault for each host, and comes last: a rack under maintenance would else crowd all other faults off the list.
+// checkDrains has one fault for each host, and comes last: a rack under maintenance would
+// else crowd all other faults off the list.
 func (a *Audit) checkDrains() {
 	for h, g := range a.guests {
 		if g.placed > 0 && a.Hosts[h].State == instance.Drain {

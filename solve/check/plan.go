@@ -30,7 +30,8 @@ type replay struct {
 
 // newReplay puts each VM on the host that where returns for it.
 func (a *Audit) newReplay(p *placement.Problem, where func(v int32) int32, binds func(*instance.Rule) bool) *replay {
-	r := &replay{Instance: a.Instance, problem: p, at: make([]int32, len(a.VMs)), load: make([]int64, len(a.load)), crowd: map[[2]int32]int64{}, binds: binds}
+	r := &replay{Instance: a.Instance, problem: p, at: make([]int32, len(a.VMs)),
+		load: make([]int64, len(a.load)), crowd: map[[2]int32]int64{}, binds: binds}
 	for v := range int32(len(a.VMs)) {
 		r.at[v] = where(v)
 		if r.at[v] != instance.None {
@@ -83,7 +84,9 @@ func (r *replay) arrive(v, h int32) (fault string) {
 
 // checkWaves plays the migrations from the current placement, up to the first wave with a fault.
 func (a *Audit) checkWaves(p *placement.Problem, waves [][]plan.Move) {
-	r := a.newReplay(p, func(v int32) int32 { return a.VMs[v].Current }, func(rule *instance.Rule) bool { return rule.InWaves })
+	r := a.newReplay(p, func(v int32) int32 { return a.VMs[v].Current }, func(rule *instance.Rule) bool {
+		return rule.InWaves
+	})
 	lastWave, before := make([]int32, len(a.VMs)), a.Faults.Count
 	for i, wave := range waves {
 		for _, move := range wave {
@@ -100,7 +103,8 @@ func (a *Audit) checkWaves(p *placement.Problem, waves [][]plan.Move) {
 			}
 			lastWave[move.VM] = int32(i + 1)
 			if fault != "" {
-				a.Faults.Addf("plan[%d]: VM %q cannot go from %q to %q: %s", i, a.VMs[move.VM].ID, a.Hosts[move.From].ID, a.Hosts[move.To].ID, fault)
+				a.Faults.Addf("plan[%d]: VM %q cannot go from %q to %q: %s",
+					i, a.VMs[move.VM].ID, a.Hosts[move.From].ID, a.Hosts[move.To].ID, fault)
 			}
 		}
 		if a.Faults.Count > before {
@@ -135,7 +139,8 @@ func (a *Audit) checkRestarts(p *placement.Problem, restarts []int32) {
 				if fault := r.arrive(v, to); fault == "" {
 					restarted = append(restarted, v)
 				} else {
-					a.Faults.Addf("failover of %q: VM %q cannot restart on %q: %s", a.Hosts[failed].ID, a.VMs[v].ID, a.Hosts[to].ID, fault)
+					a.Faults.Addf("failover of %q: VM %q cannot restart on %q: %s",
+						a.Hosts[failed].ID, a.VMs[v].ID, a.Hosts[to].ID, fault)
 				}
 			}
 		}

@@ -35,7 +35,8 @@ type hostGroup struct {
 
 func newCensus(p *placement.Problem) *census {
 	return &census{
-		Instance: p.Instance, problem: p, groups: map[string][]hostGroup{}, steps: censusSteps + censusStepsPerVM*len(p.VMs),
+		Instance: p.Instance, problem: p, groups: map[string][]hostGroup{},
+		steps: censusSteps + censusStepsPerVM*len(p.VMs),
 	}
 }
 

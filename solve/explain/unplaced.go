@@ -103,7 +103,8 @@ func (e *explainer) whyNoHost(v int32) string {
 			return ""
 		}
 		if vm.Pinned {
-			return fmt.Sprintf("%spinned to host %q, which is %s", cannotFit, e.Hosts[vm.Current].ID, found.Describe(e.Instance))
+			return fmt.Sprintf("%spinned to host %q, which is %s",
+				cannotFit, e.Hosts[vm.Current].ID, found.Describe(e.Instance))
 		}
 	}
 	hosts := e.census.exclusions(v)
@@ -145,7 +146,8 @@ func (e *explainer) whyNotFound(v int32) string {
 		hosts.add(e.filled.obstacle(v, h, rules), 1)
 	}
 	reason := beside + ": " + hosts.describe(e.Instance, "host")
-	if limit := HardLimit(e.problem); limit != "" && slices.ContainsFunc(hosts, func(x excluded) bool { return x.by.Kind == check.NoObstacle }) {
+	if limit := HardLimit(e.problem); limit != "" &&
+		slices.ContainsFunc(hosts, func(x excluded) bool { return x.by.Kind == check.NoObstacle }) {
 		reason += "; " + limit + " may stand in the way"
 	}
 	return reason

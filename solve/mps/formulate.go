@@ -83,7 +83,8 @@ func (f *formulation) addHost(h int32) {
 			f.addLimit(f.program.row(atMost, 0, "fit%d_%d", h+1, r+1), h, r, f.assignments)
 		}
 	}
-	if f.problem.Weights[instance.Power] > 0 && f.problem.CPU != instance.None && f.problem.TypeOf(h).Full[f.problem.CPU] > 0 {
+	if f.problem.Weights[instance.Power] > 0 && f.problem.CPU != instance.None &&
+		f.problem.TypeOf(h).Full[f.problem.CPU] > 0 {
 		f.addPower(h)
 	}
 }
@@ -147,7 +148,8 @@ func (f *formulation) addCap(i int, rule instance.Rule) {
 func (f *formulation) addSpread(i int, rule instance.Rule) {
 	enough := f.program.row(atMost, float64(rule.Slack)-float64(len(rule.VMs)), "%v%d", rule.Kind, i+1)
 	for _, domain := range f.domains(rule) {
-		used, held := f.program.column(share, 0, "u%d_%d", i+1, domain+1), f.program.row(atMost, 0, "held%d_%d", i+1, domain+1)
+		used, held := f.program.column(share, 0, "u%d_%d", i+1, domain+1),
+			f.program.row(atMost, 0, "held%d_%d", i+1, domain+1)
 		used.add(enough, -1)
 		used.add(held, 1)
 		for _, v := range rule.VMs {

@@ -28,7 +28,8 @@ const MaxPairs = 5_000_000
 // The error names all that the program cannot express.
 func New(in *instance.Instance, weights map[instance.Term]float64) (*Program, error) {
 	if int64(len(in.VMs))*int64(len(in.Hosts)) > MaxPairs {
-		return nil, fmt.Errorf("%d VMs on %d hosts are too many for MPS: the limit is %d pairs", len(in.VMs), len(in.Hosts), MaxPairs)
+		return nil, fmt.Errorf("%d VMs on %d hosts are too many for MPS: the limit is %d pairs",
+			len(in.VMs), len(in.Hosts), MaxPairs)
 	}
 	if in.Failover && int64(len(in.VMs))*int64(len(in.Hosts))*int64(len(in.Hosts)) > MaxPairs {
 		return nil, fmt.Errorf("%d VMs on %d hosts are too many for MPS with failover: VMs × hosts² may be %d at most",
@@ -50,7 +51,8 @@ func inexpressible(p *placement.Problem) error {
 		refused, advice = append(refused, "term "+term.String()), append(advice, fmt.Sprintf("give -weight %v=0", term))
 	}
 	if i := slices.IndexFunc(p.Rules, isInexpressible); i >= 0 {
-		refused, advice = append(refused, fmt.Sprintf("rules[%d] (%v)", i, p.Rules[i].Kind)), append(advice, "remove such rules")
+		refused, advice = append(refused, fmt.Sprintf("rules[%d] (%v)", i, p.Rules[i].Kind)),
+			append(advice, "remove such rules")
 	}
 	bent := slices.IndexFunc(p.HostTypes, func(t instance.HostType) bool { return t.Curve != nil && t.Curve.Exponent != 1 })
 	if bent >= 0 && p.Weights[instance.Power] > 0 {
@@ -60,7 +62,8 @@ func inexpressible(p *placement.Problem) error {
 	if len(refused) == 0 {
 		return nil
 	}
-	return fmt.Errorf("the MPS export cannot express %s; to do without, %s", strings.Join(refused, ", "), strings.Join(advice, ", "))
+	return fmt.Errorf("the MPS export cannot express %s; to do without, %s",
+		strings.Join(refused, ", "), strings.Join(advice, ", "))
 }
 
 func isInexpressible(rule instance.Rule) bool {

@@ -115,7 +115,8 @@ func TestProgramAgreesWithCheckOnEveryAssignment(t *testing.T) {
 			}
 			total, feasible := m.evaluate(pointOf(verdict.Evaluation))
 			if fault := verdict.Faults.Err(); feasible != (fault == nil) {
-				t.Fatalf("instance %d, assignment %v: feasible is %v, but the fault is %v", seed, assignment, feasible, fault)
+				t.Fatalf("instance %d, assignment %v: feasible is %v, but the fault is %v",
+					seed, assignment, feasible, fault)
 			}
 			if want := verdict.Objective.Total; feasible && math.Abs(total-want) > 1e-9*(1+want) {
 				t.Fatalf("instance %d, assignment %v: the objective is %g, want %g", seed, assignment, total, want)
@@ -137,7 +138,8 @@ func TestPiecesOfACurveFillInOrder(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, joint := range []float64{0, 1} {
-		if _, feasible := parse(t, program).evaluate(map[string]float64{"x1_1": 1, "y1": 1, "p1_2": 1, "j1_1": joint}); feasible {
+		if _, feasible := parse(t, program).evaluate(map[string]float64{"x1_1": 1,
+			"y1": 1, "p1_2": 1, "j1_1": joint}); feasible {
 			t.Errorf("with the joint at %g, the cheap second piece fills before the first", joint)
 		}
 	}
@@ -169,7 +171,8 @@ func TestRestartsAgreeWithBruteForce(t *testing.T) {
 		}
 		m, p := parse(t, program), testkit.Priced(t, in)
 		for code := range int32(27 * 27) {
-			assignment, restarts := []int32{code % 3, code / 3 % 3, code / 9 % 3}, []int32{code / 27 % 3, code / 81 % 3, code / 243}
+			assignment, restarts := []int32{code % 3, code / 3 % 3, code / 9 % 3},
+				[]int32{code / 27 % 3, code / 81 % 3, code / 243}
 			if _, err := testkit.Judge(in, assignment); err != nil {
 				continue
 			}

@@ -76,8 +76,9 @@ type filler struct {
 	sink  int64 // keeps the compiler from dropping the reads of Prefetch
 }
 
-// Prefetch reads what placing the VMs will need, and returns a sum that the caller must keep. In a sorted order of a million
-// VMs each of these reads misses the cache; here they wait for memory side by side, instead of one after the other.
+// Prefetch reads what placing the VMs will need, and returns a sum that the caller must keep. In
+// a sorted order of a million VMs each of these reads misses the cache; here they wait for
+// memory side by side, instead of one after the other.
 func (s *State) Prefetch(vms []int32) (sum int64) {
 	p := s.Problem
 	for _, v := range vms {

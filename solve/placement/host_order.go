@@ -46,7 +46,9 @@ func (p *Problem) labelsInUse() (labels []int32, shared []bool) {
 			labels = append(labels, label)
 		}
 	}
-	slices.SortStableFunc(labels, func(a, b int32) int { return cmp.Compare(len(p.Labels[b].Values), len(p.Labels[a].Values)) })
+	slices.SortStableFunc(labels, func(a, b int32) int {
+		return cmp.Compare(len(p.Labels[b].Values), len(p.Labels[a].Values))
+	})
 	return labels, shared
 }
 

@@ -103,7 +103,8 @@ func (p *Problem) Wastage(hostType int32, load []int64) float64 {
 	return stranded * mean
 }
 
-// WastageFactors returns the two whose product is W: the shares that the fullest resource strands, and the weighted mean utilization.
+// WastageFactors returns the two whose product is W: the shares that the fullest resource
+// strands, and the weighted mean utilization.
 func (p *Problem) WastageFactors(hostType int32, load []int64) (stranded, mean float64) {
 	m := &p.models[hostType]
 	var highest, sum, weighted, resources float64

@@ -117,7 +117,8 @@ func (x *Index) Fitting(v int32) iter.Seq[int32] {
 	return func(yield func(int32) bool) { x.walk(v, yield) }
 }
 
-// Holding returns the hosts, in order, that allow VM v as an arrival and have room for it, whatever other VMs its rules name.
+// Holding returns the hosts, in order, that allow VM v as an arrival and have room for
+// it, whatever other VMs its rules name.
 func (x *Index) Holding(v int32) iter.Seq[int32] {
 	return func(yield func(int32) bool) { x.search(v, false, yield) }
 }

@@ -61,7 +61,8 @@ type maskedIndex struct {
 	room  []int64
 }
 
-// shortcutFor returns a masked index or else a sub-index that keeps VM v from hosts which it cannot use, if there is either.
+// shortcutFor returns a masked index or else a sub-index that keeps VM v from hosts which
+// it cannot use, if there is either.
 func (x *Index) shortcutFor(v int32, ruled bool) (_ *maskedIndex, narrowest *subIndex) {
 	if len(x.maskedIndexes) == 0 && x.subIndexes.last == nil {
 		return nil, nil
@@ -124,7 +125,8 @@ func (d *maskedIndex) taken(domain int32) int64 {
 	return d.index.state.tallies[domainKey(d.capped, domain)].placed
 }
 
-// cutRoom cuts the room of host h to what a rule without slack may leave for one more of its VMs, or reports that it leaves none.
+// cutRoom cuts the room of host h to what a rule without slack may leave for one more of
+// its VMs, or reports that it leaves none.
 func (s *State) cutRoom(rule, h int32, room []int64) (open bool) {
 	r, domain := &s.Problem.Rules[rule], s.Problem.DomainOf(rule, h)
 	if domain == None {

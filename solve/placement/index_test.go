@@ -34,7 +34,8 @@ var hostOrders = []hostOrder{
 }
 
 func TestIndexAgreesWithAScan(t *testing.T) {
-	shapes := []testkit.Shape{{VMs: 5, Hosts: 1}, {VMs: 60, Hosts: 20}, {VMs: 300, Hosts: 70, Resources: 7}, {VMs: 600, Hosts: 300}}
+	shapes := []testkit.Shape{{VMs: 5, Hosts: 1}, {VMs: 60, Hosts: 20},
+		{VMs: 300, Hosts: 70, Resources: 7}, {VMs: 600, Hosts: 300}}
 	for seed := range 48 {
 		shape := shapes[seed/len(hostOrders)%len(shapes)]
 		compareIndexWithScan(t, seed, testkit.Problem(t, seed, shape), 2*shape.VMs)
@@ -74,12 +75,14 @@ func obstructed(tb testing.TB, vms, hosts int) *placement.Problem {
 		})
 	}
 	group := func(id string, cpu float64, requires map[string][]string) instance.VMSpec {
-		return instance.VMSpec{ID: id, Count: new(vms / 4), Demand: instance.Amounts{{Resource: "cpu", Value: cpu}}, Requires: requires}
+		return instance.VMSpec{ID: id, Count: new(vms / 4),
+			Demand: instance.Amounts{{Resource: "cpu", Value: cpu}}, Requires: requires}
 	}
 	in, err := (&instance.Spec{
 		Hosts: slices.Values(hostSpecs),
 		VMs: slices.Values([]instance.VMSpec{
-			group("lone", 1, nil), group("racked", 2, nil), group("zoned", 3, map[string][]string{"zone": {"2"}}), group("tied", 4, nil),
+			group("lone", 1, nil), group("racked", 2, nil),
+			group("zoned", 3, map[string][]string{"zone": {"2"}}), group("tied", 4, nil),
 		}),
 		Rules: slices.Values([]instance.RuleSpec{
 			{Kind: instance.Apart, VMs: []string{"lone"}},

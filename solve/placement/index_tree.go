@@ -169,7 +169,9 @@ func (t *roomTree) insert(v vacancy) {
 		n.widen(i, v)
 		n = n.branches[i].child
 	}
-	i, _ := slices.BinarySearchFunc(n.vacancies, r, func(o vacancy, r rank) int { return compareRanks(t.rank(o.position), r) })
+	i, _ := slices.BinarySearchFunc(n.vacancies, r, func(o vacancy, r rank) int {
+		return compareRanks(t.rank(o.position), r)
+	})
 	n.vacancies, t.leafOf[v.position] = slices.Insert(n.vacancies, i, v), n
 	for ; len(n.vacancies)+len(n.branches) > fanout; n = n.parent {
 		t.split(n)

@@ -20,7 +20,9 @@ const (
 
 // OnlyRunningCosts reports whether power, hosts and cost are the only weighted terms besides migrations.
 func (p *Problem) OnlyRunningCosts() bool {
-	return !slices.ContainsFunc(p.Lacking(RunningCost), func(term instance.Term) bool { return term != instance.Migrations })
+	return !slices.ContainsFunc(p.Lacking(RunningCost), func(term instance.Term) bool {
+		return term != instance.Migrations
+	})
 }
 
 // defaultMovePrice takes the part of terms that can fall to 0 from the instance, and not from their present value.
@@ -31,7 +33,8 @@ func (p *Problem) defaultMovePrice() float64 {
 	for _, h := range s.Active() {
 		running += p.RunningCost(p.Hosts[h].Type, s.Load(h))
 	}
-	price := runningShare*running/float64(len(s.Active())) + remoteShare*w[instance.Remote] + wastageShare*w[instance.Wastage]
+	price := runningShare*running/float64(len(s.Active())) +
+		remoteShare*w[instance.Remote] + wastageShare*w[instance.Wastage]
 	for _, flow := range p.Traffic {
 		price += trafficShare * w[instance.Traffic] * 2 * flow.Rate / float64(len(p.VMs))
 	}

@@ -157,7 +157,8 @@ type DemandRange struct {
 }
 
 func (p *Problem) measureDemands() DemandRange {
-	d := DemandRange{slices.Repeat([]int64{math.MaxInt64}, p.resources), make([]int64, p.resources), make([]float64, p.resources)}
+	d := DemandRange{slices.Repeat([]int64{math.MaxInt64}, p.resources),
+		make([]int64, p.resources), make([]float64, p.resources)}
 	for v := range int32(len(p.VMs)) {
 		for r, amount := range p.Demand(v) {
 			d.Least[r], d.Most[r], d.Mean[r] = min(d.Least[r], amount), max(d.Most[r], amount), d.Mean[r]+float64(amount)

@@ -87,7 +87,8 @@ func (s *State) accountRule(rule, v, h, sign int32) {
 }
 
 func (t tally) plus(o tally, sign int32) tally {
-	return tally{t.placed + int64(sign)*o.placed, t.stranded + int64(sign)*o.stranded, t.vms + sign*o.vms, t.arrivals + sign*o.arrivals}
+	return tally{t.placed + int64(sign)*o.placed, t.stranded + int64(sign)*o.stranded,
+		t.vms + sign*o.vms, t.arrivals + sign*o.arrivals}
 }
 
 // share returns what VM v, placed or stranded, adds to the tally of host h. The host's sums have it unless it is absent.

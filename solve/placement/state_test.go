@@ -59,7 +59,8 @@ func (w walk) verify(after string, s *placement.State) {
 	w.t.Helper()
 	want, err := testkit.Judge(s.Problem.Instance, s.Assignment(nil))
 	if err != nil || !s.Settled() || !testkit.SameScore(s.Score(), want) {
-		w.t.Fatalf("seed %d, after %s: score %v, settled %t; from scratch %v, error %v", w.seed, after, s.Score(), s.Settled(), want, err)
+		w.t.Fatalf("seed %d, after %s: score %v, settled %t; from scratch %v, error %v",
+			w.seed, after, s.Score(), s.Settled(), want, err)
 	}
 	for _, h := range s.Problem.AllHosts() {
 		active := len(s.VMsOn(h)) > 0 || s.Problem.Hosts[h].AlwaysOn
@@ -96,7 +97,9 @@ func TestTradeDeltaPredictsTrade(t *testing.T) {
 	eachWalk(t, 200, 25, func(w walk) {
 		a, b, before := w.host(), w.host(), w.Score()
 		some := func(h int32) []int32 {
-			return slices.DeleteFunc(slices.Clone(w.VMsOn(h)), func(v int32) bool { return w.Stranded(v) || w.IntN(2) == 0 })
+			return slices.DeleteFunc(slices.Clone(w.VMsOn(h)), func(v int32) bool {
+				return w.Stranded(v) || w.IntN(2) == 0
+			})
 		}
 		give, take := some(a), some(b)
 		if a == b || len(give) == 0 {
@@ -172,7 +175,8 @@ func TestFitsAndCanStrandAgreeWithCheck(t *testing.T) {
 			changed := slices.Clone(assignment)
 			changed[v] = h
 			if _, err := testkit.Judge(w.Problem.Instance, changed); got != (err == nil) {
-				t.Fatalf("seed %d, at %v: %s is %t for VM %d and host %d, but Check says: %v", w.seed, assignment, question, got, v, h, err)
+				t.Fatalf("seed %d, at %v: %s is %t for VM %d and host %d, but Check says: %v",
+					w.seed, assignment, question, got, v, h, err)
 			}
 		}
 		candidates, narrowed := w.Candidates(v)
@@ -214,7 +218,8 @@ func TestMoveAndUndoDoNotAllocate(t *testing.T) {
 }
 
 func BenchmarkMoveAndUndo(b *testing.B) {
-	s := testkit.Problem(b, 1, testkit.Shape{VMs: 2000, Hosts: 500, Always: testkit.Everything, Without: testkit.Overfull}).Start()
+	s := testkit.Problem(b, 1, testkit.Shape{VMs: 2000, Hosts: 500,
+		Always: testkit.Everything, Without: testkit.Overfull}).Start()
 	moves := 0
 	for b.Loop() {
 		moves += tryMoves(s)

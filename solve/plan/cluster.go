@@ -28,7 +28,8 @@ type cluster struct {
 func newCluster(target *placement.State, perHost int) *cluster {
 	p := target.Problem
 	c := &cluster{
-		problem: p, target: target, perHost: perHost, at: make([]int32, len(p.VMs)), ledger: placement.NewMigrationLedger(p, nil),
+		problem: p, target: target, perHost: perHost, at: make([]int32, len(p.VMs)),
+		ledger:  placement.NewMigrationLedger(p, nil),
 		waiting: make([][]int32, len(p.Hosts)), leaving: make([][]int32, len(p.Hosts)),
 		busy: make([]int32, len(p.Hosts)), listed: make([]bool, len(p.Hosts)),
 	}
@@ -57,7 +58,8 @@ func (c *cluster) clone() *cluster {
 	twin := *c
 	twin.at, twin.ledger = slices.Clone(c.at), c.ledger.Clone()
 	twin.waiting, twin.leaving = slices.Clone(c.waiting), slices.Clone(c.leaving)
-	twin.busy, twin.listed, twin.stirred, twin.perHost = slices.Clone(c.busy), slices.Clone(c.listed), slices.Clone(c.stirred), 0
+	twin.busy, twin.listed, twin.stirred, twin.perHost = slices.Clone(c.busy),
+		slices.Clone(c.listed), slices.Clone(c.stirred), 0
 	return &twin
 }
 

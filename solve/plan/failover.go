@@ -158,10 +158,12 @@ func (f *failover) roomAfter(h int32, demand []int64) float64 {
 }
 
 func (f *failover) takes(v, h int32) bool {
-	return h != f.failed && f.ledger.Takes(v, none, h) && f.problem.Allows(v, h) && (f.state.IsActive(h) || f.state.MayWake(h, f.standby))
+	return h != f.failed && f.ledger.Takes(v, none, h) && f.problem.Allows(v, h) &&
+		(f.state.IsActive(h) || f.state.MayWake(h, f.standby))
 }
 
-// wake returns a host to put on standby for the first of some VMs: the one that costs least per share of them all that it holds.
+// wake returns a host to put on standby for the first of some VMs: the one that costs
+// least per share of them all that it holds.
 func (f *failover) wake(vms []int32) int32 {
 	needs := make([]float64, len(f.problem.Resources))
 	for _, v := range vms {

@@ -38,7 +38,8 @@ func TestPlansAreSafe(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		scramble := solve.Algorithm{Name: "scramble", HonorsLimits: true, Solve: func(job *solve.Job) { job.Offer(scrambled(job.Problem, 200)) }}
+		scramble := solve.Algorithm{Name: "scramble", HonorsLimits: true,
+			Solve: func(job *solve.Job) { job.Offer(scrambled(job.Problem, 200)) }}
 		perHost := seed / 3 % 3
 		for _, wave := range testkit.Solve(t, in, scramble, solve.Options{MovesPerHost: perHost}).Plan.Waves {
 			busy := make([]int, len(in.Hosts))
@@ -82,7 +83,8 @@ func TestPlansAreNearlyAlwaysFoundAndShortest(t *testing.T) {
 func TestNoVMIsParkedWithoutNeed(t *testing.T) {
 	direct := 0
 	for seed := range 1500 {
-		p := testkit.Problem(t, seed, testkit.Shape{VMs: 6, Hosts: 3, Always: testkit.Running, Without: testkit.Filters | testkit.Pins | testkit.HostStates})
+		p := testkit.Problem(t, seed, testkit.Shape{VMs: 6, Hosts: 3, Always: testkit.Running,
+			Without: testkit.Filters | testkit.Pins | testkit.HostStates})
 		target := scrambled(p, 40)
 		if outcome := plan.Realize(target, 0, nil); len(outcome.Setbacks) == 0 && outcome.Moves() == target.Migrated() {
 			direct++

@@ -100,7 +100,9 @@ func (c *cluster) blockers(v int32) (vms []int32, rule int32) {
 	candidates, inTheWay := c.leaving[h], func(at int32) bool { return at == h }
 	rule = c.ledger.BarringRule(v, c.at[v], h)
 	if rule != none {
-		candidates, inTheWay = c.problem.Rules[rule].VMs, func(at int32) bool { return c.problem.DomainOf(rule, at) == c.problem.DomainOf(rule, h) }
+		candidates, inTheWay = c.problem.Rules[rule].VMs, func(at int32) bool {
+			return c.problem.DomainOf(rule, at) == c.problem.DomainOf(rule, h)
+		}
 	}
 	for _, u := range candidates {
 		if at, to := c.at[u], c.target.Host(u); at != none && to != none && at != to && u != v && inTheWay(at) {
@@ -151,7 +153,8 @@ func (s *scheduler) park(v, rule int32) bool {
 	for range s.lots {
 		h := s.lots[s.next]
 		s.looks--
-		if h != s.at[v] && !s.isBusy(h) && s.takes(v, h) && s.problem.Allows(v, h) && (rule == none || s.problem.DomainOf(rule, s.at[v]) != s.problem.DomainOf(rule, h)) {
+		if h != s.at[v] && !s.isBusy(h) && s.takes(v, h) && s.problem.Allows(v, h) &&
+			(rule == none || s.problem.DomainOf(rule, s.at[v]) != s.problem.DomainOf(rule, h)) {
 			s.parkings[v]++
 			s.begin(v, h)
 			return true

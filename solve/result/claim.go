@@ -35,8 +35,8 @@ func (c *Claim) Verify(weights map[instance.Term]float64) (*Verdict, error) {
 	return c.verify(p), nil
 }
 
-// problem prices the instance. Beside terms other than running costs, the default price of a move is each solver's own choice,
-// so the stated one counts.
+// problem prices the instance. Beside terms other than running costs, the default price of a
+// move is each solver's own choice, so the stated one counts.
 func (c *Claim) problem(weights map[instance.Term]float64) (*placement.Problem, error) {
 	if err := check.Indices(c.Instance, c.Assignment); err != nil {
 		return nil, err
@@ -127,7 +127,8 @@ func (c *Claim) verifyProof(v *Verdict) {
 		v.Faults.Addf("the lower bound %.10g is above the total %.10g", bound, total)
 	}
 	if stated.LowerBound != nil && stated.Gap != nil && differ(Gap(total, bound), *stated.Gap) {
-		v.Faults.Addf("the total and the lower bound give a gap of %.6g, not the stated %.6g", Gap(total, bound), *stated.Gap)
+		v.Faults.Addf("the total and the lower bound give a gap of %.6g, not the stated %.6g",
+			Gap(total, bound), *stated.Gap)
 	}
 	if c.status == Optimal && bound < total && differ(total, bound) {
 		v.Faults.Addf("the status is optimal, but no lower bound meets the total %.10g", total)

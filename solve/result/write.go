@@ -29,7 +29,8 @@ func (r *Result) WriteJSON(w io.Writer) error {
 		f.Standby, f.Failover = lines(out, r.Standby(), out.hostID), out.restarts
 	}
 	if len(r.KeptOn) > 0 {
-		f.KeptOn = lines(out, r.KeptOn, func(k explain.KeptOn) { out.Entry(hostNote{Host: hostID(k.Host), Reason: k.Reason}) })
+		f.KeptOn = lines(out, r.KeptOn,
+			func(k explain.KeptOn) { out.Entry(hostNote{Host: hostID(k.Host), Reason: k.Reason}) })
 	}
 	out.Value(jsonstream.Lines, f)
 	return out.End()

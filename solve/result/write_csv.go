@@ -15,7 +15,8 @@ func (e *Evaluation) WritePlanCSV(w io.Writer) error {
 	fmt.Fprintln(out, "wave,vm,from,to,parking")
 	for step := range e.Steps() {
 		fmt.Fprintf(out, "%d,%s,%s,%s,%t\n",
-			step.Wave, csvtext.Quote(in.VMs[step.VM].ID), csvtext.Quote(in.Hosts[step.From].ID), csvtext.Quote(in.Hosts[step.To].ID), step.Parking)
+			step.Wave, csvtext.Quote(in.VMs[step.VM].ID), csvtext.Quote(in.Hosts[step.From].ID),
+			csvtext.Quote(in.Hosts[step.To].ID), step.Parking)
 	}
 	return out.Flush()
 }

@@ -63,7 +63,8 @@ type accounts struct {
 }
 
 func newAccounts(hosts int, interval float64, mostPeriods int) *accounts {
-	return &accounts{hosts: make([]rates, hosts), wasActive: make([]bool, hosts), interval: interval, mostPeriods: mostPeriods}
+	return &accounts{hosts: make([]rates, hosts), wasActive: make([]bool, hosts),
+		interval: interval, mostPeriods: mostPeriods}
 }
 
 // set gives host h new rates from now on.
@@ -139,7 +140,8 @@ func (l *accounts) close(r *Result) {
 		total.merge(p)
 		if p.seconds > 0 {
 			s.Watts, s.Hosts = append(s.Watts, brief(p.watts/p.seconds)), append(s.Hosts, brief(p.active/p.seconds))
-			s.Overload, s.Migrations = append(s.Overload, brief(share(p.overloaded, p.active))), append(s.Migrations, p.migrations)
+			s.Overload, s.Migrations = append(s.Overload, brief(share(p.overloaded, p.active))),
+				append(s.Migrations, p.migrations)
 		}
 	}
 	r.Series, r.Duration, r.Wakes, r.Shutdowns = s, l.now, l.wakes, l.shutdowns

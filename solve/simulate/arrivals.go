@@ -8,7 +8,8 @@ import (
 	"github.com/vmpack/vmpack/solve/placement"
 )
 
-// retryPlacer places the VMs that the policy's algorithm has failed on, which may happen in every step and so must be quick.
+// retryPlacer places the VMs that the policy's algorithm has failed on, which may happen
+// in every step and so must be quick.
 var retryPlacer = solve.Algorithm{Name: "first fit", Solve: func(job *solve.Job) {
 	s := job.Problem.Start()
 	s.Fill(s.Unplaced(), placement.NewIndex(s, s.ActiveFirst(), nil).Chooser(job.Stopped))
@@ -17,7 +18,8 @@ var retryPlacer = solve.Algorithm{Name: "first fit", Solve: func(job *solve.Job)
 
 // place finds hosts for VMs that have none, or that break a rule where they run. The others stay, and
 // take the CPU that load gives. It returns the migrations that it has booked, and the VMs to try again.
-func (f *fleet) place(waiting []int32, alg solve.Algorithm, load []float64, step int) (booked []migration, left []int32, err error) {
+func (f *fleet) place(waiting []int32, alg solve.Algorithm, load []float64,
+	step int) (booked []migration, left []int32, err error) {
 	vms := make([]instance.VMState, 0, len(waiting))
 	for _, v := range waiting {
 		vms = append(vms, instance.VMState{VM: v, Host: f.at[v], CPU: load[v]})
@@ -54,7 +56,8 @@ func (f *fleet) place(waiting []int32, alg solve.Algorithm, load []float64, step
 	return booked, left, nil
 }
 
-// appendPlaced adds the VMs that are placed, pinned. A migrating one is on both of its hosts, and under its rules on the target.
+// appendPlaced adds the VMs that are placed, pinned. A migrating one is on both of its
+// hosts, and under its rules on the target.
 // Overcommit promises real CPU several times over, so a load counts as often; but never so much as to overfill its host.
 func (f *fleet) appendPlaced(vms []instance.VMState, load []float64) []instance.VMState {
 	for v, migrations := range f.outbound {

@@ -11,7 +11,8 @@ import (
 
 // Scheduler is what a policy does about tasks. All functions but Check are required.
 type Scheduler struct {
-	// Submit hears of a task that has arrived, or whose host has failed for good. It must Assign it, now or in a later call.
+	// Submit hears of a task that has arrived, or whose host has failed for good. It must
+	// Assign it, now or in a later call.
 	Submit func(task int32)
 	// Changed hears of every VM whose work, state or host has changed, and at first of all.
 	Changed func(v int32)
@@ -132,7 +133,8 @@ func (c *Cluster) Assign(task, v int32, estimate float64) {
 	c.executor.assign(task, v, estimate)
 }
 
-// Withdraw takes all tasks off VM v, to be assigned elsewhere. Each counts as a migration, and a running one loses its progress.
+// Withdraw takes all tasks off VM v, to be assigned elsewhere. Each counts as a
+// migration, and a running one loses its progress.
 func (c *Cluster) Withdraw(v int32) []int32 {
 	tasks := c.executor.withdraw(v)
 	c.executor.accounts.current().migrations += len(tasks)

@@ -83,15 +83,18 @@ func executeTasks(f *fleet, result *Result) error {
 
 // pending reports whether a task is still to arrive, or may still finish.
 func (e *executor) pending() bool {
-	return len(e.order) > 0 || e.assigned > 0 || e.open > 0 && (e.living > 0 || len(e.migrations) > 0 || e.scheduler.Check != nil && e.lifeless < lastChance)
+	return len(e.order) > 0 || e.assigned > 0 ||
+		e.open > 0 && (e.living > 0 || len(e.migrations) > 0 || e.scheduler.Check != nil && e.lifeless < lastChance)
 }
 
 func newExecutor(f *fleet) (*executor, error) {
 	in, tasks := f.in, f.in.Workload.Tasks
 	e := &executor{
 		fleet: f, work: in.Workload, linger: math.Inf(1),
-		nodes: slices.Repeat([]node{{task: none}}, len(in.VMs)), hosts: slices.Repeat([]hostHealth{{speed: 1}}, len(in.Hosts)),
-		runs: slices.Repeat([]TaskRun{{VM: none, Host: none}}, len(tasks)), paces: drawPaces(in.Workload, f.opts), order: make([]int32, len(tasks)),
+		nodes: slices.Repeat([]node{{task: none}}, len(in.VMs)),
+		hosts: slices.Repeat([]hostHealth{{speed: 1}}, len(in.Hosts)),
+		runs:  slices.Repeat([]TaskRun{{VM: none, Host: none}}, len(tasks)),
+		paces: drawPaces(in.Workload, f.opts), order: make([]int32, len(tasks)),
 	}
 	e.events = indexheap.New(indexheap.NewPlaces(int(e.item(singleItems))))
 	for t := range e.order {
@@ -122,7 +125,8 @@ func (e *executor) checkDuration() error {
 	}
 	for t, task := range e.work.Tasks {
 		if fastest > 0 && task.Length/fastest > instance.MaxSeconds {
-			return fmt.Errorf("tasks[%d]: length: %g takes %.3g seconds even on the fastest VM, and the limit is %g", t, task.Length, task.Length/fastest, instance.MaxSeconds)
+			return fmt.Errorf("tasks[%d]: length: %g takes %.3g seconds even on the fastest VM, and the limit is %g",
+				t, task.Length, task.Length/fastest, instance.MaxSeconds)
 		}
 		end = max(end, task.Arrival)
 	}

@@ -69,7 +69,8 @@ func (e *executor) applyListedFault() {
 
 func (e *executor) planRandomFault(h int32) {
 	f := e.work.RandomFaults
-	e.events.Set(int32(len(e.nodes))+h, e.accounts.now+distuv.Weibull{K: f.Shape, Lambda: f.Scale}.Quantile(e.hosts[h].random.Float64()))
+	e.events.Set(int32(len(e.nodes))+h,
+		e.accounts.now+distuv.Weibull{K: f.Shape, Lambda: f.Scale}.Quantile(e.hosts[h].random.Float64()))
 }
 
 func (e *executor) toggleRandomFault(h int32) {

@@ -41,7 +41,8 @@ type Model struct {
 
 // CloudSim is the model of the PlanetLab power examples of CloudSim 4.0.
 var CloudSim = Model{
-	CPUOnly: true, OneCore: true, DropsIdleVMs: true, Ticks: true, FreeWhenIdle: true, RoundsDown: true, BlamesTargets: true,
+	CPUOnly: true, OneCore: true, DropsIdleVMs: true, Ticks: true,
+	FreeWhenIdle: true, RoundsDown: true, BlamesTargets: true,
 	StalePower: true, MovesTwice: true, BarsFailedSources: true, UnweightedRegression: true, BlindCorrelation: true,
 }
 

@@ -62,7 +62,8 @@ func (e *executor) assign(task, v int32, estimate float64) {
 	}
 	e.assigned++
 	e.runs[task].VM = v
-	n.queue, n.waiting, n.freeAt = append(n.queue, queued{task, estimate}), n.waiting+estimate, max(n.freeAt, e.accounts.now)+estimate
+	n.queue, n.waiting, n.freeAt = append(n.queue, queued{task, estimate}),
+		n.waiting+estimate, max(n.freeAt, e.accounts.now)+estimate
 	e.stir(v)
 	if n.task == none {
 		e.proceed(v)

@@ -145,7 +145,9 @@ func (r *replay) depart(vms []int32) {
 
 func (r *replay) arrive() (err error) {
 	// The policy may have moved a VM that was waiting for a valid place.
-	r.waiting = slices.DeleteFunc(append(r.waiting, r.arrivals[r.step]...), func(v int32) bool { return r.state.Host(v) != none })
+	r.waiting = slices.DeleteFunc(append(r.waiting, r.arrivals[r.step]...), func(v int32) bool {
+		return r.state.Host(v) != none
+	})
 	if len(r.waiting) == 0 {
 		return nil
 	}

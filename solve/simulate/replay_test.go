@@ -37,7 +37,8 @@ func TestAccountsOfAMigrationAndAnOverload(t *testing.T) {
 	in := testkit.Parse(t, `{`+twoHosts+`, "vms": [
 		{"id": "a", "demand": {"cpu": 10}, "host": "h-1", "trace": [50, 50, 80]},
 		{"id": "b", "demand": {"cpu": 10}, "host": "h-2", "trace": [20, 40, 45], "migration_seconds": 20}]}`)
-	r := testkit.Simulate(t, in, scripted(map[int]func(*simulate.View){1: func(w *simulate.View) { w.Move(1, 0) }}), simulate.Options{})
+	r := testkit.Simulate(t, in, scripted(map[int]func(*simulate.View){1: func(w *simulate.View) { w.Move(1, 0) }}),
+		simulate.Options{})
 
 	// Step 0: 150 W and 120 W. Step 1: for 20 s, h-1 carries a and a tenth of b while h-2 carries b; then h-1 carries both.
 	// Step 2: h-1 is asked for 12.5 of its 10.
@@ -68,7 +69,8 @@ func TestVMsArriveWaitAndLeave(t *testing.T) {
 
 	// h-2 boots for the second VM, and the third takes over h-1, which so stays on. An idle VM keeps its host on.
 	testkit.Near(t, "energy", r.Energy*joulesPerKWh, 100*100+7*100+100*200+100*250)
-	if r.Status != solve.Partial || len(r.Unplaced) != 1 || r.Unplaced[0].VM != "third" || r.Unplaced[0].Step != 1 || r.Wakes != 1 || r.Shutdowns != 0 {
+	if r.Status != solve.Partial || len(r.Unplaced) != 1 || r.Unplaced[0].VM != "third" ||
+		r.Unplaced[0].Step != 1 || r.Wakes != 1 || r.Shutdowns != 0 {
 		t.Errorf("%s with %v, %d wakes and %d shutdowns", r.Status, r.Unplaced, r.Wakes, r.Shutdowns)
 	}
 }
@@ -85,15 +87,18 @@ func TestAMigratingVMHoldsItsMemoryOnBothHosts(t *testing.T) {
 		"in waves": {func(w *simulate.View) { w.Queue(chain) }, 2},
 		"undone":   {func(w *simulate.View) { w.Attempt(func() bool { w.Move(1, 2); return false }); w.Move(0, 2) }, 1},
 	} {
-		if r := testkit.Simulate(t, in, scripted(map[int]func(*simulate.View){1: c.act}), simulate.Options{}); r.Migrations != c.moves {
+		if r := testkit.Simulate(t, in, scripted(map[int]func(*simulate.View){1: c.act}),
+			simulate.Options{}); r.Migrations != c.moves {
 			t.Errorf("%s: %d migrations, want %d", name, r.Migrations, c.moves)
 		}
 	}
 }
 
 func TestAMigrationOutlastsAStepAndItsVM(t *testing.T) {
-	in := testkit.Parse(t, `{`+twoHosts+`, "vms": [{"id": "a", "demand": {"mem": 1}, "host": "h-1", "migration_seconds": 500, "lifetime": 2}]}`)
-	r := testkit.Simulate(t, in, scripted(map[int]func(*simulate.View){1: func(w *simulate.View) { w.Move(0, 1) }}), simulate.Options{})
+	in := testkit.Parse(t, `{`+twoHosts+
+		`, "vms": [{"id": "a", "demand": {"mem": 1}, "host": "h-1", "migration_seconds": 500, "lifetime": 2}]}`)
+	r := testkit.Simulate(t, in, scripted(map[int]func(*simulate.View){1: func(w *simulate.View) { w.Move(0, 1) }}),
+		simulate.Options{})
 	if diff := cmp.Diff([]float64{1, 2, 0}, r.Series.Hosts); diff != "" {
 		t.Error(diff)
 	}
@@ -103,7 +108,8 @@ func TestAGroupLeavesADrainingHost(t *testing.T) {
 	in := testkit.Parse(t, `{"power_curves": {"p": {"idle": 100, "max": 200}}, "timeline": {"interval": 60, "steps": 2},
 		"hosts": [{"id": "old", "capacity": {"cpu": 10}, "power": "p", "state": "drain"}, {"id": "new", "capacity": {"cpu": 10}, "power": "p"}],
 		"vms": [{"id": "a", "count": 2, "demand": {"cpu": 1}, "host": "old"}], "rules": [{"kind": "together", "vms": ["a"]}]}`)
-	if r := testkit.Simulate(t, in, scripted(nil), simulate.Options{}); r.Migrations != 2 || r.Status != solve.Feasible || !cmp.Equal(r.Series.Hosts, []float64{1.5, 1}) {
+	if r := testkit.Simulate(t, in, scripted(nil), simulate.Options{}); r.Migrations != 2 ||
+		r.Status != solve.Feasible || !cmp.Equal(r.Series.Hosts, []float64{1.5, 1}) {
 		t.Errorf("%d migrations, and %v hosts", r.Migrations, r.Series.Hosts)
 	}
 }
@@ -130,7 +136,8 @@ func TestConstantLoadDrawsWhatSolveSays(t *testing.T) {
 }
 
 func TestOvercommitAdmitsVMsButAddsNoCPU(t *testing.T) {
-	in := testkit.Parse(t, `{`+twoHosts+`, "overcommit": {"cpu": 4}, "vms": [{"id": "a", "count": 4, "demand": {"cpu": 10}, "trace": [10, 25, 50]}]}`)
+	in := testkit.Parse(t, `{`+twoHosts+
+		`, "overcommit": {"cpu": 4}, "vms": [{"id": "a", "count": 4, "demand": {"cpu": 10}, "trace": [10, 25, 50]}]}`)
 	r := testkit.Simulate(t, in, scripted(nil), simulate.Options{})
 	if !cmp.Equal(r.Series.Watts, []float64{140, 200, 200}) || !cmp.Equal(r.Series.Overload, []float64{0, 0, 1}) {
 		t.Errorf("%+v", r.Series)
@@ -140,7 +147,8 @@ func TestOvercommitAdmitsVMsButAddsNoCPU(t *testing.T) {
 func TestAnArrivalJoinsAHostThatTakesPartInAMigration(t *testing.T) {
 	in := testkit.Parse(t, `{`+twoHosts+`, "vms": [{"id": "a", "demand": {"mem": 6}, "host": "h-1", "migration_seconds": 150},
 		{"id": "fits", "demand": {"mem": 4}, "count": 2, "start": 2}, {"id": "waits", "demand": {"mem": 5}, "start": 2}]}`)
-	r := testkit.Simulate(t, in, scripted(map[int]func(*simulate.View){1: func(w *simulate.View) { w.Move(0, 1) }}), simulate.Options{})
+	r := testkit.Simulate(t, in, scripted(map[int]func(*simulate.View){1: func(w *simulate.View) { w.Move(0, 1) }}),
+		simulate.Options{})
 	if len(r.Unplaced) != 1 || r.Unplaced[0].VM != "waits" {
 		t.Errorf("%+v", r.Unplaced)
 	}
@@ -163,7 +171,8 @@ func TestAnInterruptedRunHasNoResult(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	policy := scripted(map[int]func(*simulate.View){2: func(*simulate.View) { cancel() }})
-	if r, err := simulate.Run(ctx, testkit.Generated(t, "traces", 10, 1, nil), policy, simulate.Options{}); r != nil || !errors.Is(err, context.Canceled) {
+	if r, err := simulate.Run(ctx, testkit.Generated(t, "traces", 10, 1, nil), policy, simulate.Options{}); r != nil ||
+		!errors.Is(err, context.Canceled) {
 		t.Errorf("%v, %v", r, err)
 	}
 }

@@ -87,8 +87,10 @@ func ReadResult(source io.Reader, name string, in *instance.Instance) (*Result, 
 		return nil, fmt.Errorf("%s: version: this vmpack reads version %d, not %d", name, resultVersion, r.Version)
 	case r.Tasks != nil && (in.Workload == nil || r.Tasks.Finished+r.Tasks.Unfinished != len(in.Workload.Tasks)),
 		r.Tasks == nil && (in.Timeline == nil || s.Interval != in.Timeline.Interval || len(s.Watts) > in.Timeline.Steps+1):
-		return nil, fmt.Errorf("%s: this simulation of %.80q does not fit the tasks or the timeline of %.80q", name, r.Instance, in.Name)
-	case !(s.Interval > 0) || len(s.Hosts) != len(s.Watts) || len(s.Migrations) != len(s.Watts) || len(s.Overload) != len(s.Watts):
+		return nil, fmt.Errorf("%s: this simulation of %.80q does not fit the tasks or the timeline of %.80q",
+			name, r.Instance, in.Name)
+	case !(s.Interval > 0) || len(s.Hosts) != len(s.Watts) ||
+		len(s.Migrations) != len(s.Watts) || len(s.Overload) != len(s.Watts):
 		return nil, fmt.Errorf("%s: series: it needs an interval above 0, and lists of one length", name)
 	}
 	return &r, nil

@@ -32,7 +32,8 @@ func findRoutes(in *instance.Instance) (*routes, error) {
 		for h, bandwidth := range bandwidths {
 			if bandwidth == 0 {
 				task := slices.IndexFunc(in.Workload.Tasks, func(t instance.Task) bool { return int(t.Origin) == origin })
-				return nil, fmt.Errorf("tasks[%d]: from: no path in the graph leads from there to the host %.80q", task, in.Hosts[h].ID)
+				return nil, fmt.Errorf("tasks[%d]: from: no path in the graph leads from there to the host %.80q",
+					task, in.Hosts[h].ID)
 			}
 			key := route{r.kind[h], bandwidth}
 			if _, known := kinds[key]; !known {

@@ -68,7 +68,8 @@ func (r *replay) updateEnds(migrations []migration) {
 // update gives the accounts the present rates of host h.
 func (r *replay) update(h int32) {
 	occupied := len(r.running[h])+len(r.incoming[h]) > 0
-	if !occupied && r.accounts.hosts[h].active == 0 && !r.accounts.wasActive[h] && !r.behavior.AlwaysPeak && !r.in.Hosts[h].AlwaysOn {
+	if !occupied && r.accounts.hosts[h].active == 0 && !r.accounts.wasActive[h] &&
+		!r.behavior.AlwaysPeak && !r.in.Hosts[h].AlwaysOn {
 		return
 	}
 	now, m := r.share(h), r.machine(h)

@@ -34,7 +34,8 @@ func (f *fleet) snapshot(vms []instance.VMState) *instance.Instance {
 // dropOvercommit makes a snapshot one of real CPU use.
 func dropOvercommit(s *instance.Instance) {
 	for _, t := range s.HostTypes {
-		t.Full[s.CPU], t.Limit[s.CPU] = t.Full[s.CPU]/max(1, t.Ratios[s.CPU]), int64(float64(t.Limit[s.CPU])/max(1, t.Ratios[s.CPU]))
+		t.Full[s.CPU], t.Limit[s.CPU] = t.Full[s.CPU]/max(1, t.Ratios[s.CPU]),
+			int64(float64(t.Limit[s.CPU])/max(1, t.Ratios[s.CPU]))
 		t.Largest[s.CPU] = min(t.Largest[s.CPU], t.Limit[s.CPU])
 	}
 }
@@ -71,7 +72,8 @@ func (f *fleet) search(s *instance.Instance, alg solve.Algorithm) (*solve.Result
 	return solve.Run(f.ctx, s, alg, solve.Options{Iterations: f.opts.Iterations, Workers: 1, Seed: f.opts.Seed})
 }
 
-// closeHosts cordons the busy hosts, and leaves a search as many sleeping ones of each type as are active in all, which is more than it can use.
+// closeHosts cordons the busy hosts, and leaves a search as many sleeping ones of each
+// type as are active in all, which is more than it can use.
 func (f *fleet) closeHosts(s *instance.Instance, busy []bool) {
 	const leastSpares = 16
 	spares := make([]int, len(s.HostTypes))

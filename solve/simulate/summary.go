@@ -67,7 +67,8 @@ func (e *executor) summarize() *TaskSummary {
 	s.Runs, s.Finished, s.Unfinished, s.Cost = e.runs, len(responses), len(e.runs)-len(responses), s.VMCost+s.TransferCost
 	slices.Sort(responses)
 	if len(responses) > 0 {
-		s.MeanResponse, s.P95Response, s.WorstResponse = stat.Mean(responses, nil), stat.Quantile(0.95, stat.Empirical, responses, nil), responses[len(responses)-1]
+		s.MeanResponse, s.P95Response, s.WorstResponse = stat.Mean(responses, nil),
+			stat.Quantile(0.95, stat.Empirical, responses, nil), responses[len(responses)-1]
 	}
 	if deadlines > 0 {
 		s.OnTime = new(met / deadlines)
@@ -112,7 +113,8 @@ func (e *executor) leastEnergy() float64 {
 	return work * joulesPerWork / joulesPerKWh
 }
 
-// leastWattsPerUse returns the least of watts ÷ utilization. That lies at a corner of the curve, or where a bent one touches a line from the origin.
+// leastWattsPerUse returns the least of watts ÷ utilization. That lies at a corner of the
+// curve, or where a bent one touches a line from the origin.
 func leastWattsPerUse(c *instance.Curve) float64 {
 	idle, peak := c.Watts(0), c.Watts(1)
 	if c.Exponent > 1 && idle == 0 {
@@ -128,7 +130,8 @@ func leastWattsPerUse(c *instance.Curve) float64 {
 	return least
 }
 
-// WriteSchedule writes a CSV row for each task of the instance that was simulated. That of an unfinished one has no VM and no times.
+// WriteSchedule writes a CSV row for each task of the instance that was simulated. That
+// of an unfinished one has no VM and no times.
 func (s *TaskSummary) WriteSchedule(w io.Writer, in *instance.Instance) error {
 	out := bufio.NewWriter(w)
 	fmt.Fprintln(out, "task,arrival,length,size,restarts,vm,host,cpu,bandwidth,work,start,end,seconds")
@@ -142,7 +145,8 @@ func (s *TaskSummary) WriteSchedule(w io.Writer, in *instance.Instance) error {
 		if run.Finished {
 			line = fmt.Appendf(line, ",%s,%s", csvtext.Quote(in.VMs[run.VM].ID), csvtext.Quote(in.Hosts[run.Host].ID))
 			cpu := in.Amount(run.VM, in.CPU)
-			line = appendNumbers(line, cpu, run.Bandwidth, task.Work(cpu, run.Bandwidth), run.Start, run.End, run.End-run.Start)
+			line = appendNumbers(line, cpu, run.Bandwidth,
+				task.Work(cpu, run.Bandwidth), run.Start, run.End, run.End-run.Start)
 		} else {
 			line = append(line, ",,,,,,,,"...)
 		}

@@ -65,7 +65,8 @@ func (w *View) LastStep() (watts, overload float64) {
 	return share(p.watts, p.seconds), share(p.overloaded, p.active)
 }
 
-// Loads returns, by VM, the CPU that it asked for when it was last seen. For a VM that has just arrived that is its full demand.
+// Loads returns, by VM, the CPU that it asked for when it was last seen. For a VM that
+// has just arrived that is its full demand.
 func (w *View) Loads() []float64 { return w.replay.seen }
 
 // PastUsage returns the share of its full demand that VM v asked for when it was seen so many steps before the last time.
@@ -163,7 +164,8 @@ func (w *View) LeastWatts(cpu float64) float64 {
 
 // Search runs an algorithm on the running VMs, each with the given CPU, and with the given weights as the
 // objective. It returns the waves that lead to its placement. No move may have been made in this step.
-func (w *View) Search(alg solve.Algorithm, cpu func(v int32) float64, weights map[instance.Term]float64) (*solve.Result, [][]plan.Move) {
+func (w *View) Search(alg solve.Algorithm, cpu func(v int32) float64,
+	weights map[instance.Term]float64) (*solve.Result, [][]plan.Move) {
 	r := w.replay
 	var vms []instance.VMState
 	for v := range int32(len(r.at)) {

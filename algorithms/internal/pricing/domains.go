@@ -18,7 +18,8 @@ type domain struct {
 	index *Index
 }
 
-// indexOf returns an index of just those hosts that are in a list from [placement.State.Candidates], once one pays; else nil.
+// indexOf returns an index of just those hosts that are in a list from
+// [placement.State.Candidates], once one pays; else nil.
 func (x *Index) indexOf(candidates []int32) *Index {
 	if x.domains == nil {
 		x.domains = map[*int32]domain{}

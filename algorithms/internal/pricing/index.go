@@ -15,7 +15,8 @@ type Rule struct {
 	Price func(v, h int32, load []int64) float64
 	// Grain is the difference below which prices are equal but for rounding.
 	Grain float64
-	// Tie, if set, decides among equal prices: the least wins. After it, active hosts come first, and then the first listed.
+	// Tie, if set, decides among equal prices: the least wins. After it, active hosts
+	// come first, and then the first listed.
 	Tie func(h int32) float64
 
 	// Scales has an element for each trait of a host: how much a unit of it matters, against a whole host's capacity.
@@ -100,7 +101,8 @@ func (x *Index) find(v int32, awake, asleep bool) int32 {
 	x.vm, x.best, x.sketch, x.need = v, noOffer, p.Pack(p.Demand(v)), x.appendNeed(x.need[:0], p, v)
 	considerAll := func(hosts ...int32) {
 		for _, h := range hosts {
-			if active := h != placement.None && x.state.IsActive(h); x.members[h] != nil && (active && awake || !active && asleep) && x.state.Fits(v, h) {
+			if active := h != placement.None && x.state.IsActive(h); x.members[h] != nil &&
+				(active && awake || !active && asleep) && x.state.Fits(v, h) {
 				x.best = x.better(x.offerOf(h))
 			}
 		}

@@ -13,7 +13,8 @@ const fewTypes = 8
 // mostRecent bounds the hosts that every search looks at.
 const mostRecent = 32
 
-// member is a host in the index. It is in a tree, or among the recent ones, while it is active and has room, or is the first of its kind that sleeps.
+// member is a host in the index. It is in a tree, or among the recent ones, while it is
+// active and has room, or is the first of its kind that sleeps.
 type member struct {
 	host   int32
 	index  int // among its kind
@@ -68,7 +69,8 @@ func familyOf(p *placement.Problem, h int32) family {
 // NewIndex returns an index of distinct hosts. Of those that sleep and are alike, it offers the first in this list.
 func NewIndex(s *placement.State, hosts []int32, rule Rule) *Index {
 	p := s.Problem
-	x := &Index{state: s, rule: rule, space: newSpace(p, rule.Scales), members: make(map[int32]*member, len(hosts)), load: make([]int64, len(p.Resources))}
+	x := &Index{state: s, rule: rule, space: newSpace(p, rule.Scales),
+		members: make(map[int32]*member, len(hosts)), load: make([]int64, len(p.Resources))}
 	members, kinds, families := make([]member, len(hosts)), map[[2]int32]*kind{}, map[family]int{}
 	for i, h := range hosts {
 		key := [2]int32{p.Hosts[h].Type, p.Hosts[h].Site}
@@ -78,7 +80,8 @@ func NewIndex(s *placement.State, hosts []int32, rule Rule) *Index {
 		if kinds[key] == nil {
 			f := familyOf(p, h)
 			if _, known := families[f]; !known {
-				families[f], x.awake, x.asleep = len(x.awake), append(x.awake, newTree(key[0], x.scales)), append(x.asleep, newTree(key[0], x.scales))
+				families[f], x.awake, x.asleep = len(x.awake), append(x.awake, newTree(key[0], x.scales)),
+					append(x.asleep, newTree(key[0], x.scales))
 			}
 			kinds[key] = &kind{awake: x.awake[families[f]], asleep: x.asleep[families[f]]}
 		}

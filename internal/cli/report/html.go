@@ -125,7 +125,8 @@ func planOf(e *solve.Evaluation) planView {
 			break
 		}
 		if wave := &waves[step.Wave-1]; listed < maxPageMoves || len(wave.Rows) < leastWaveMoves {
-			wave.Rows = append(wave.Rows, moveView{in.VMs[step.VM].ID, in.Hosts[step.From].ID, in.Hosts[step.To].ID, step.Parking})
+			wave.Rows = append(wave.Rows,
+				moveView{in.VMs[step.VM].ID, in.Hosts[step.From].ID, in.Hosts[step.To].ID, step.Parking})
 			wave.More--
 			listed++
 		}

@@ -49,7 +49,8 @@ func TestThePageOfALargeFleetIsSmall(t *testing.T) {
 	const size = 10_000
 	var hosts, vms []string
 	for i := range size {
-		hosts = append(hosts, fmt.Sprintf(`{"id": "h%d", "capacity": {"cpu": %d}, "state": %q}`, i, 2*size, []string{"on", "drain"}[i%2]))
+		hosts = append(hosts, fmt.Sprintf(`{"id": "h%d", "capacity": {"cpu": %d}, "state": %q}`,
+			i, 2*size, []string{"on", "drain"}[i%2]))
 		vms = append(vms, fmt.Sprintf(`{"id": "v%d", "demand": {"cpu": %d}, "host": "h%[1]d"}`, i, i))
 	}
 	in := testkit.Parse(t, `{"hosts": [`+strings.Join(hosts, ",")+`], "vms": [`+strings.Join(vms, ",")+`]}`)

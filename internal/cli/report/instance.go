@@ -15,7 +15,8 @@ import (
 // and what is wrong with its current placement.
 func Instance(w io.Writer, found *solve.Inspection) {
 	p, in := newPage(w), found.Instance
-	p.line("%s: valid, %s, %s of %s", name(in.Name), prose.Plural(len(in.VMs), "VM"), prose.Plural(len(in.Hosts), "host"), prose.Plural(len(in.HostTypes), "type"))
+	p.line("%s: valid, %s, %s of %s", name(in.Name), prose.Plural(len(in.VMs), "VM"),
+		prose.Plural(len(in.Hosts), "host"), prose.Plural(len(in.HostTypes), "type"))
 	if features := features(in); len(features) > 0 {
 		p.line("%s", strings.Join(features, ", "))
 	}

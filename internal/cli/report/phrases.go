@@ -61,7 +61,8 @@ func describePlan(e *solve.Evaluation) string {
 	}
 	text := prose.Plural(moves, "move") + " in " + prose.Plural(len(e.Plan.Waves), "wave")
 	if parking := e.ParkingMoves(); parking > 0 {
-		text += ": " + prose.Count(moves-parking) + " to the final host, " + prose.Count(parking) + " to park a VM on the way"
+		text += ": " + prose.Count(moves-parking) + " to the final host, " +
+			prose.Count(parking) + " to park a VM on the way"
 	}
 	return text
 }

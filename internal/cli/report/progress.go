@@ -31,7 +31,8 @@ func (l *ProgressLine) Update(elapsed time.Duration, now solve.Standing) {
 	case now.Unplaced > 0:
 		text += "  " + prose.Plural(now.Unplaced, "VM") + " unplaced"
 	case now.Bound > 0:
-		text += fmt.Sprintf("  best %s  bound %s  gap %s", prose.Number(now.Total), prose.Number(now.Bound), gapPercent(result.Gap(now.Total, now.Bound)))
+		text += fmt.Sprintf("  best %s  bound %s  gap %s",
+			prose.Number(now.Total), prose.Number(now.Bound), gapPercent(result.Gap(now.Total, now.Bound)))
 	default:
 		text += "  best " + prose.Number(now.Total)
 	}

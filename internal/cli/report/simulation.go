@@ -36,7 +36,8 @@ func Simulation(w io.Writer, r *simulate.Result) {
 }
 
 func describeSimulation(r *simulate.Result) string {
-	return fmt.Sprintf("%s simulated %s in %s, with the %s model", r.Policy, simulatedTime(r.Duration), duration(time.Duration(r.Seconds*1e9)), r.Model)
+	return fmt.Sprintf("%s simulated %s in %s, with the %s model",
+		r.Policy, simulatedTime(r.Duration), duration(time.Duration(r.Seconds*1e9)), r.Model)
 }
 
 func describeWait(u simulate.Unplaced) string { return fmt.Sprintf("in step %d: %s", u.Step, u.Reason) }
@@ -52,7 +53,8 @@ func simulatedTime(seconds float64) string {
 type figure struct{ Label, Value, Note string }
 
 func simulationFigures(r *simulate.Result) []figure {
-	energy := figure{"energy", fourDigits(r.Energy) + " kWh", fmt.Sprintf("lower bound %s, gap %s", fourDigits(r.LowerBound), gapPercent(result.Gap(r.Energy, r.LowerBound)))}
+	energy := figure{"energy", fourDigits(r.Energy) + " kWh",
+		fmt.Sprintf("lower bound %s, gap %s", fourDigits(r.LowerBound), gapPercent(result.Gap(r.Energy, r.LowerBound)))}
 	if r.Energy < r.LowerBound*(1-1e-6) {
 		energy.Note = fmt.Sprintf("serving all load takes at least %s", fourDigits(r.LowerBound))
 	} else if r.LowerBound == 0 {
@@ -60,7 +62,8 @@ func simulationFigures(r *simulate.Result) []figure {
 	}
 	figures := []figure{
 		energy,
-		{"active hosts", fourDigits(r.MeanHosts), fmt.Sprintf("on average; %s, %s", prose.Plural(r.Wakes, "wake"), prose.Plural(r.Shutdowns, "shutdown"))},
+		{"active hosts", fourDigits(r.MeanHosts),
+			fmt.Sprintf("on average; %s, %s", prose.Plural(r.Wakes, "wake"), prose.Plural(r.Shutdowns, "shutdown"))},
 		{"migrations", prose.Count(r.Migrations), ""},
 	}
 	if r.Tasks != nil {
@@ -79,19 +82,23 @@ func simulationFigures(r *simulate.Result) []figure {
 func taskFigures(r *simulate.Result) []figure {
 	t := r.Tasks
 	figures := []figure{
-		{"tasks finished", prose.Count(t.Finished), fmt.Sprintf("%s unfinished, %s", prose.Count(t.Unfinished), prose.Plural(t.Restarts, "restart"))},
+		{"tasks finished", prose.Count(t.Finished),
+			fmt.Sprintf("%s unfinished, %s", prose.Count(t.Unfinished), prose.Plural(t.Restarts, "restart"))},
 	}
 	if t.Finished > 0 {
-		figures = append(figures, figure{"mean response", fourDigits(t.MeanResponse) + " s", fmt.Sprintf("95th percentile %s s, worst %s s", fourDigits(t.P95Response), fourDigits(t.WorstResponse))})
+		figures = append(figures, figure{"mean response", fourDigits(t.MeanResponse) + " s",
+			fmt.Sprintf("95th percentile %s s, worst %s s", fourDigits(t.P95Response), fourDigits(t.WorstResponse))})
 	}
 	if t.OnTime != nil {
 		figures = append(figures, figure{"on time", finePercent(*t.OnTime), "of the tasks with a deadline"})
 	}
 	if t.Cost > 0 {
-		figures = append(figures, figure{"cost", prose.Number(t.Cost), fmt.Sprintf("%s for VM time, %s for transfer", prose.Number(t.VMCost), prose.Number(t.TransferCost))})
+		figures = append(figures, figure{"cost", prose.Number(t.Cost),
+			fmt.Sprintf("%s for VM time, %s for transfer", prose.Number(t.VMCost), prose.Number(t.TransferCost))})
 	}
 	if p := t.Prediction; p != nil {
-		figures = append(figures, figure{"prediction error", finePercent(p.MeanError), fmt.Sprintf("on %s; worst %s", prose.Plural(p.Runs, "run"), finePercent(p.WorstError))})
+		figures = append(figures, figure{"prediction error", finePercent(p.MeanError),
+			fmt.Sprintf("on %s; worst %s", prose.Plural(p.Runs, "run"), finePercent(p.WorstError))})
 	}
 	return append(figures, figure{"SLA violation", finePercent(r.Withheld), "of the requested CPU was not given"})
 }

@@ -51,17 +51,21 @@ func courseCharts(s simulate.Series) []chart {
 	migrations := lists.Map(s.Migrations, func(n int) float64 { return float64(n) })
 	period := simulatedTime(s.Interval)
 	charts := []chart{
-		course("Power", "Watts, as the mean of each "+period+".", s.Interval, prose.Number, s.Watts, upTo(s.Bound, len(s.Watts))),
+		course("Power", "Watts, as the mean of each "+period+".",
+			s.Interval, prose.Number, s.Watts, upTo(s.Bound, len(s.Watts))),
 		course("Active hosts", "The mean of each "+period+".", s.Interval, prose.Number, s.Hosts, nil),
 		course("Migrations", "Those that begin in each "+period+".", s.Interval, prose.Number, migrations, nil),
 	}
 	if slices.Max(s.Overload) > 0 {
-		charts = append(charts, course("Overload", "The share of active hosts that are asked for more CPU than they have.", s.Interval, finePercent, s.Overload, nil))
+		charts = append(charts, course("Overload",
+			"The share of active hosts that are asked for more CPU than they have.",
+			s.Interval, finePercent, s.Overload, nil))
 	}
 	return charts
 }
 
-// course charts values over time. The first placement can dwarf the rest of a day, so the axis leaves out peaks far above the 95th percentile.
+// course charts values over time. The first placement can dwarf the rest of a day, so the
+// axis leaves out peaks far above the 95th percentile.
 func course(title, note string, interval float64, label func(float64) string, values, reference []float64) chart {
 	sorted := slices.Sorted(slices.Values(values))
 	top := sorted[len(sorted)-1]

@@ -104,11 +104,15 @@ func reasonRows[T any](items []T, most int, describe func(T) reason) (list excer
 }
 
 func unplacedReasons(e *solve.Evaluation, most int) excerpt[reason] {
-	return reasonRows(e.Unplaced, most, func(u explain.Unplaced) reason { return reason{e.Instance.VMs[u.VM].ID, u.Reason} })
+	return reasonRows(e.Unplaced, most, func(u explain.Unplaced) reason {
+		return reason{e.Instance.VMs[u.VM].ID, u.Reason}
+	})
 }
 
 func keptOnReasons(e *solve.Evaluation, most int) excerpt[reason] {
-	list := reasonRows(e.KeptOn, most, func(k explain.KeptOn) reason { return reason{e.Instance.Hosts[k.Host].ID, k.Reason} })
+	list := reasonRows(e.KeptOn, most, func(k explain.KeptOn) reason {
+		return reason{e.Instance.Hosts[k.Host].ID, k.Reason}
+	})
 	list.More += len(lists.Filter(e.Hosts, check.HostUse.NearlyEmpty)) - len(e.KeptOn) // which may leave some out
 	return list
 }

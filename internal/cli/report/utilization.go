@@ -60,7 +60,9 @@ func profile(resource string, before, after []float64) chart {
 	}
 	return chart{
 		Title: resource, Note: note, Main: area(after), Reference: area(before),
-		X: x.roundTicks(1, prose.Number), Y: y.roundTicks(0, func(share float64) string { return prose.Number(100*share) + "%" }),
+		X: x.roundTicks(1, prose.Number), Y: y.roundTicks(0, func(share float64) string {
+			return prose.Number(100*share) + "%"
+		}),
 	}
 }
 

@@ -12,18 +12,21 @@ import (
 )
 
 // AgreesWithAScan fails the test unless an index finds the hosts that pricing all of them finds, on random
-// instances and on generated fleets, while VMs come and some go again. The rule may be nil for a state that it does not suit.
+// instances and on generated fleets, while VMs come and some go again. The rule may be
+// nil for a state that it does not suit.
 func AgreesWithAScan(t *testing.T, rule func(*placement.State) *pricing.Rule) {
 	t.Helper()
 	problems := []*placement.Problem{
-		testkit.Priced(t, testkit.Generated(t, "cloud", 2500, 1, map[string]string{"running": "0.5", "drain": "0.1", "rules": "0.3"})),
+		testkit.Priced(t, testkit.Generated(t, "cloud", 2500, 1,
+			map[string]string{"running": "0.5", "drain": "0.1", "rules": "0.3"})),
 		testkit.Priced(t, testkit.Generated(t, "cloud", 2500, 2, map[string]string{"sizes": "measured", "running": "0.3"})),
 	}
 	for seed := range 60 {
 		problems = append(problems, testkit.Problem(t, seed, testkit.Shape{VMs: 30 + 6*seed, Hosts: 5 + 3*seed}))
 	}
 	for seed := range 4 {
-		problems = append(problems, testkit.Priced(t, testkit.Clustered(t, seed, 3, testkit.Shape{VMs: 400, Hosts: 240, Always: testkit.Curves}, false)))
+		problems = append(problems, testkit.Priced(t,
+			testkit.Clustered(t, seed, 3, testkit.Shape{VMs: 400, Hosts: 240, Always: testkit.Curves}, false)))
 	}
 	tried := 0
 	for _, p := range problems {
