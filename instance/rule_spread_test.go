@@ -50,3 +50,9 @@ func TestSpread(t *testing.T) {
 		{`{"kind": "spread", "vms": ["v"]}`, nil, `rules[0]: missing field "min"`},
 	})
 }
+
+func TestTheDocumentedRuleIsTheRealOne(t *testing.T) {
+	if !strings.Contains(testkit.Text(t, "../docs/extending.md"), "```go\n"+testkit.Text(t, "rule_spread.go")+"```") {
+		t.Error("the example in docs/extending.md differs from rule_spread.go")
+	}
+}

@@ -14,6 +14,7 @@ import (
 type rule struct {
 	instance.RuleSpec // its VMs are set from members
 	members           []*vm
+	everyone          bool // it names no VMs, and so has all
 }
 
 // mergeRules adds the user's own rules and pins. They name a VM by its id or its key, and may name
@@ -63,7 +64,7 @@ func (inv *inventory) mergeRules() error {
 		if len(members) > 0 && allPinned(members) {
 			inv.notef("left out rules[%d] of -rules, whose VMs are all pinned", i)
 		}
-		inv.rules = append(inv.rules, rule{spec, members})
+		inv.rules = append(inv.rules, rule{RuleSpec: spec, members: members, everyone: spec.VMs == nil})
 	}
 	return nil
 }

@@ -56,7 +56,7 @@ func (rv *rvtools) addRules() {
 		case kind == instance.Apart && len(members) > first.vm.host.cluster.usableHosts():
 			rv.pin(fmt.Sprintf("under the rule %q, which needs more hosts than there are", first.name), members)
 		case len(members) > 1:
-			rv.rules = append(rv.rules, rule{instance.RuleSpec{Kind: kind}, members})
+			rv.rules = append(rv.rules, rule{RuleSpec: instance.RuleSpec{Kind: kind}, members: members})
 		}
 	}
 	if len(rv.affinities) == 0 {

@@ -24,7 +24,9 @@ func (inv *inventory) spec() *instance.Spec {
 	var rules []instance.RuleSpec
 	for _, r := range inv.rules {
 		// A rule changes nothing for VMs that cannot move, except that they may break it.
-		if !allPinned(r.members) {
+		if r.everyone {
+			rules = append(rules, r.RuleSpec)
+		} else if !allPinned(r.members) {
 			r.VMs = ids(r.members)
 			rules = append(rules, r.RuleSpec)
 		}
