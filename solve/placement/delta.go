@@ -113,39 +113,30 @@ func (s *State) hostDelta(h int32, amounts []int64, sign int64, vms int) float64
 // TradeDelta returns the change in the total if host a gave some of its placed VMs to host b and
 // took others from it, or +Inf if a load would pass its limit. Only Trade looks at the other rules.
 func (s *State) TradeDelta(a, b int32, give, take []int32) float64 {
-	net := s.net
-	freeA, freeB := s.free[int(a)*len(net):][:len(net)], s.free[int(b)*len(net):][:len(net)]
-	for r := range net {
-		amount := s.Problem.traded(give, take, r)
-		if amount > freeB[r] || -amount > freeA[r] {
-			return math.Inf(1)
-		}
-		net[r] = amount
-	}
-	return s.priceTrade(a, b, give, take)
+	return s.priceTrade(a, b, give, take, true)
 }
 
 // TradeCost is TradeDelta whatever the limits. It also returns a view of the load that host b would gain.
 func (s *State) TradeCost(a, b int32, give, take []int32) (delta float64, net []int64) {
-	for r := range s.net {
-		s.net[r] = s.Problem.traded(give, take, r)
-	}
-	return s.priceTrade(a, b, give, take), s.net
+	return s.priceTrade(a, b, give, take, false), s.net
 }
 
-func (p *Problem) traded(give, take []int32, r int) (amount int64) {
-	for _, v := range give {
-		amount += p.Demands[int(v)*p.resources+r]
-	}
-	for _, v := range take {
-		amount -= p.Demands[int(v)*p.resources+r]
-	}
-	return amount
-}
-
-// priceTrade needs the trade's load in net.
-func (s *State) priceTrade(a, b int32, give, take []int32) float64 {
+func (s *State) priceTrade(a, b int32, give, take []int32, limited bool) float64 {
 	p, net := s.Problem, s.net
+	freeA, freeB := s.free[int(a)*len(net):][:len(net)], s.free[int(b)*len(net):][:len(net)]
+	for r := range net {
+		amount := int64(0)
+		for _, v := range give {
+			amount += p.Demands[int(v)*len(net)+r]
+		}
+		for _, v := range take {
+			amount -= p.Demands[int(v)*len(net)+r]
+		}
+		if (amount > freeB[r] || -amount > freeA[r]) && limited {
+			return math.Inf(1)
+		}
+		net[r] = amount
+	}
 	vms := len(give) - len(take)
 	delta := s.hostDelta(a, net, -1, -vms) + s.hostDelta(b, net, 1, vms)
 	if p.vmCosts {
