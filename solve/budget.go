@@ -11,10 +11,11 @@ import (
 // With neither a time nor an iteration limit, a run ends when it has gone without an improvement for
 // its patience, and for as long again as it took to find the last one.
 const (
-	longestOpenRun = 10 * time.Second
-	leastPatience  = 400 * time.Millisecond
-	mostPatience   = 3 * time.Second
-	patiencePerVM  = 3 * time.Millisecond
+	longestOpenRun  = 10 * time.Second
+	leastPatience   = 400 * time.Millisecond
+	limitedPatience = time.Second // within failover or max_migrations, gains are large and far between
+	mostPatience    = 3 * time.Second
+	patiencePerVM   = 3 * time.Millisecond
 )
 
 // budget decides when a run ends.
@@ -46,6 +47,9 @@ func newBudget(in *instance.Instance, opts Options) *budget {
 	if b.limit == 0 && !b.repeatable() {
 		b.limit = longestOpenRun
 		b.patience = min(max(leastPatience, time.Duration(len(in.VMs))*patiencePerVM), mostPatience)
+		if in.Failover || in.MaxMigrations != instance.Unlimited {
+			b.patience = max(b.patience, limitedPatience)
+		}
 	}
 	b.horizon.Store(int64(b.limit - b.reserve.with(0)))
 	return b

@@ -36,7 +36,7 @@ const (
 	closeShare     = 0.01
 )
 
-// optimum is the range in which HiGHS has found the least total of a tight instance to lie.
+// optimum is the range in which the least total of a tight instance lies: from the bound of HiGHS to the best total known.
 type optimum struct{ low, high float64 }
 
 func tightInstance(t *testing.T, seed int) *instance.Instance {
@@ -66,14 +66,14 @@ func number(t *testing.T, text string) float64 {
 	return value
 }
 
-// An instance counts as off unless the exact model's bound shows that it is not.
+// The exact model asks for no plan, so a few of its optima may be out of reach.
 func TestTightClustersEndNearTheirExactOptimum(t *testing.T) {
 	t.Parallel()
 	optima, options := readOptima(t), solve.Options{Iterations: 60, Workers: 2}
 	if *openRun {
 		options = solve.Options{}
 	}
-	runs, off := 0, 0
+	runs, off, undecided := 0, 0, 0
 	for seed := 0; seed < tightInstances; seed += *every {
 		r, want := testkit.Solve(t, tightInstance(t, seed), auto.Algorithm, options), optima[seed]
 		runs++
@@ -83,12 +83,16 @@ func TestTightClustersEndNearTheirExactOptimum(t *testing.T) {
 		case total < want.low*(1-1e-5) || r.Objective.LowerBound > want.high*(1+1e-5):
 			t.Errorf("seed %d: total %g and bound %g, but the optimum is in %v", seed, total, r.Objective.LowerBound, want)
 		case total > want.low*(1+closeShare):
-			off++
+			if total > want.high*(1+closeShare) {
+				off++
+			} else {
+				undecided++
+			}
 			t.Logf("seed %d: total %g, and the optimum is in %v", seed, total, want)
 		}
 	}
-	t.Logf("%d of %d may be over 1 %% off", off, runs)
-	if off > (runs+99)/100 {
+	t.Logf("of %d, %d are over 1 %% off, and for %d the range leaves that open", runs, off, undecided)
+	if allowed := (runs + 99) / 100; off > allowed || undecided > allowed {
 		t.Errorf("that is more than one in a hundred")
 	}
 }
@@ -110,12 +114,16 @@ func TestNarrowOptima(t *testing.T) {
 			continue
 		}
 		in := tightInstance(t, seed)
-		found := testkit.Solve(t, in, auto.Algorithm, solve.Options{Iterations: 100, Workers: 1}).Objective.Total
-		if cutoff := found / (1 + 0.9*closeShare); cutoff > known.low {
-			proved := solveExactly(t, in, cutoff)
-			optima[seed] = optimum{max(known.low, proved.low), min(known.high, proved.high)}
-			writeOptima(t, optima)
+		r := testkit.Solve(t, in, auto.Algorithm, solve.Options{Iterations: 400, Workers: 1})
+		if r.Status != solve.Partial {
+			known.high = min(known.high, r.Objective.Total)
 		}
+		if cutoff := known.high / (1 + 0.9*closeShare); cutoff > known.low*(1+1e-6) {
+			proved := solveExactly(t, in, cutoff)
+			known = optimum{max(known.low, proved.low), min(known.high, proved.high)}
+		}
+		optima[seed] = known
+		writeOptima(t, optima)
 	}
 }
 

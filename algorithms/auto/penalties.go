@@ -12,12 +12,11 @@ type penalties struct {
 	placed, current *placement.State
 	cover           *cover // empty without failover
 
-	perMeanVM      []float64 // per resource
-	weights        []float64 // per host: for each resource, and then for its rules
-	failureWeights []float64 // per host
-	moveWeight     float64
-	raised         sparseSet // the hosts that have a weight above 1
-	raises         int
+	perMeanVM  []float64 // per resource
+	weights    []float64 // per host: for each resource, and then for its rules
+	moveWeight float64
+	raised     sparseSet // the hosts that have a weight above 1
+	raises     int
 
 	// direct is the hosts whose arrivals must not wait for any departure, which breaks cycles of moves.
 	direct sparseSet
@@ -45,8 +44,8 @@ func newPenalties(state, start *placement.State) *penalties {
 	hosts, resources := len(p.Hosts), len(p.Resources)
 	n := &penalties{
 		placed: state, current: start, cover: newCover(p), moveWeight: 1,
-		weights: slices.Repeat([]float64{1}, hosts*(resources+1)), failureWeights: slices.Repeat([]float64{1}, hosts),
-		raised: newSparseSet(hosts), direct: newSparseSet(hosts), opened: newSparseSet(hosts),
+		weights: slices.Repeat([]float64{1}, hosts*(resources+1)),
+		raised:  newSparseSet(hosts), direct: newSparseSet(hosts), opened: newSparseSet(hosts),
 		violated: newSparseSet(hosts), stale: newSparseSet(hosts),
 		loads: make([]hostPenalty, hosts), peaks: make([]int64, hosts*resources), scratch: make([]int64, resources),
 	}
@@ -154,7 +153,7 @@ func (n *penalties) claimPenalty(c *claim) (penalty float64) {
 			penalty += weights[len(c.load)] * n.crowding(v, c.target, c.vms[:i])
 		}
 	}
-	return penalty * n.failureWeights[c.failed]
+	return penalty
 }
 
 // crowding counts the apart rules by host that VM v would break if it restarted on host h after some others.
@@ -222,12 +221,6 @@ func (n *penalties) raiseWeights(h int32) {
 		weights[len(peaks)] += penaltyStep
 	}
 	n.raised.put(h, true)
-	for _, c := range n.cover.into[h] {
-		if c.penalty > 0 && n.loads[h].overload == 0 {
-			n.failureWeights[c.failed] += penaltyStep
-			n.raised.put(c.failed, true)
-		}
-	}
 	n.raises++
 	if n.raises%max(penaltyFadeEvery, len(n.raised.members)) == 0 {
 		n.fadeWeights(penaltyKept)
@@ -246,7 +239,6 @@ func (n *penalties) fadeWeights(kept float64) {
 		for k, weight := range weights {
 			weights[k] = 1 + (weight-1)*kept
 		}
-		n.failureWeights[h] = 1 + (n.failureWeights[h]-1)*kept
 	}
 	for _, h := range n.violated.members {
 		n.stale.put(h, true)

@@ -161,7 +161,6 @@ func (o *oscillator) route(v int32) bool {
 // restartCost returns what a restart of VM v on host h adds to the penalized total; or any cost that is not below enough.
 func (o *oscillator) restartCost(v, h int32, enough float64) (cost float64) {
 	s, c, weights := o.state, o.claimsAt[h], o.weightsOf(h)
-	price := o.price * o.failureWeights[s.Host(v)]
 	free, others := s.Free(h), []int32(nil)
 	for k, amount := range o.problem.Demand(v) {
 		if c == nil {
@@ -172,13 +171,13 @@ func (o *oscillator) restartCost(v, h int32, enough float64) (cost float64) {
 		}
 	}
 	o.effort += 15
-	if cost*price < enough {
+	if cost*o.price < enough {
 		cost += weights[len(free)] * o.crowding(v, h, others)
 	}
 	if !o.isOn(h) {
-		return cost*price + o.idleCost(h)
+		return cost*o.price + o.idleCost(h)
 	}
-	return cost * price
+	return cost * o.price
 }
 
 // routeAnew routes the VMs of a failed host again, roughly the largest first; of many, those of a claim and some others.

@@ -106,13 +106,13 @@ func (w *worker) closeShare() int {
 func (w *worker) annealShare() int { return shareIf(!w.search.countsHosts, 1) }
 
 func (w *worker) shakeShare() int {
-	return shareIf(w.search.anchored && w.problem.Running() && !w.search.large, 3)
+	return shareIf(w.search.anchored && w.problem.Running() && len(w.problem.VMs) > smallVMs && !w.search.large, 3)
 }
 
 func (w *worker) oscillateShare() int {
 	p := w.problem
 	if len(p.VMs) <= smallVMs {
-		return shareIf(len(p.VMs) > 0 && (!w.search.countsHosts || len(p.Rules) > 0), 4)
+		return shareIf(len(p.VMs) > 0 && (!w.search.countsHosts || len(p.Rules) > 0), 8)
 	}
 	return shareIf(w.search.limited, 1)
 }
