@@ -179,3 +179,25 @@ func TestADeclinedSavingComesWithAWeightThatTakesIt(t *testing.T) {
 		}
 	})
 }
+
+func TestGroupsGoWhereALimitLeavesRoomForAllOfThem(t *testing.T) {
+	c := newCluster(300, 300).groups(instance.Together, 3, 3, 0.5)
+	c.rules = append(c.rules, instance.RuleSpec{Kind: instance.Limit, Resource: "cpu", Share: new(0.76)})
+	if r := testkit.Solve(t, c.build(t), greedy.FirstFit, solve.Options{}); len(r.Unplaced) > 0 {
+		t.Errorf("%d VMs are unplaced on %d of 300 hosts", len(r.Unplaced), len(r.Hosts))
+	}
+}
+
+func TestOverlappingGroupsFindDomainsThatMeet(t *testing.T) {
+	c := newCluster(400, 40).groups(instance.Together, 2, 3, 0.5)
+	for i := range c.rules {
+		c.rules[i].By = "host"
+		if i%6 > 0 {
+			link := []string{c.rules[i-1].VMs[1], c.rules[i].VMs[0]}
+			c.rules = append(c.rules, instance.RuleSpec{Kind: instance.Together, By: "domain", VMs: link})
+		}
+	}
+	if r := testkit.Solve(t, c.build(t), auto.Algorithm, solve.Options{Iterations: 6, Workers: 2}); len(r.Unplaced) > 0 {
+		t.Errorf("%d VMs are unplaced on %d of 400 hosts", len(r.Unplaced), len(r.Hosts))
+	}
+}

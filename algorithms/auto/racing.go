@@ -47,16 +47,24 @@ func (w *worker) restart() {
 
 // descend closes hosts for as long as each step succeeds within the given work, and no other worker gets ahead.
 func (w *worker) descend(work int) {
-	for w.state.Migrated() <= w.allowance {
-		inTime, known, own := w.lasting(work), w.search.best.Score(), w.state.Score()
-		overtaken := func() bool { return w.search.best.Score().Better(known) && w.search.best.Score().Better(own) }
+	s, unoffered := w.search, false
+	for w.state.Migrated() <= w.allowance && w.proceed(0) {
+		inTime, known, own := w.lasting(work), s.best.Score(), w.state.Score()
+		overtaken := func() bool { return s.best.Score().Better(known) && s.best.Score().Better(own) }
 		if !w.closeOnce(func() bool { return inTime() && !overtaken() }) {
-			return
+			break
 		}
+		// A plan for each of a large fleet's hosts would take longer than closing them.
+		unoffered = s.large && w.work < w.nextOffer
+		if !unoffered {
+			w.offer()
+		}
+		if !s.relaxation.Flat {
+			break
+		}
+	}
+	if unoffered && w.proceed(0) {
 		w.offer()
-		if !w.search.relaxation.Flat {
-			return
-		}
 	}
 }
 

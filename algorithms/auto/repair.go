@@ -11,7 +11,8 @@ import (
 // running VMs before new ones.
 func (o *oscillator) repair(work int) {
 	// The best placement may have spent the moves, or given new VMs the room, that running VMs need.
-	if o.repairRuns%2 == 0 && o.record().Stranded > o.search.hopelessRunning {
+	stranded := o.record().Stranded > o.search.hopelessRunning
+	if stranded && o.repairRuns%2 == 0 {
 		o.loadCurrent()
 	} else {
 		o.loadBest()
@@ -19,41 +20,48 @@ func (o *oscillator) repair(work int) {
 	o.repairRuns++
 	o.own(o.search.hosts)
 	defer o.survey()
+	if stranded {
+		o.liftNewVMs()
+	}
 	o.relieveHosts()
+	if running, fresh := o.queues(); len(running) == 0 {
+		o.admitWhatFits(fresh)
+	}
 	o.publish()
-	queue := o.queue()
-	for inTime := o.lasting(work / 2); len(queue) > 0 && inTime() && o.proceed(0); {
-		if !o.admitAll(queue) {
-			continue
-		}
-		if o.publish() {
+	for inTime := o.lasting(work / 2 / (1 + o.repairRuns/4)); inTime() && o.proceed(0); {
+		running, fresh := o.queues()
+		if len(running)+len(fresh) == 0 || (o.admitAll(slices.Concat(running, fresh)) && o.publish()) {
 			return
 		}
-		queue = o.queue()
 	}
-	if len(queue) == 0 {
-		return
+	running, fresh := o.queues()
+	o.admitInBatches(o.admitWhatFits(running), o.lasting(work/2))
+	o.admitInBatches(o.admitWhatFits(fresh), o.lasting(work/4))
+	o.publish()
+}
+
+func (o *oscillator) liftNewVMs() {
+	for v, vm := range o.problem.VMs {
+		if vm.Current == placement.None {
+			o.lift(int32(v))
+		}
 	}
-	running, fresh := []int32(nil), []int32(nil)
-	for _, v := range o.queue() {
+	o.refresh()
+}
+
+// queues returns the waiting VMs, the largest first.
+func (o *oscillator) queues() (running, fresh []int32) {
+	queue := slices.DeleteFunc(o.state.Unplaced(), o.search.isHopeless)
+	o.problem.SortLargestFirst(queue)
+	o.work += 100 * len(queue)
+	for _, v := range queue {
 		if o.problem.VMs[v].Current == placement.None {
 			fresh = append(fresh, v)
 		} else {
 			running = append(running, v)
 		}
 	}
-	for _, queue := range [][]int32{running, fresh} {
-		o.admitInBatches(o.admitWhatFits(queue), o.lasting(work/4))
-	}
-	o.publish()
-}
-
-// queue returns the waiting VMs, the largest first.
-func (o *oscillator) queue() []int32 {
-	queue := slices.DeleteFunc(o.state.Unplaced(), o.search.isHopeless)
-	o.problem.SortLargestFirst(queue)
-	o.work += 100 * len(queue)
-	return queue
+	return running, fresh
 }
 
 func (o *oscillator) loadCurrent() {
@@ -185,6 +193,32 @@ func (o *oscillator) admitInBatches(queue []int32, inTime func() bool) {
 			queue = slices.DeleteFunc(queue, func(v int32) bool { return s.Host(v) != placement.None })
 		} else {
 			batch = max(1, batch/4)
+			o.exchange(&queue[o.below(len(queue))])
 		}
+	}
+}
+
+// exchange lets a waiting VM take the place of a like one that is hardly smaller, which then waits instead.
+func (o *oscillator) exchange(waiting *int32) {
+	p, s := o.problem, o.state
+	v, u := *waiting, int32(o.below(len(p.VMs)))
+	home := p.VMs[u].Current
+	if s.Host(u) == placement.None || (home == placement.None) != (p.VMs[v].Current == placement.None) ||
+		p.Size(u) < p.Size(v)*(1-0.2*o.exponential()) {
+		return
+	}
+	if o.trial(0, func() bool {
+		o.lift(u)
+		if !s.CanStrand(u) {
+			return false
+		}
+		s.Strand(u)
+		o.markStale(home)
+		o.sendHome([]int32{v})
+		return o.insertPool()
+	}) {
+		*waiting = u
+	} else {
+		o.restore(o.origin)
 	}
 }

@@ -19,7 +19,8 @@ const (
 	// fillPasses bounds the passes over VMs that may fit now that stranded VMs have left.
 	fillPasses = 8
 	// groupTries bounds the domains in which a group is tried as a whole.
-	groupTries = 32
+	groupTries  = 32
+	roomyMargin = 8
 	// prefetchRun is how many VMs are read ahead at once.
 	prefetchRun = 64
 )
@@ -137,18 +138,60 @@ func (f *filler) rankVMs(order []int32) {
 }
 
 func (f *filler) placeGroup(group []int32) {
-	f.lookahead = newLookahead()
-	for range groupTries {
-		if placed, retry := f.tryGroup(group); placed || !retry {
-			break
-		}
+	if f.placeWhole(group) {
+		return
 	}
-	f.lookahead = nil
+	// Overlapping rules may have been tied to domains that do not meet. So follow their links from VM to VM,
+	// and failing that, let each VM go with its direct partners.
+	waiting := map[int32]bool{}
+	for _, v := range group[1:] {
+		waiting[v] = true
+	}
+	group = f.Problem.GrowGroup([]int32{group[0]}, map[int32]bool{}, func(v int32) bool {
+		defer delete(waiting, v)
+		return waiting[v]
+	})
+	if f.placeWhole(group) {
+		return
+	}
 	for _, v := range group {
-		if f.Host(v) == None {
+		if f.Host(v) != None {
+			continue
+		}
+		if partners := f.partnersOf(v); len(partners) == len(group) || !f.placeWhole(partners) {
 			f.place(v)
 		}
 	}
+}
+
+// partnersOf returns VM v, and then the unplaced VMs of the order that its rules of moderate size tie to it.
+func (f *filler) partnersOf(v int32) []int32 {
+	partners := []int32{v}
+	for _, rule := range f.Problem.RulesOf(v) {
+		r := &f.Problem.Rules[rule]
+		for i := 0; r.Ties && len(r.VMs) <= groupTries && i < len(r.VMs); i++ {
+			u := r.VMs[i]
+			if _, listed := f.rank[u]; listed && f.Host(u) == None && !slices.Contains(partners, u) {
+				partners = append(partners, u)
+			}
+		}
+	}
+	return partners
+}
+
+// placeWhole places all of a group or none of it. Room that adds up may be in scraps,
+// so after many such domains only one that is far from full is worth a try.
+func (f *filler) placeWhole(group []int32) bool {
+	defer func() { f.lookahead = nil }()
+	return f.tryDomains(group, 1) || f.tryDomains(group, roomyMargin)
+}
+
+func (f *filler) tryDomains(group []int32, margin float64) (placed bool) {
+	f.lookahead = newLookahead(margin)
+	for tries, retry := 0, true; tries < groupTries && retry && !placed; tries++ {
+		placed, retry = f.tryGroup(group)
+	}
+	return placed
 }
 
 // tryGroup places all of a group or none of it. After a failure it reports whether another try can differ.
