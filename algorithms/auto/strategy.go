@@ -106,7 +106,7 @@ func (w *worker) closeShare() int {
 func (w *worker) annealShare() int { return shareIf(!w.search.countsHosts, 1) }
 
 func (w *worker) shakeShare() int {
-	return shareIf(w.search.anchored && w.problem.Running() && len(w.problem.VMs) > smallVMs && !w.search.large, 3)
+	return shareIf(w.problem.Failover && w.problem.Running() && len(w.problem.VMs) > smallVMs && !w.search.large, 3)
 }
 
 func (w *worker) oscillateShare() int {
