@@ -43,11 +43,6 @@ var kindNames = func() (names []string) {
 
 func (k RuleKind) String() string { return enumName(kindNames, k) }
 
-// ParseRuleKind returns the kind of rule with the given name.
-func ParseRuleKind(name string) (RuleKind, error) {
-	return parseEnum[RuleKind](kindNames, name, "kind")
-}
-
 // RuleExample is what a random rule may refer to.
 type RuleExample struct {
 	Rand     *rand.Rand

@@ -71,7 +71,7 @@ func (j *Job) probe(ctx context.Context, alg Algorithm, opts Options) *result.De
 
 func migrations(p *placement.Problem, assignment []int32) (moved int) {
 	for v, h := range assignment {
-		if current := p.VMs[v].Current; h != instance.None && current != instance.None && h != current {
+		if p.Migrates(int32(v), h) {
 			moved++
 		}
 	}

@@ -66,9 +66,7 @@ func (w *worker) admit(work int) {
 		}
 		queue = slices.DeleteFunc(queue, func(v int32) bool { return w.state.Host(v) != placement.None })
 		batch = min(batch, len(queue))
-		if w.search.Offer(w.state) {
-			w.gains++
-		}
+		w.submit()
 	}
 	w.survey()
 }

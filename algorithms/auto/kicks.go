@@ -34,9 +34,6 @@ func (o *oscillator) shake(work int) (shaken bool) {
 			c := o.promisingChange(f, shakeDraws, math.Inf(1), 1)
 			return len(c.opens) > 0 && o.changeHosts(f, c, nil)
 		})
-		if !shaken {
-			o.restore(o.origin)
-		}
 	}
 	o.own(o.search.hosts)
 	return shaken

@@ -47,9 +47,7 @@ func (g *lpWorker) roundLP() {
 		return
 	}
 	g.roundOff(allocation)
-	if g.search.Offer(g.state) {
-		g.gains++
-	}
+	g.submit()
 	if g.search.large && g.problem.Failover && g.state.Settled() {
 		g.protect()
 	}

@@ -46,17 +46,8 @@ func (a *annealer) adjustSurcharge(done float64) {
 func (a *annealer) affords(before int) bool { return a.state.Migrated() <= max(a.allowance, before) }
 
 // surchargeOn returns the surcharge on the migrations that VMs add, or take back, by changing hosts.
-func (a *annealer) surchargeOn(from, to int32, vms ...int32) (surcharge float64) {
-	for _, v := range vms {
-		switch a.problem.VMs[v].Current {
-		case placement.None:
-		case from:
-			surcharge += a.surcharge
-		case to:
-			surcharge -= a.surcharge
-		}
-	}
-	return surcharge
+func (a *annealer) surchargeOn(from, to int32, vms ...int32) float64 {
+	return a.surcharge * float64(a.search.migrations(from, to, vms))
 }
 
 // spendMove moves a VM that has migrated, or one whose leaving gains much, to the best of many hosts.
@@ -92,7 +83,7 @@ func (a *annealer) drawMigrant() int32 {
 		a.work += 10
 		for vms, n := a.state.VMsOn(h), 0; a.state.HasArrivals(h) && n < 2*len(vms); n++ {
 			v := a.oneOf(vms)
-			if home := a.problem.VMs[v].Current; home != placement.None && home != h {
+			if a.problem.Migrates(v, h) {
 				return v
 			}
 			a.work += 8

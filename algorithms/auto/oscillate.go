@@ -151,11 +151,10 @@ func (o *oscillator) lift(v int32) {
 
 // put places a lifted VM. It gets its restart in settle.
 func (o *oscillator) put(v, h int32) {
-	vm := &o.problem.VMs[v]
 	o.state.Move(v, h)
 	o.markStale(h)
-	o.migrants.put(v, vm.Current != placement.None && vm.Current != h)
-	if o.problem.Failover && !vm.Pinned {
+	o.migrants.put(v, o.problem.Migrates(v, h))
+	if o.problem.Failover && !o.problem.VMs[v].Pinned {
 		o.unrouted = append(o.unrouted, v)
 	}
 	o.effort += 40 + 30*len(o.problem.RulesOf(v))
@@ -219,8 +218,7 @@ func (o *oscillator) undoRoutes() {
 	for i := len(o.rerouted) - 1; i >= 0; i-- {
 		was := o.rerouted[i]
 		o.enter(was.vm, was.host, was.restart)
-		home := o.problem.VMs[was.vm].Current
-		o.migrants.put(was.vm, home != placement.None && was.host != placement.None && was.host != home)
+		o.migrants.put(was.vm, o.problem.Migrates(was.vm, was.host))
 	}
 	for _, h := range o.touched {
 		o.stale.put(h, true)

@@ -351,7 +351,7 @@ func (o *oscillator) cheapestHost(v int32) (best int32, admitted bool) {
 			return
 		}
 		overload, claims := o.loadChange(h, p.Demand(v), 1)
-		if home := p.VMs[v].Current; home != placement.None && home != h {
+		if p.Migrates(v, h) {
 			overload += o.movePenalty(s.Migrated()+1) - o.movePenalty(s.Migrated())
 		}
 		cost := s.Delta(v, h) - o.loads[h].standby + o.price*(overload+claims/2)

@@ -92,14 +92,10 @@ func (o *oscillator) sendHome(guests []int32) {
 
 // admitAll places all the guests, or leaves everything as it was and reports false.
 func (o *oscillator) admitAll(guests []int32) bool {
-	placed := o.trial(0, func() bool {
+	return o.trial(0, func() bool {
 		o.sendHome(guests)
 		return o.insertPool()
 	})
-	if !placed {
-		o.restore(o.origin)
-	}
-	return placed
 }
 
 // admitWhatFits places the VMs for which there is room and a restart as things stand, the
@@ -163,7 +159,5 @@ func (o *oscillator) exchange(waiting *int32) {
 		return o.insertPool()
 	}) {
 		*waiting = u
-	} else {
-		o.restore(o.origin)
 	}
 }

@@ -23,9 +23,7 @@ func (o *oscillator) regroup(inTime func() bool) {
 			listed[u] = true
 			return joins
 		})
-		if !o.trial(0, func() bool { return o.resettle(group) }) {
-			o.restore(o.origin)
-		}
+		o.trial(0, func() bool { return o.resettle(group) })
 	}
 }
 

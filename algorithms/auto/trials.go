@@ -15,7 +15,7 @@ import (
 func (o *oscillator) loadBest() {
 	s, restarts := o.state, o.search.restarts
 	s.CopyFrom(o.search.best)
-	if o.planned.Assignment != nil && o.planned.Score.Better(o.search.score) {
+	if o.record() != o.search.score {
 		s.Assign(o.planned.Assignment)
 		restarts = o.planned.Restarts
 	}
@@ -26,11 +26,11 @@ func (o *oscillator) loadBest() {
 func (o *oscillator) load(restarts []int32) {
 	s := o.state
 	o.migrants.clear()
-	for v, vm := range o.problem.VMs {
-		h := s.Host(int32(v))
-		o.migrants.put(int32(v), h != placement.None && vm.Current != placement.None && vm.Current != h)
+	for v := range int32(len(o.problem.VMs)) {
+		h := s.Host(v)
+		o.migrants.put(v, o.problem.Migrates(v, h))
 		if restarts != nil {
-			o.enter(int32(v), h, restarts[v])
+			o.enter(v, h, restarts[v])
 		}
 	}
 	o.direct.clear()
@@ -84,7 +84,10 @@ func (o *oscillator) walk(inTime func() bool) {
 	}
 	for n := 0; n < leastTrials+hosts && inTime() && o.proceed(microsecond) && !o.record().Better(o.loaded); n++ {
 		bearable := o.trueScore().Total + tolerated*o.exponential()
-		if !o.trial(0, func() bool { return o.kick(bearable) }) || o.trueScore().Total > bearable {
+		if !o.trial(0, func() bool { return o.kick(bearable) }) {
+			continue
+		}
+		if o.trueScore().Total > bearable {
 			o.restore(o.origin)
 		} else if o.work >= o.nextOffer || !o.search.large {
 			o.publish()
@@ -93,7 +96,7 @@ func (o *oscillator) walk(inTime func() bool) {
 }
 
 // trial kicks and oscillates, and spends at least the given work on a violation before it gives up.
-// If it reports false, the caller must restore the origin.
+// It then leaves everything as it was, and reports false.
 func (o *oscillator) trial(patience int, kick func() bool) bool {
 	o.beginTrial()
 	o.forgetMove()
@@ -106,6 +109,7 @@ func (o *oscillator) trial(patience int, kick func() bool) bool {
 	o.refresh()
 	if !feasible {
 		o.price = price
+		o.restore(o.origin)
 	}
 	return feasible
 }
@@ -147,7 +151,6 @@ func (o *oscillator) publish() bool {
 			return true
 		}
 		for tries--; tries > 0 && !o.trial(0, func() bool { return o.cutCycle(outcome.Setbacks) }); tries -= 2 {
-			o.restore(o.origin)
 			o.liftCuts()
 		}
 	}

@@ -57,11 +57,16 @@ func (w *worker) offer() bool {
 	if w.state.Migrated() > w.allowance {
 		return false
 	}
+	w.submit()
+	w.bookOffer()
+	return true
+}
+
+// submit hands the driver the worker's placement, whatever its migrations, and counts a gain.
+func (w *worker) submit() {
 	if w.search.Offer(w.state) {
 		w.gains++
 	}
-	w.bookOffer()
-	return true
 }
 
 // offerWith offers the worker's placement with its restarts, and returns what comes of it.

@@ -43,13 +43,7 @@ func fill(s *placement.State, h int32) float64 {
 // compare puts the fitter individual first. Packing guides the search where the objective is flat,
 // as a count of hosts is.
 func compare(a, b *individual) int {
-	switch {
-	case a.score.Better(b.score):
-		return -1
-	case b.score.Better(a.score):
-		return 1
-	}
-	return cmp.Compare(b.packing, a.packing)
+	return cmp.Or(a.score.Compare(b.score), cmp.Compare(b.packing, a.packing))
 }
 
 // section returns a random run of the groups; it is empty only if there are none.

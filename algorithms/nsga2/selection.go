@@ -58,13 +58,7 @@ func survivors(people []*individual, size int) []*individual {
 func sortNonDominated(people []*individual) (fronts [][]*individual) {
 	// In this order nobody dominates one who came before.
 	sorted := slices.SortedStableFunc(slices.Values(people), func(a, b *individual) int {
-		switch {
-		case a.shortfall.Better(b.shortfall):
-			return -1
-		case b.shortfall.Better(a.shortfall):
-			return 1
-		}
-		return slices.Compare(a.values, b.values)
+		return cmp.Or(a.shortfall.Compare(b.shortfall), slices.Compare(a.values, b.values))
 	})
 	for _, a := range sorted {
 		rank := slices.IndexFunc(fronts, func(front []*individual) bool {

@@ -57,7 +57,7 @@ func NewProblem(in *instance.Instance, overrides map[instance.Term]float64) (*Pr
 	}
 	p.measureFleet()
 	p.prepare()
-	if _, given := stated[instance.Migrations]; !given && p.start.running > 0 {
+	if _, given := stated[instance.Migrations]; !given && p.running {
 		p.Weights[instance.Migrations] = p.defaultMovePrice()
 		p.DefaultMovePrice = true
 		p.noteVMCosts()
@@ -145,6 +145,11 @@ func (p *Problem) Size(v int32) float64 {
 
 // Running reports whether any VM has a current host.
 func (p *Problem) Running() bool { return p.running }
+
+// Migrates reports whether VM v on host h, which may be None, has left its current host.
+func (p *Problem) Migrates(v, h int32) bool {
+	return h != None && p.VMs[v].Current != None && p.VMs[v].Current != h
+}
 
 // Start returns a new state in which every VM that may stay on its current host does,
 // and every other VM is unplaced.

@@ -22,3 +22,14 @@ func (s Score) Better(o Score) bool {
 	}
 	return s.Total < o.Total-roundoff*math.Abs(s.Total)-roundoff*roundoff
 }
+
+// Compare orders scores for sorting, the better first. It returns 0 for those that differ by no more than rounding.
+func (s Score) Compare(o Score) int {
+	switch {
+	case s.Better(o):
+		return -1
+	case o.Better(s):
+		return 1
+	}
+	return 0
+}
