@@ -78,6 +78,7 @@ func (j *Job) Offer(s *placement.State) bool {
 // OfferWithRestarts is Offer for a settled state, and for where its VMs could restart, which may be nil. It always
 // makes a plan, and returns it. The plan takes the restarts of each failure if they all hold, and else searches.
 func (j *Job) OfferWithRestarts(s *placement.State, restarts []int32) plan.Outcome {
+	j.observe(s)
 	outcome := j.incumbent.realize(s, restarts)
 	j.accept(s, outcome)
 	return outcome
